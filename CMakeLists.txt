@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lanefold VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LANEFOLD_WERROR "Treat warnings as errors" OFF)
+option(LANEFOLD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the layout of an installation, so that `lanefold` finds the
+# runtime and the shipped rules in the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rules ${PROJECT_BINARY_DIR}/share/lanefold SYMBOLIC)
+
+include(cmake/Dependencies.cmake)
+include(cmake/AddCombiner.cmake)
+
+# What every target of our own is compiled with.
+add_library(LanefoldOptions INTERFACE)
+target_include_directories(LanefoldOptions INTERFACE
+  ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
+target_include_directories(LanefoldOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(LanefoldOptions INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LANEFOLD_WERROR}>:-Werror>)
+
+add_subdirectory(runtime)
+add_subdirectory(grammar)
+add_subdirectory(verify)
+add_subdirectory(gen)
+add_subdirectory(cli)
+add_subdirectory(rules)
+if(LANEFOLD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

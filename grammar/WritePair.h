@@ -1,0 +1,27 @@
+// A pair as LLVM IR.
+
+#ifndef LANEFOLD_GRAMMAR_WRITEPAIR_H
+#define LANEFOLD_GRAMMAR_WRITEPAIR_H
+
+#include "grammar/IR.h"
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace lanefold {
+
+/// Adds a function that takes the pair's inputs and returns Root, which is its
+/// pattern or its result.
+llvm::Function *writeFunction(const Rule &Pair, const Term &Root,
+                              llvm::StringRef Name, llvm::Module &Into);
+
+/// The @src and @tgt that Alive2 takes.
+std::string pairText(const Rule &Pair);
+
+std::string laneText(const llvm::APInt &Bits, Scalar Ty);
+
+} // namespace lanefold
+
+#endif

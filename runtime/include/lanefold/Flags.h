@@ -1,0 +1,47 @@
+// Instruction flags and element kinds, as rules and the runtime both name them.
+
+#ifndef LANEFOLD_FLAGS_H
+#define LANEFOLD_FLAGS_H
+
+namespace llvm {
+class Instruction;
+} // namespace llvm
+
+namespace lanefold {
+
+enum Flag : unsigned short {
+  NoUnsignedWrap = 1 << 0,
+  NoSignedWrap = 1 << 1,
+  Exact = 1 << 2,
+  Disjoint = 1 << 3,
+  NonNegative = 1 << 4,
+  SameSign = 1 << 5,
+  Reassociate = 1 << 6,
+  NoNaNs = 1 << 7,
+  NoInfinities = 1 << 8,
+  NoSignedZeros = 1 << 9,
+  Reciprocal = 1 << 10,
+  Contract = 1 << 11,
+  Approximate = 1 << 12,
+};
+constexpr unsigned FlagCount = 13;
+/// The flags that let a result differ from the exact one.
+constexpr unsigned LooseFlags =
+    Reassociate | Reciprocal | Contract | Approximate;
+constexpr unsigned FastMath =
+    LooseFlags | NoNaNs | NoInfinities | NoSignedZeros;
+
+enum ElementKinds : unsigned char {
+  IntegerKind = 1,
+  FloatKind = 2,
+  PointerKind = 4,
+  AnyKind = IntegerKind | FloatKind | PointerKind,
+};
+
+unsigned flagsOf(const llvm::Instruction &From);
+/// Sets those of Flags that the instruction can carry.
+void setFlags(llvm::Instruction &On, unsigned Flags);
+
+} // namespace lanefold
+
+#endif
