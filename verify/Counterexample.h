@@ -1,0 +1,24 @@
+// Shows a refuted pair to its author.
+
+#ifndef LANEFOLD_VERIFY_COUNTEREXAMPLE_H
+#define LANEFOLD_VERIFY_COUNTEREXAMPLE_H
+
+#include "verify/Encoder.h"
+#include "verify/Verdict.h"
+
+namespace lanefold {
+
+struct Failure {
+  Smt ResultTraps;
+  /// The lanes of the first use, then those of a second if there is one.
+  std::vector<Value> Pattern, Result;
+};
+
+/// Conditions on the inputs that make an example easy to read, best first.
+llvm::SmallVector<Smt> plainInputs(Encoder &Pair);
+
+Verdict showFailure(Encoder &Pair, const Failure &Failed, const Model &Example);
+
+} // namespace lanefold
+
+#endif

@@ -1,0 +1,64 @@
+#include "verify/Explain.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+static std::string subject(const Rule &Claim) {
+  std::string Title = Claim.title();
+  switch (Claim.Is) {
+  case Rule::Written:
+    return "rule " + Title;
+  case Rule::Pair:
+    return "pair " + Title;
+  case Rule::InRange:
+    return "the definition of " + Title;
+  case Rule::Commutes:
+    return "the claim that " + Title + " commutes";
+  case Rule::LaneMap:
+  case Rule::Patches:
+    return "the lane map derived for " + Title;
+  case Rule::Reads:
+    return "the demand derived for " + Title;
+  }
+  llvm_unreachable("every purpose is handled");
+}
+
+std::optional<Diagnostic> explain(const Rule &Claim, const Verdict &Found) {
+  Diagnostic Said{Diagnostic::Error, Claim.Name, subject(Claim),
+                  Found.Counterexample};
+  if (Claim.Is == Rule::Pair || !Found.Counterexample.empty())
+    Said.Where = Found.Where.empty() ? Claim.ResultWhere : Found.Where;
+  if (!Found.Pair.empty())
+    Said.Details += "\n" + Found.Pair + "\n";
+
+  switch (Found.Is) {
+  case Verdict::Proved: {
+    std::string Limits = Found.Covers.limits(Claim);
+    if (Limits.empty() || Claim.Is != Rule::Written)
+      return std::nullopt;
+    Said.Is = Diagnostic::Note;
+    Said.Message += " is proved, and fires, only for";
+    Said.Details = "  " + Limits + "\n";
+    return Said;
+  }
+  case Verdict::Wrong:
+    Said.Message += " is wrong: ";
+    break;
+  case Verdict::NeverApplies:
+    Said.Message += " can never apply: ";
+    break;
+  case Verdict::Undecided:
+    Said.Message += " is undecided: ";
+    break;
+  }
+  Said.Message += Found.Reason;
+  if (Claim.isOptional()) {
+    Said.Is = Diagnostic::Warning;
+    Said.Details.clear();
+    Said.Message += "; the pass will do without it";
+  }
+  return Said;
+}
+
+} // namespace lanefold

@@ -1,0 +1,31 @@
+// What the prover says of one rule.
+
+#ifndef LANEFOLD_VERIFY_VERDICT_H
+#define LANEFOLD_VERIFY_VERDICT_H
+
+#include "grammar/Coverage.h"
+
+#include <string>
+
+namespace lanefold {
+
+struct Verdict {
+  enum Kind : uint8_t { Proved, Wrong, NeverApplies, Undecided };
+
+  Kind Is = Undecided;
+  /// What was proved; the matcher must not fire anywhere else.
+  Coverage Covers;
+  /// Why it was not proved, in one line, and the place in the rule.
+  std::string Reason;
+  llvm::StringRef Where;
+  /// Indented lines that show the failure.
+  std::string Counterexample;
+  /// The failure as an Alive2 @src and @tgt.
+  std::string Pair;
+  double Milliseconds = 0;
+  bool Cached = false;
+};
+
+} // namespace lanefold
+
+#endif
