@@ -1,0 +1,17 @@
+#include "cli/Inputs.h"
+#include "grammar/ReadPair.h"
+
+namespace lanefold {
+
+static Status check();
+static Command Check("check", "Parse, type and lint rule files", check);
+static InputOptions Given(Check);
+
+static Status check() {
+  Inputs Loaded(Given);
+  for (const std::string &Path : Loaded.PairPaths)
+    readPair(Path, Loaded.Rules, Loaded.Errors);
+  return Loaded.report();
+}
+
+} // namespace lanefold

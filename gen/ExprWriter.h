@@ -1,0 +1,68 @@
+// Expressions as C++. This and verify/EncodeExpr.cpp must mean the same.
+
+#ifndef LANEFOLD_GEN_EXPRWRITER_H
+#define LANEFOLD_GEN_EXPRWRITER_H
+
+#include "grammar/IR.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace lanefold {
+
+class ExprWriter {
+public:
+  explicit ExprWriter(const Body &Of);
+
+  std::string write(const Expr &Of) { return write(Of, Loosest); }
+  /// As an operand of `!`.
+  std::string writeNegated(const Expr &Of);
+
+  /// A C++ name for Wanted that is no keyword, macro or name given before.
+  std::string claimName(llvm::StringRef Wanted);
+  std::string length(unsigned Shape) const;
+  std::string width(unsigned Element) const;
+
+  // The C++ that stands for each variable; empty until it is bound.
+
+  /// Pointers to Node, by Term::Id.
+  std::vector<std::string> Terms;
+  /// Encoded as Typed::Shape.
+  std::vector<std::string> Shapes;
+  /// Pointers to a Typed with this element.
+  std::vector<std::string> Elements;
+  std::vector<std::string> Masks, Loops;
+  llvm::DenseMap<const Expr *, std::string> Lets;
+
+private:
+  enum Precedence : uint8_t {
+    Loosest,
+    Disjunction,
+    Conjunction,
+    Comparison,
+    Sum,
+    Product,
+    Tightest
+  };
+
+  std::string write(const Expr &Of, Precedence Context);
+  std::string loop(const Expr &Of);
+  std::string call(const Expr &Of);
+
+  const Body &Written;
+  llvm::StringSet<> Taken;
+};
+
+/// That Subject, a pointer to a Typed, breaks what Wanted says and Given does
+/// not; empty if it cannot.
+std::string shapeMismatch(const std::string &Subject,
+                          const ShapeVariable &Wanted,
+                          const ShapeVariable &Given = {});
+std::string elementMismatch(const std::string &Subject,
+                            const ElementVariable &Wanted,
+                            const ElementVariable &Given = {});
+std::string formatName(Scalar::Format Format);
+
+} // namespace lanefold
+
+#endif

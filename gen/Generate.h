@@ -1,0 +1,37 @@
+// Proved rules to one C++ file, the same bytes on every run.
+
+#ifndef LANEFOLD_GEN_GENERATE_H
+#define LANEFOLD_GEN_GENERATE_H
+
+#include "grammar/Coverage.h"
+#include "grammar/Derive.h"
+#include "grammar/Program.h"
+
+namespace lanefold {
+
+/// One declaration, with those of its instances that can apply.
+struct ProvedRule {
+  Position At;
+  std::vector<std::pair<const Rule *, Coverage>> Instances;
+};
+
+struct Combination {
+  /// Of the pass. `isPassName` must hold.
+  std::string Name;
+  std::vector<ProvedRule> Rules;
+  /// Those from `operationsNeeded`, less any claim that was not proved.
+  std::vector<Derived> Operations;
+};
+
+bool isPassName(llvm::StringRef Name);
+/// All of them if a rule traces or asks for demand; else those that it names.
+std::vector<const Operation *> operationsNeeded(Program &Rules);
+
+/// With AsPlugin it has the entry point that `opt` and `clang` look for.
+std::string generateSource(const Combination &Proved, bool AsPlugin);
+/// Declares the function that returns the RuleSet.
+std::string generateHeader(llvm::StringRef Name);
+
+} // namespace lanefold
+
+#endif

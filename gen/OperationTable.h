@@ -1,0 +1,34 @@
+// The table from which the runtime recognizes, builds and traces operations.
+
+#ifndef LANEFOLD_GEN_OPERATIONTABLE_H
+#define LANEFOLD_GEN_OPERATIONTABLE_H
+
+#include "grammar/Derive.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace lanefold {
+
+class OperationTable {
+public:
+  explicit OperationTable(llvm::ArrayRef<Derived> Ops);
+
+  /// The position in the table, counted from 1.
+  unsigned code(const Operation *Op) const { return Codes.lookup(Op); }
+  /// The enumerator for a code.
+  const std::string &name(unsigned Code) const { return Names[Code]; }
+  /// Of the first operation that is this builtin, or "0".
+  std::string builtin(Operation::Builtin Is) const;
+
+  /// Defines the enumerators and `Operations`.
+  std::string write() const;
+
+private:
+  llvm::ArrayRef<Derived> Ops;
+  llvm::DenseMap<const Operation *, unsigned> Codes;
+  std::vector<std::string> Names;
+};
+
+} // namespace lanefold
+
+#endif

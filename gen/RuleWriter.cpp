@@ -1,0 +1,404 @@
+#include "gen/RuleWriter.h"
+
+#include "gen/ExprWriter.h"
+#include "gen/Membership.h"
+#include "gen/Patterns.h"
+
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/SmallBitVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+/// What is sure of the matched nodes' types just because each fits its
+/// operation. Each term has a class for its shape and one for its element.
+struct ImpliedTypes {
+  explicit ImpliedTypes(const Rule &Of)
+      : SameShape(Of.Terms.size()), SameElement(Of.Terms.size()),
+        Shapes(Of.Terms.size()), Elements(Of.Terms.size()),
+        Fixed(Of.Terms.size()) {
+    forEachSlot(Of, [&](const Term &Applied, const Term &Slot, Type Formal) {
+      forEachSlot(Applied, [&](const Term &Other, Type OtherFormal) {
+        if (Formal.Shape == OtherFormal.Shape)
+          SameShape.join(Slot.Id, Other.Id);
+        if (Formal.Element == OtherFormal.Element)
+          SameElement.join(Slot.Id, Other.Id);
+      });
+    });
+    forEachSlot(Of, [&](const Term &Applied, const Term &Slot, Type Formal) {
+      const ShapeVariable &Shape = Applied.Op->Shapes[Formal.Shape];
+      const ElementVariable &Element = Applied.Op->Elements[Formal.Element];
+      unsigned ShapeClass = SameShape.findLeader(Slot.Id);
+      Shapes[ShapeClass].Is = std::max(Shapes[ShapeClass].Is, Shape.Is);
+      Shapes[ShapeClass].Known =
+          std::max(Shapes[ShapeClass].Known, Shape.Known);
+      if (Applied.Mask)
+        Fixed.set(ShapeClass);
+      ElementVariable &Sure = Elements[SameElement.findLeader(Slot.Id)];
+      Sure.Kinds &= Element.Kinds;
+      if (Element.Known)
+        Sure.Known = Element.Known;
+    });
+  }
+
+  static void forEachSlot(const Term &Applied,
+                          function_ref<void(const Term &, Type)> Visit) {
+    for (auto [Operand, Parameter] :
+         zip(Applied.Operands, Applied.Op->Operands))
+      Visit(*Operand, Parameter->Ty);
+    Visit(Applied, Applied.Op->Result);
+  }
+  static void
+  forEachSlot(const Rule &Of,
+              function_ref<void(const Term &, const Term &, Type)> Visit) {
+    forEachTerm(*Of.Pattern, [&](const Term &Applied) {
+      if (Applied.Op)
+        forEachSlot(Applied, [&](const Term &Slot, Type Formal) {
+          Visit(Applied, Slot, Formal);
+        });
+    });
+  }
+
+  IntEqClasses SameShape, SameElement;
+  std::vector<ShapeVariable> Shapes;
+  std::vector<ElementVariable> Elements;
+  SmallBitVector Fixed;
+};
+
+class RuleWriter {
+public:
+  RuleWriter(const Rule &Written, const Coverage &Covers,
+             const OperationTable &Table)
+      : Written(Written), Covers(Covers), Table(Table), Places(places(Written)),
+        Writer(Written), Counted(Written.Shapes.size()) {
+    Writer.Masks.resize(Written.Masks.size());
+  }
+
+  RuleCode run(unsigned Number) {
+    RuleCode Result;
+    for (const Place &Each : Places)
+      Result.Nodes.push_back(bind(Each, Result.Nodes));
+    Result.Matched = std::exchange(Code, "");
+    for (auto [Each, Name] : zip(Places, Result.Nodes))
+      checkNode(Each, Name);
+    findCountedShapes();
+    checkTypes();
+    checkCoverage();
+    for (const Place &Each : Places)
+      if (Each.Is->Is == Term::Lanes && !Each.Is->isAll(Expr::Poison) &&
+          !Each.Is->isAll(Expr::Undef))
+        failIf("!" + Writer.Terms[Each.Is->Id] +
+               (Each.Is->Value->isList() ? "->hasLanes(" : "->isSplatOf(") +
+               Writer.write(*Each.Is->Value) + ")");
+    for (const Step &Each : Written.Steps)
+      step(Each);
+    if (Covers.NeedsIEEE)
+      failIf("!M.keepsDenormals()");
+    forEachTerm(*Written.Result, [&](const Term &Part) {
+      if (!Part.InPattern)
+        build(Part);
+    });
+
+    SmallVector<std::string> MustDie;
+    for (const Term *Chooser : innerChoices(Written))
+      MustDie.push_back(Writer.Terms[Chooser->Id]);
+    Code += "return M.offer(" + utostr(Number) + ", " +
+            Writer.Terms[Written.Result->Id] +
+            (MustDie.empty() ? "" : ", {" + join(MustDie, ", ") + "}") + ");\n";
+    Result.Rest = Code;
+    return Result;
+  }
+
+private:
+  void failIf(const std::string &Test) {
+    if (!Test.empty())
+      Code += "if (" + Test + ")\n  return false;\n";
+  }
+  void declare(StringRef Type, const std::string &Name,
+               const std::string &Value) {
+    Code += ("[[maybe_unused]] " + Type + Name + " = " + Value + ";\n").str();
+  }
+
+  std::string bind(const Place &Here, ArrayRef<std::string> Earlier) {
+    const Term &Part = *Here.Is;
+    if (Here.Parent < 0)
+      return Writer.Terms[Part.Id] = "Root";
+    std::string Position = utostr(Here.Operand);
+    if (int Swap = Places[Here.Parent].Swap; Swap >= 0 && Here.Operand < 2)
+      Position += " ^ (Swaps >> " + itostr(Swap) + " & 1)";
+    std::string Name = Writer.claimName(hint(Part));
+    declare("Node *", Name,
+            "M.operand(" + Earlier[Here.Parent] + ", " + Position + ")");
+    if (!Here.Repeats)
+      Writer.Terms[Part.Id] = Name;
+    return Name;
+  }
+
+  static StringRef hint(const Term &Part) {
+    if (!Part.Name.empty())
+      return Part.Name;
+    if (Part.Op)
+      return Part.OpVariable.empty() ? Part.Op->Name : Part.OpVariable;
+    return Part.Is == Term::Input ? "any" : "constant";
+  }
+
+  void checkNode(const Place &Here, const std::string &Name) {
+    const Term &Part = *Here.Is;
+    if (Here.Repeats) {
+      failIf(Name + " != " + Writer.Terms[Part.Id]);
+      return;
+    }
+    if (Part.Is == Term::ConstantIndex)
+      failIf(Name + "->Index < 0");
+    if (std::string Flags = "0x" + utohexstr(Part.Flags); Part.Flags)
+      failIf("(" + Name + "->Flags & " + Flags + ") != " + Flags);
+    if (!Part.Mask)
+      return;
+    if (std::string &Mask = Writer.Masks[Part.Mask->Number]; Mask.empty()) {
+      StringRef Given = Written.Masks[Part.Mask->Number];
+      Mask = Writer.claimName(Given.empty() ? "mask" : Given);
+      declare("llvm::ArrayRef<int> ", Mask, Name + "->mask()");
+    } else {
+      failIf(Name + "->mask() != " + Mask);
+    }
+  }
+
+  /// The shapes whose lanes are counted, which cannot then be scalable.
+  void findCountedShapes() {
+    auto Scan = [&](const Expr *Root) {
+      if (Root)
+        anyExpr(*Root, [&](const Expr &Part) {
+          if (is_contained({Expr::Length, Expr::Mask, Expr::Demand}, Part.Is))
+            Counted.set(Part.Shape);
+          if (Part.Is == Expr::LaneOf)
+            Counted.set(Part.Of->Ty.Shape);
+          return false;
+        });
+    };
+    for (const Step &Each : Written.Steps) {
+      Scan(Each.Value);
+      if (Each.Is == Step::DefineShape)
+        Counted.set(Each.Variable);
+    }
+    for (const std::unique_ptr<Term> &Part : Written.Terms) {
+      Scan(Part->Value);
+      Scan(Part->Mask);
+    }
+  }
+
+  void checkTypes() {
+    ImpliedTypes Implied(Written);
+    SmallBitVector ShapeDone(Written.Terms.size()), ElementDone(ShapeDone);
+    for (const Place &Each : Places) {
+      const Term &Part = *Each.Is;
+      const std::string &Name = Writer.Terms[Part.Id];
+      if (unsigned Class = Implied.SameShape.findLeader(Part.Id);
+          !ShapeDone[Class]) {
+        ShapeDone.set(Class);
+        const ShapeVariable &Wanted = Written.Shapes[Part.Ty.Shape];
+        std::string &Bound = Writer.Shapes[Part.Ty.Shape];
+        if (Wanted.Known || Bound.empty())
+          failIf(shapeMismatch(Name, Wanted, Implied.Shapes[Class]));
+        else
+          failIf(Name + "->Shape != " + Bound);
+        if (Bound.empty() && Counted[Part.Ty.Shape] && !Implied.Fixed[Class])
+          failIf(Name + "->Shape < 0");
+        if (Bound.empty())
+          Bound = Name + "->Shape";
+      }
+      if (unsigned Class = Implied.SameElement.findLeader(Part.Id);
+          !ElementDone[Class]) {
+        ElementDone.set(Class);
+        std::string &Bound = Writer.Elements[Part.Ty.Element];
+        failIf(Bound.empty()
+                   ? elementMismatch(Name, Written.Elements[Part.Ty.Element],
+                                     Implied.Elements[Class])
+                   : Name + "->Element != " + Bound + "->Element");
+        if (Bound.empty())
+          Bound = Name;
+      }
+    }
+    if (Written.Demanding)
+      Demand = "[[maybe_unused]] LaneSet Demanded = M.demanded();\n";
+  }
+
+  /// Holds the variables bound so far to the cases that were proved.
+  void checkCoverage() {
+    SmallVector<Column> Columns;
+    SmallVector<std::function<unsigned(const Typing &)>> Getters;
+    const Typing &First = Covers.Cases[0];
+    for (unsigned Id = 0; Id < Written.Elements.size(); ++Id) {
+      if (!First.Elements[Id] || Written.Elements[Id].Known ||
+          Writer.Elements[Id].empty())
+        continue;
+      bool ByFormat = Written.Elements[Id].Kinds == FloatKind;
+      Columns.push_back(
+          {Writer.Elements[Id] + (ByFormat ? "->Format" : "->Bits"), {}});
+      if (ByFormat)
+        Columns.back().Name = [](unsigned Is) {
+          return formatName(static_cast<Scalar::Format>(Is));
+        };
+      Getters.emplace_back([=](const Typing &Case) {
+        Scalar Known = Case.Elements[Id].value_or(Scalar{});
+        return ByFormat ? unsigned{Known.Is} : Known.Bits;
+      });
+    }
+    for (unsigned Id = 0; Id < Written.Shapes.size(); ++Id)
+      if (First.Lengths[Id] && !Written.Shapes[Id].Known) {
+        Columns.push_back({Writer.length(Id), {}});
+        Getters.emplace_back(
+            [=](const Typing &Case) { return Case.Lengths[Id]; });
+      }
+    if (Columns.size() == std::exchange(ColumnsChecked, Columns.size()))
+      return;
+    Tuples Proved;
+    for (const Typing &Case : Covers.Cases) {
+      std::vector<unsigned> Tuple;
+      for (const auto &Get : Getters)
+        Tuple.push_back(Get(Case));
+      Proved.insert(Tuple);
+    }
+    Code += "// It is proved only for these.\n";
+    failIf("!(" + membership(Columns, Proved) + ")");
+  }
+
+  /// Demand is dear, so it is not asked for until something uses it.
+  std::string value(const Expr &Of, bool Negated = false) {
+    if (anyExpr(Of, [](const Expr &Part) { return Part.Is == Expr::Demand; }))
+      Code += std::exchange(Demand, "");
+    return Negated ? Writer.writeNegated(Of) : Writer.write(Of);
+  }
+
+  void step(const Step &Done) {
+    const Expr &Value = *Done.Value;
+    if (Done.Is == Step::Guard) {
+      guard(Value);
+    } else if (Done.Is == Step::Let) {
+      std::string Computed = value(Value[0]),
+                  Name = Writer.claimName(Value.Name);
+      declare(Value.Yields == Sort::Integer ? "int64_t " : "const auto ", Name,
+              Computed);
+      Writer.Lets[&Value] = Name;
+    } else if (Done.Is == Step::DefineShape) {
+      std::string Count = value(Value), &Bound = Writer.Shapes[Done.Variable];
+      if (!Bound.empty()) {
+        failIf(Writer.length(Done.Variable) + " != (" + Count + ")");
+        return;
+      }
+      declare("int64_t ", Bound = Writer.claimName("length"), Count);
+      failIf(Bound + " < 1 || " + Bound + " > MostLanes");
+    } else if (Written.Elements[Done.Variable].Known ||
+               !Writer.Elements[Done.Variable].empty()) {
+      failIf("int64_t{" + Writer.width(Done.Variable) + "} != (" +
+             value(Value) + ")");
+    } else {
+      newElement(Done.Variable, "M.integerType(" + value(Value) + ")");
+      failIf("!" + Writer.Elements[Done.Variable] + "->Kind");
+      checkCoverage();
+    }
+  }
+
+  void guard(const Expr &Test) {
+    if (Test.Is != Expr::And) {
+      failIf(value(Test, true));
+      return;
+    }
+    guard(Test[0]);
+    guard(Test[1]);
+  }
+
+  void newElement(unsigned Element, const std::string &Value) {
+    std::string Name = Writer.claimName("element");
+    declare("const Typed ", Name, Value);
+    Writer.Elements[Element] = "(&" + Name + ")";
+  }
+
+  std::string type(Type Ty) {
+    for (const Place &Each : Places)
+      if (Each.Is->Ty == Ty)
+        return "*" + Writer.Terms[Each.Is->Id];
+    if (Writer.Elements[Ty.Element].empty()) {
+      Scalar Known = Written.Elements[Ty.Element].Known.value_or(Scalar{});
+      newElement(Ty.Element, Known.Is == Scalar::Integer
+                                 ? "M.integerType(" + utostr(Known.Bits) + ")"
+                                 : "M.floatType(" + formatName(Known.Is) + ")");
+    }
+    return "M.type(*" + Writer.Elements[Ty.Element] + ", " +
+           Writer.Shapes[Ty.Shape] + ")";
+  }
+
+  std::string operation(const Term &Applied) const {
+    for (const Place &Each : Places)
+      if (!Applied.OpVariable.empty() &&
+          Each.Is->OpVariable == Applied.OpVariable &&
+          Each.Is->Op == Applied.Op)
+        return Writer.Terms[Each.Is->Id] + "->Op";
+    return Table.name(Table.code(Applied.Op));
+  }
+
+  std::string flags(const Term &Applied) const {
+    SmallVector<std::string> Common, Parts;
+    unsigned Possible = Applied.Op->Flags;
+    for (const Term *Source : Applied.FlagsFrom) {
+      Common.push_back("definedFlags(" + Writer.Terms[Source->Id] + ")");
+      Possible &= Source->Op->Flags;
+    }
+    if (unsigned Dropped = Possible & ~Applied.Inherited;
+        Dropped && !Common.empty())
+      Common.push_back("~0x" + utohexstr(Dropped) + "U");
+    if (!Common.empty())
+      Parts.push_back("(" + join(Common, " & ") + ")");
+    if (Applied.Flags)
+      Parts.push_back("0x" + utohexstr(Applied.Flags));
+    return join(Parts, " | ");
+  }
+
+  void build(const Term &Part) {
+    std::string Made;
+    if (Part.Is == Term::ComputedIndex) {
+      Made = "M.index(" + value(*Part.Value) + ")";
+    } else if (Part.Is == Term::Lanes) {
+      Made =
+          (Part.Value->isList() ? "M.constant(" : "M.splat(") + type(Part.Ty);
+      Made += ", " + value(*Part.Value) + ")";
+    } else {
+      SmallVector<std::string> Operands;
+      for (const Term *Operand : Part.Operands)
+        Operands.push_back(Writer.Terms[Operand->Id]);
+      Made = "M.apply(" + operation(Part) + ", " + type(Part.Ty) + ", {" +
+             join(Operands, ", ") + "}";
+      std::string Flags = flags(Part);
+      if (Part.Mask)
+        Made += Part.Mask->Is == Expr::Mask
+                    ? ", " + value(*Part.Mask)
+                    : ", maskOf(" + value(*Part.Mask) + ")";
+      if (!Flags.empty())
+        Made += (Part.Mask ? ", " : ", {}, ") + Flags;
+      Made += ")";
+    }
+    std::string &Name = Writer.Terms[Part.Id];
+    Name = Writer.claimName(("new_" + hint(Part)).str());
+    Code += "Node *" + Name + " = " + Made + ";\n";
+  }
+
+  const Rule &Written;
+  const Coverage &Covers;
+  const OperationTable &Table;
+  std::vector<Place> Places;
+  ExprWriter Writer;
+  SmallBitVector Counted;
+  size_t ColumnsChecked = 0;
+  std::string Code, Demand;
+};
+
+} // namespace
+
+RuleCode writeRule(const Rule &Written, const Coverage &Covers, unsigned Number,
+                   const OperationTable &Table) {
+  return RuleWriter(Written, Covers, Table).run(Number);
+}
+
+} // namespace lanefold

@@ -1,0 +1,21 @@
+// Users' text in generated C++, where it must stay text.
+
+#ifndef LANEFOLD_GEN_TEXT_H
+#define LANEFOLD_GEN_TEXT_H
+
+#include "llvm/ADT/Twine.h"
+
+#include <string>
+
+namespace lanefold {
+
+/// Text as `//` lines, with nothing in them that could continue or end one.
+std::string comment(llvm::StringRef Text);
+/// A string literal.
+std::string quoted(llvm::StringRef Text);
+/// Each line of Code, moved right by two spaces.
+std::string indented(llvm::StringRef Code);
+
+} // namespace lanefold
+
+#endif

@@ -1,0 +1,1 @@
+lanefold_add_combiner(Lanefold PLUGIN NAME lanefold RULES all.rules)

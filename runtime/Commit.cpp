@@ -1,0 +1,124 @@
+// The only code that changes the IR.
+
+#include "runtime/Demand.h"
+#include "runtime/Engine.h"
+#include "runtime/Instructions.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+static Instruction *createCall(Node &Of, Intrinsic::ID Id, Module &Into) {
+  SmallVector<Value *, 4> Arguments = argumentsOf(
+      Of, [&](unsigned Position) { return Of.Operands[Position]->IR; });
+  if (Id)
+    Of.Callee = Intrinsic::getOrInsertDeclaration(
+        &Into, Id, Of.Ty, signatureOf(Of.Ty, Arguments)->params());
+  CallInst *Call = CallInst::Create(Of.Callee, Arguments);
+  Call->setCallingConv(Of.Callee->getCallingConv());
+  return Call;
+}
+
+Node *Engine::materialize(Node *Of, Instruction &Replaced,
+                          BasicBlock::iterator Where) {
+  Of = latest(Of);
+  if (Of->IR) {
+    forgetDemand(Nodes, Of);
+    return Of;
+  }
+  const OperationInfo &Info = Nodes.info(*Of);
+  Instruction *Made = nullptr;
+  // The ledger has counted the new uses, but for those of a phi rule.
+  if (Edges && Of->Op == Rules.Phi) {
+    PHINode *Phi = PHINode::Create(Of->Ty, Edges->Phi->getNumIncomingValues());
+    for (auto [Value, From] : zip(Edges->Incoming[Of], Edges->Phi->blocks())) {
+      Phi->addIncoming(Value->IR, From);
+      ++Value->Uses;
+      forgetDemand(Nodes, Value);
+    }
+    Made = Phi;
+    Where = Replaced.getIterator();
+    Of->Is = Node::Opaque;
+    Of->Op = 0;
+  } else {
+    Value *Operands[Node::MostOperands];
+    for (unsigned Position = 0; Position < Info.Arity; ++Position) {
+      Node *&Operand = Of->Operands[Position];
+      Operand = materialize(Operand, Replaced, Where);
+      Operand->Uses += Edges.has_value();
+      Operands[Position] = Operand->IR;
+    }
+    const BindingInfo &Spelling = *Of->Spelling;
+    Made =
+        Spelling.Opcode
+            ? createInstruction(Spelling.Opcode, Spelling.Predicate,
+                                ArrayRef(Operands, Info.Arity),
+                                Info.HasMask ? Of->mask() : ArrayRef<int>(),
+                                Of->Ty)
+            : createCall(*Of, Nodes.intrinsic(Spelling), *Replaced.getModule());
+    setFlags(*Made, Of->Flags);
+  }
+  Made->insertInto(Replaced.getParent(), Where);
+  Made->setDebugLoc(Replaced.getDebugLoc());
+  // A splat of a fixed vector is a shuffle from now on.
+  bool Respelled =
+      isa<ShuffleVectorInst>(Made) && !Info.HasMask && Of->Shape > 0;
+  unsigned Uses = Of->Uses;
+  Of->Forward = Respelled ? Nodes.node(Made) : Nodes.adopt(*Of, Made);
+  Of->Forward->Uses = Uses;
+  // What replaces a phi does not stand where the phi stood.
+  Of->Forward->Order = Edges ? 0 : Root->Order;
+  Roots.push_back(Of->Forward);
+  return Created.emplace_back(Of->Forward);
+}
+
+Node *Engine::insert(Node *Result, Node *Old) {
+  auto &Replaced = *cast<Instruction>(Old->IR);
+  Reported.fired(Books.rules(), Replaced);
+  Created.clear();
+  Result = materialize(Result, Replaced,
+                       Edges ? Old->Block->getFirstInsertionPt()
+                             : Replaced.getIterator());
+  if (!Created.empty() && Replaced.hasName())
+    Result->IR->takeName(&Replaced);
+  return Result;
+}
+
+void Engine::replace(Node *Old, Node *Result) {
+  Old->IR->replaceAllUsesWith(Result->IR);
+  if (Edges)
+    Result->Uses += std::exchange(Old->Uses, 0);
+  Old->Forward = Result;
+  eraseDead(Old, !Edges);
+}
+
+/// With Released, the ledger has already given up the uses of what it saw die.
+void Engine::eraseDead(Node *First, bool Released) {
+  SmallVector<std::pair<Node *, bool>, 16> Dead{{First, Released}};
+  while (!Dead.empty()) {
+    auto [Gone, Counted] = Dead.pop_back_val();
+    auto *I = cast<Instruction>(Gone->IR);
+    if (I->isUsedByMetadata())
+      salvageDebugInfo(*I);
+    for (Use &Each : I->operands()) {
+      auto *Used = dyn_cast<Instruction>(Each.get());
+      if (!Used)
+        continue;
+      Node *Operand = Nodes.node(Used);
+      Each.set(nullptr);
+      Operand->Uses -= !Counted;
+      forgetDemand(Nodes, Operand);
+      if (!Used->use_empty())
+        enqueue(Operand);
+      else if (Operand->Is == Node::Applied || isInstructionTriviallyDead(Used))
+        Dead.emplace_back(Operand, Counted && Books.isDead(*Operand));
+    }
+    Nodes.forget(Gone);
+    I->eraseFromParent();
+  }
+}
+
+} // namespace lanefold

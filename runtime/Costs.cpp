@@ -1,0 +1,175 @@
+#include "runtime/Costs.h"
+
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+using TTI = TargetTransformInfo;
+constexpr TTI::TargetCostKind Throughput = TTI::TCK_RecipThroughput;
+
+/// A target's own permute hides its lanes from every other pass, so with a
+/// constant control it loses to any plain shuffle.
+constexpr int BlindingCost = 100;
+/// Some targets take quadratic time to price longer vectors.
+constexpr int LongestPriced = 256;
+
+uint64_t mix(uint64_t Hash, uint64_t Word) {
+  Hash = (Hash ^ Word) * 0x9e3779b97f4a7c15;
+  return Hash ^ Hash >> 29;
+}
+
+uint64_t typeKey(const Typed &Of) {
+  return uint64_t{Of.Bits} << 36 | static_cast<uint64_t>(Of.Shape) << 4 |
+         Of.Format;
+}
+
+/// Everything about an operand that the answer depends on.
+struct OperandFacts {
+  TTI::OperandValueInfo Info;
+  bool IsUndef;
+
+  explicit OperandFacts(const Node &Of) : IsUndef(Of.Is > Node::Constant) {
+    if (Of.Is == Node::Constant)
+      Info = TTI::getOperandInfo(Of.IR);
+  }
+  uint64_t key() const {
+    return Info.Kind << 4 | Info.Properties << 1 | IsUndef;
+  }
+};
+
+InstructionCost shuffleCost(const TTI &Target, const Node &Of) {
+  auto *To = cast<FixedVectorType>(Of.Ty);
+  auto *From = cast<FixedVectorType>(Of.Operands[0]->Ty);
+  int Length = Of.Operands[0]->Shape, Start = 0;
+  SmallVector<int> Mask(Of.mask());
+  for (int &Entry : Mask)
+    if (Entry >= 0 && Of.Operands[Entry >= Length]->Is > Node::Constant)
+      Entry = -1;
+  bool Single = all_of(Mask, [&](int Entry) { return Entry < 0; }) ||
+                ShuffleVectorInst::isSingleSourceMask(Mask, Length) ||
+                all_of(Mask, [&](int Entry) { return Entry < Length; });
+  for (int &Entry : Mask)
+    if (Single && Entry >= Length)
+      Entry -= Length;
+  bool InPlace = all_of(enumerate(Mask), [](auto Entry) {
+    return Entry.value() < 0 ||
+           Entry.value() == static_cast<int>(Entry.index());
+  });
+  if (InPlace && Single)
+    return 0;
+  if (InPlace && Of.Shape == 2 * Length)
+    return Target.getShuffleCost(TTI::SK_InsertSubvector, To, To, {},
+                                 Throughput, Length, From);
+  if (Single && ShuffleVectorInst::isExtractSubvectorMask(Mask, Length, Start))
+    return Target.getShuffleCost(TTI::SK_ExtractSubvector, To, From, {},
+                                 Throughput, Start, To);
+  // Any other change of length is priced as a permute of the longer type.
+  for (int &Entry : Mask)
+    if (Entry >= Length && Of.Shape > Length)
+      Entry += Of.Shape - Length;
+  FixedVectorType *Longer = Of.Shape > Length ? To : From;
+  Mask.resize(Longer->getNumElements(), -1);
+  return Target.getShuffleCost(Single ? TTI::SK_PermuteSingleSrc
+                                      : TTI::SK_PermuteTwoSrc,
+                               Longer, Longer, Mask, Throughput);
+}
+
+InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
+  unsigned Opcode = Of.Spelling->Opcode, Arity = Nodes.info(Of).Arity;
+  const Node &First = *Of.Operands[0], &Last = *Of.Operands[Arity - 1];
+  unsigned Lane =
+      Last.Index >= 0 && Last.Index < First.Shape ? Last.Index : -1U;
+  switch (Opcode) {
+  case Instruction::ShuffleVector:
+    return Arity == 2 ? shuffleCost(Target, Of) : 1;
+  case Instruction::InsertElement:
+    return Target.getVectorInstrCost(Opcode, Of.Ty, Throughput, Lane,
+                                     First.Is > Node::Constant ? First.IR
+                                                               : nullptr);
+  case Instruction::ExtractElement:
+    return Target.getVectorInstrCost(Opcode, First.Ty, Throughput, Lane);
+  case Instruction::Select:
+    return Target.getCmpSelInstrCost(Opcode, Of.Ty, First.Ty,
+                                     CmpInst::BAD_ICMP_PREDICATE, Throughput);
+  case Instruction::ICmp:
+  case Instruction::FCmp:
+    return Target.getCmpSelInstrCost(
+        Opcode, First.Ty, Of.Ty,
+        static_cast<CmpInst::Predicate>(Of.Spelling->Predicate), Throughput,
+        OperandFacts(First).Info, OperandFacts(Last).Info);
+  case Instruction::Freeze:
+    return 0;
+  case 0:
+    break;
+  default:
+    if (Instruction::isCast(Opcode))
+      return Target.getCastInstrCost(Opcode, Of.Ty, First.Ty,
+                                     TTI::CastContextHint::None, Throughput);
+    return Target.getArithmeticInstrCost(Opcode, Of.Ty, Throughput,
+                                         OperandFacts(First).Info,
+                                         OperandFacts(Last).Info);
+  }
+  Intrinsic::ID Id = Nodes.intrinsic(*Of.Spelling);
+  if (!Id || Intrinsic::isTargetIntrinsic(Id))
+    return 1;
+  SmallVector<Type *> Arguments;
+  for (const BindingInfo::Argument &Passed : Of.Spelling->Arguments)
+    Arguments.push_back(
+        Passed.Operand >= 0
+            ? Of.Operands[Passed.Operand]->Ty
+            : Type::getIntNTy(Of.Ty->getContext(), Passed.ImmediateBits));
+  return Target.getIntrinsicInstrCost({Id, Of.Ty, Arguments}, Throughput);
+}
+
+} // namespace
+
+int Costs::lookUp(Node *Applied) {
+  const OperationInfo &Info = Nodes.info(*Applied);
+  if (!Applied->Spelling->Opcode && Nodes.isLaneMove(Applied))
+    return BlindingCost;
+  if (!Target) {
+    const Function &F = Nodes.function();
+    Target = xxh3_64bits(F.getParent()->getTargetTriple().str());
+    for (const char *Name : {"target-cpu", "target-features"})
+      Target =
+          mix(*Target, xxh3_64bits(F.getFnAttribute(Name).getValueAsString()));
+  }
+
+  // x86 aborts on some scalable types.
+  auto IsPriced = [](const Node &Of) {
+    return Of.Shape >= 0 && Of.Shape <= LongestPriced && Of.Bits <= 128;
+  };
+  if (!IsPriced(*Applied))
+    return Unknown;
+  uint64_t Key = mix(mix(*Target, Applied->Op), typeKey(*Applied));
+  for (unsigned Position = 0; Position < Info.Arity; ++Position) {
+    const Node &Operand = *Nodes.operand(Applied, Position);
+    if (!IsPriced(Operand))
+      return Unknown;
+    Key = mix(mix(Key, typeKey(Operand)), Info.Indices >> Position & 1
+                                              ? Operand.Index
+                                              : OperandFacts(Operand).key());
+  }
+  if (Info.HasMask)
+    Key = mix(Key, xxh3_64bits(ArrayRef(
+                       reinterpret_cast<const uint8_t *>(Applied->Mask),
+                       Applied->mask().size() * sizeof(int))));
+
+  // The two largest keys are the map's own.
+  auto [Entry, IsNew] = Known.try_emplace(Key >> 1);
+  if (IsNew) {
+    InstructionCost Cost = ask(Source(), Nodes, *Applied);
+    Entry->second =
+        Cost.isValid()
+            ? static_cast<int>(std::min<int64_t>(Cost.getValue(), INT16_MAX))
+            : Unknown;
+  }
+  return Entry->second;
+}
+
+} // namespace lanefold

@@ -1,0 +1,118 @@
+// Rewriting one root: matching, trials and the gate.
+
+#include "runtime/Engine.h"
+
+#include "runtime/Demand.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+/// What one root may spend on trials.
+constexpr unsigned DeepestTrial = 10, MostProposed = 160;
+
+Engine::Engine(const RuleSet &Rules, const Options &Chosen)
+    : Rules(Rules), Nodes(Rules), Build(Nodes), Trace(Nodes, Build),
+      Prices(Nodes), Books(Nodes, Prices), Reported(Rules),
+      PrintsCounts(Chosen.PrintCounts) {
+  for (const RuleInfo &Rule : Rules.Rules) {
+    ChosenRules.push_back(
+        !is_contained(Chosen.Disable, Rule.Name) &&
+        (Chosen.Only.empty() || is_contained(Chosen.Only, Rule.Name)));
+    PlainRules.push_back(ChosenRules.back() && !Rule.OnTrial);
+  }
+}
+
+Engine::~Engine() {
+  if (PrintsCounts)
+    Reported.printCounts();
+}
+
+void Engine::allowTrials(bool Allowed) {
+  Enabled = (Allowed ? ChosenRules : PlainRules).data();
+}
+
+Node *Engine::rewrite(Node *Next) {
+  Root = Next;
+  Books.start(Root->Block);
+  Edges.reset();
+  allowTrials(MayTry);
+  if (isa<PHINode>(Root->IR))
+    return Rules.MatchEdge && Root->Kind ? rewritePhi(Root) : nullptr;
+  if (Root->Is != Node::Applied)
+    return nullptr;
+  Build.start(Root);
+  if (!simplify(Root))
+    return nullptr;
+  if (Report::allowsRewrite())
+    return latest(Root);
+  Books.takeBack({});
+  return nullptr;
+}
+
+LaneSet Engine::demandedLanes() {
+  return Build.Subject == Root ? demandOf(Nodes, Root) : LaneSet();
+}
+
+bool Engine::simplify(Node *Of) {
+  SaveAndRestore Subject(Build.Subject, Of);
+  if (Node *Folded = Build.fold(Of))
+    return Books.replace(Of, Folded);
+  if (Rules.MatchTraced && Trace.canTrace(Of)) {
+    // The deepest view may cost more than one that leaves shared moves alone.
+    for (bool ThroughShared : {true, false}) {
+      lanefold::Trace Found = Trace.trace(Of, demandedLanes(), ThroughShared);
+      if (Found.View && Rules.MatchTraced(*this, Found.View))
+        return true;
+      if (!Found.PassedShared)
+        break;
+    }
+  }
+  return Rules.Match && Rules.Match(*this, Of);
+}
+
+/// Operands first, so that a rule sees them as they would end up.
+void Engine::simplifyProposed(Node *Of) {
+  while (!Of->IR && !Of->Simplified && Of->Uses &&
+         Build.proposedCount() < MostProposed) {
+    Books.markSimplified(Of);
+    for (unsigned Position = 0; Position < Nodes.info(*Of).Arity; ++Position)
+      simplifyProposed(Nodes.operand(Of, Position));
+    allowTrials(TrialDepth < DeepestTrial);
+    if (!simplify(Of))
+      return;
+    Of = latest(Of);
+  }
+}
+
+bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
+  if (!Result)
+    return false;
+  if (Edges)
+    return considerEdge(Rule, Result, MustDie);
+  Node *Subject = Build.Subject;
+  if (Build.isSame(Result, Subject) && !(Result->Flags & ~Subject->Flags))
+    return false;
+
+  const RuleInfo &Info = Rules.Rules[Rule];
+  Ledger::Mark Before = Books.mark();
+  Books.noteRule(Rule);
+  bool Accepted =
+      Books.replace(Subject, Result) &&
+      all_of(MustDie, [&](Node *Each) { return Books.isDead(*Each); });
+  if (Accepted && Info.OnTrial) {
+    SaveAndRestore Deeper(TrialDepth, TrialDepth + 1);
+    SaveAndRestore Allowed(Enabled);
+    simplifyProposed(Result);
+  }
+  if (Accepted && (Info.Canonical || Books.pays(Before)))
+    return true;
+  Books.takeBack(Before);
+  if (Subject == Root)
+    Reported.refused(Rule, *cast<Instruction>(Root->IR));
+  return false;
+}
+
+} // namespace lanefold

@@ -1,0 +1,99 @@
+// Tries the rules on one instruction at a time, and commits what pays.
+
+#ifndef LANEFOLD_RUNTIME_ENGINE_H
+#define LANEFOLD_RUNTIME_ENGINE_H
+
+#include "lanefold/Lanefold.h"
+#include "runtime/Ledger.h"
+#include "runtime/Report.h"
+#include "runtime/Tracer.h"
+
+#include "llvm/IR/Dominators.h"
+
+namespace lanefold {
+
+class Engine : public Matcher {
+public:
+  Engine(const RuleSet &Rules, const Options &Chosen);
+  ~Engine();
+
+  // Worklist.cpp
+  bool run(llvm::Function &F, CostSource Costs);
+  llvm::Value *combine(llvm::Instruction &I, CostSource Costs,
+                       llvm::function_ref<void(llvm::Instruction &)> Inserted);
+
+  const Report &report() const { return Reported; }
+
+private:
+  friend class Matcher;
+
+  // Worklist.cpp
+  void start(llvm::Function &F, CostSource Costs);
+  void collectRoots();
+  bool sweep(bool Thorough);
+  void enqueue(Node *Changed);
+
+  // Engine.cpp
+  /// What should replace Root, in nodes that may not be in the IR yet; or null.
+  Node *rewrite(Node *Root);
+  bool simplify(Node *Of);
+  void simplifyProposed(Node *Of);
+  void allowTrials(bool Allowed);
+  LaneSet demandedLanes();
+  bool consider(unsigned Rule, Node *Result, llvm::ArrayRef<Node *> MustDie);
+
+  // Phi.cpp
+  Node *rewritePhi(Node *Phi);
+  bool considerEdge(unsigned Rule, Node *Result,
+                    llvm::ArrayRef<Node *> MustDie);
+  Node *zipEdges(llvm::ArrayRef<Node *> PerEdge);
+  bool isAvailableAfterPhis(const Node &Leaf);
+
+  // Commit.cpp
+  /// Puts Result's proposed nodes into the IR, and lists them in Created.
+  Node *insert(Node *Result, Node *Root);
+  Node *materialize(Node *Of, llvm::Instruction &Root,
+                    llvm::BasicBlock::iterator Where);
+  void replace(Node *Root, Node *Result);
+  void eraseDead(Node *Dead, bool Released);
+
+  const RuleSet &Rules;
+  Graph Nodes;
+  Builder Build;
+  Tracer Trace;
+  Costs Prices;
+  Ledger Books;
+  Report Reported;
+  bool PrintsCounts;
+  /// For each rule whether it may run: all that were chosen, and those that
+  /// are not on trial.
+  llvm::SmallVector<bool, 0> ChosenRules, PlainRules;
+
+  /// The instruction being rewritten, and how many trials deep the subject is.
+  Node *Root = nullptr;
+  unsigned TrialDepth = 0;
+  bool MayTry = true;
+
+  /// Roots has every node that has an Order.
+  std::vector<Node *> Roots, Queue;
+  llvm::SmallVector<Node *, 8> Created;
+  bool Requeues = false;
+  size_t Fuel = 0;
+
+  /// While a phi is the root.
+  struct PhiMatch {
+    llvm::PHINode *Phi;
+    /// The result for each edge matched so far.
+    llvm::SmallVector<Node *> Results;
+    std::optional<unsigned> Rule;
+    Node *Zipped = nullptr;
+    /// The incoming values of each proposed phi.
+    llvm::SmallDenseMap<Node *, llvm::SmallVector<Node *>, 2> Incoming;
+  };
+  std::optional<PhiMatch> Edges;
+  std::optional<llvm::DominatorTree> Dominators;
+};
+
+} // namespace lanefold
+
+#endif

@@ -1,0 +1,105 @@
+// The function as nodes. They are made as rules come to look at them, and
+// rewrites are tried out on them, so that the IR changes only on commit.
+
+#ifndef LANEFOLD_RUNTIME_GRAPH_H
+#define LANEFOLD_RUNTIME_GRAPH_H
+
+#include "lanefold/Runtime.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/Support/Allocator.h"
+
+namespace lanefold {
+
+Typed describe(llvm::Type *Ty);
+
+class Graph {
+public:
+  explicit Graph(const RuleSet &Rules);
+
+  /// Forgets every node.
+  void start(llvm::Function &Next);
+  llvm::Function &function() const { return *Current; }
+  const OperationInfo &info(const Node &Of) const {
+    return Rules.Operations.data()[Of.Op];
+  }
+
+  Node *node(llvm::Value *Of) {
+    Node *&Slot = Nodes[Of];
+    return Slot ? Slot : Slot = load(Of);
+  }
+  Node *existing(llvm::Value *Of) const { return Nodes.lookup(Of); }
+  Node *operand(Node *Of, unsigned Position) {
+    Node *Found = Of->Operands[Position];
+    return Found && !Found->Forward ? Found : loadOperand(Of, Position);
+  }
+  Node *loadOperand(Node *Of, unsigned Position);
+  /// Brings Of->Operands up to date, for the code that reads them directly.
+  void loadOperands(Node *Of) {
+    for (unsigned Position = 0; Position < info(*Of).Arity; ++Position)
+      operand(Of, Position);
+  }
+
+  /// Operands that were moved on to a replacement, and what they were before.
+  /// Whoever takes a replacement back must put these back too.
+  llvm::SmallVector<std::pair<Node **, Node *>> Shortened;
+
+  /// Whether the operation only copies lanes, given its constant operands.
+  bool isLaneMove(Node *Of);
+  /// Whether some rule might have I as its root.
+  bool mayMatch(const llvm::Instruction &I) const;
+
+  /// The lasting node for a proposed one that has become Made.
+  Node *adopt(const Node &Proposed, llvm::Instruction *Made);
+  /// To be called before Gone is erased.
+  void forget(Node *Gone);
+
+  /// Whether the function is known to call Callee.
+  bool calls(const llvm::Function *Callee) const {
+    return Callees.contains(Callee);
+  }
+  llvm::Intrinsic::ID intrinsic(const BindingInfo &Spelling) const {
+    return Intrinsics.lookup(&Spelling);
+  }
+  template <typename Entry> Entry *allocate(size_t Count) {
+    return Arena.Allocate<Entry>(Count);
+  }
+
+  const RuleSet &Rules;
+
+private:
+  struct Candidate {
+    uint16_t Op;
+    const BindingInfo *Spelling;
+  };
+  using Candidates = llvm::SmallVector<Candidate, 1>;
+
+  Node *load(llvm::Value *From);
+  void loadConstant(Node &Into, const llvm::Constant &From);
+  const Candidates *candidates(const llvm::Instruction &I) const;
+  bool recognize(Node &Into, llvm::Instruction &I, Candidate As);
+
+  llvm::Function *Current = nullptr;
+  llvm::DenseMap<llvm::Value *, Node *> Nodes;
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> Arena;
+  llvm::SmallPtrSet<const llvm::Function *, 8> Callees;
+
+  std::vector<Candidates> ByOpcode, ByPredicate;
+  llvm::DenseMap<llvm::Intrinsic::ID, Candidates> ByIntrinsic;
+  llvm::StringMap<Candidates> ByCallee;
+  llvm::DenseMap<const BindingInfo *, llvm::Intrinsic::ID> Intrinsics;
+};
+
+/// What Of has become.
+inline Node *latest(Node *Of) {
+  while (Of->Forward)
+    Of = Of->Forward;
+  return Of;
+}
+
+} // namespace lanefold
+
+#endif

@@ -1,0 +1,81 @@
+#include "runtime/Report.h"
+
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Support/DebugCounter.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+DEBUG_COUNTER(Rewrites, "lanefold-rewrite",
+              "Controls which lanefold rewrites are committed");
+
+using Argument = DiagnosticInfoOptimizationBase::Argument;
+
+template <typename Remark>
+static Remark &&naming(Remark &&Made, const RuleInfo &Rule) {
+  Made << "rule '" << Argument("Rule", Rule.Name) << "' ("
+       << Argument("RuleFile", Rule.File) << ":"
+       << Argument("RuleLine", Rule.Line) << ")";
+  return std::forward<Remark>(Made);
+}
+
+void Report::start(const Function &F) {
+  LLVMContext &Context = F.getContext();
+  WantsRemarks = Context.getLLVMRemarkStreamer() ||
+                 Context.getDiagHandlerPtr()->isAnyRemarkEnabled(Rules.Name);
+  RecentCount = 0;
+}
+
+bool Report::allowsRewrite() { return DebugCounter::shouldExecute(Rewrites); }
+
+void Report::fired(ArrayRef<unsigned> Fired, const Instruction &Root) {
+  for (unsigned Rule : Fired) {
+    ++Counts[Rule];
+    Recent[RecentCount++ % Recent.size()] = Rule;
+    if (WantsRemarks)
+      Root.getContext().diagnose(
+          naming(OptimizationRemark(Rules.Name, "Rewritten", &Root),
+                 Rules.Rules[Rule])
+          << " rewrote " << Argument("Root", &Root));
+  }
+}
+
+void Report::remarkRefusal(unsigned Rule, const Instruction &Root) const {
+  Root.getContext().diagnose(
+      naming(OptimizationRemarkMissed(Rules.Name, "NotCheaper", &Root),
+             Rules.Rules[Rule])
+      << " matched " << Argument("Root", &Root)
+      << ", but its result is no cheaper");
+}
+
+void Report::outOfFuel(const Function &F) const {
+  DiagnosticInfoOptimizationFailure Failure(
+      Rules.Name, "OutOfFuel", F.getSubprogram(), &F.getEntryBlock());
+  Failure << Rules.Name << " ran out of fuel in '" << F.getName()
+          << "'; these rules keep undoing each other:";
+  SmallVector<unsigned> Looping(ArrayRef(Recent).take_front(RecentCount));
+  sort(Looping);
+  Looping.erase(llvm::unique(Looping), Looping.end());
+  for (unsigned Rule : Looping)
+    naming(Failure << " ", Rules.Rules[Rule]);
+  F.getContext().diagnose(Failure);
+}
+
+std::vector<std::pair<StringRef, uint64_t>> Report::counts() const {
+  std::vector<std::pair<StringRef, uint64_t>> Fired;
+  for (auto [Rule, Count] : zip(Rules.Rules, Counts))
+    if (Count)
+      Fired.emplace_back(Rule.Name, Count);
+  return Fired;
+}
+
+void Report::printCounts() const {
+  for (auto [Name, Count] : counts())
+    errs() << format_decimal(static_cast<int64_t>(Count), 8) << " "
+           << Rules.Name << " " << Name << "\n";
+}
+
+} // namespace lanefold

@@ -1,0 +1,44 @@
+// Tells the user what the rules did: remarks, counts and a debug counter.
+
+#ifndef LANEFOLD_RUNTIME_REPORT_H
+#define LANEFOLD_RUNTIME_REPORT_H
+
+#include "lanefold/Runtime.h"
+
+#include <array>
+#include <vector>
+
+namespace lanefold {
+
+class Report {
+public:
+  explicit Report(const RuleSet &Rules)
+      : Rules(Rules), Counts(Rules.Rules.size()) {}
+
+  void start(const llvm::Function &F);
+  /// False if `-debug-counter` says to skip this rewrite.
+  static bool allowsRewrite();
+  void fired(llvm::ArrayRef<unsigned> Fired, const llvm::Instruction &Root);
+  void refused(unsigned Rule, const llvm::Instruction &Root) const {
+    if (WantsRemarks)
+      remarkRefusal(Rule, Root);
+  }
+  void outOfFuel(const llvm::Function &F) const;
+
+  std::vector<std::pair<llvm::StringRef, uint64_t>> counts() const;
+  void printCounts() const;
+
+private:
+  void remarkRefusal(unsigned Rule, const llvm::Instruction &Root) const;
+
+  const RuleSet &Rules;
+  std::vector<uint64_t> Counts;
+  bool WantsRemarks = false;
+  /// A ring of the last rules to fire in this function.
+  std::array<unsigned, 32> Recent{};
+  size_t RecentCount = 0;
+};
+
+} // namespace lanefold
+
+#endif

@@ -1,0 +1,85 @@
+// Runs generated rules from your own compiler.
+
+#ifndef LANEFOLD_LANEFOLD_H
+#define LANEFOLD_LANEFOLD_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class Instruction;
+class PassBuilder;
+class TargetTransformInfo;
+class Value;
+} // namespace llvm
+
+namespace lanefold {
+
+/// What `lanefold gen` writes. It never changes, so threads may share it.
+struct RuleSet;
+class Engine;
+
+struct Options {
+  /// Names of rules. If Only has any, no other rule runs.
+  std::vector<std::string> Disable, Only;
+  /// Prints how often each rule fired, when the combiner is destroyed.
+  bool PrintCounts = false;
+
+  /// Reads `disable=a;only=b;counts`, and checks the names against Rules.
+  static llvm::Expected<Options> parse(llvm::StringRef Text,
+                                       const RuleSet &Rules);
+};
+
+/// Keeps costs and counts from call to call. Use one for each thread.
+class Combiner {
+public:
+  explicit Combiner(const RuleSet &Rules, const Options &Chosen = {});
+  Combiner(Combiner &&) noexcept;
+  Combiner &operator=(Combiner &&) noexcept;
+  ~Combiner();
+
+  /// Rewrites F to a fixed point, and returns whether it changed. Costs is
+  /// called only if a cost is needed that is not known yet.
+  bool run(llvm::Function &F,
+           llvm::function_ref<const llvm::TargetTransformInfo &()> Costs);
+
+  /// Tries the rules on one instruction in a reachable block. Returns null, or
+  /// the value with which you must now replace every use of I. What that needs
+  /// has been inserted and passed to Inserted; nothing else is changed.
+  llvm::Value *
+  combine(llvm::Instruction &I, const llvm::TargetTransformInfo &Costs,
+          llvm::function_ref<void(llvm::Instruction &)> Inserted = nullptr);
+
+  /// The rules that have fired, and how often.
+  std::vector<std::pair<llvm::StringRef, uint64_t>> counts() const;
+
+private:
+  std::unique_ptr<Engine> Running;
+};
+
+class CombinerPass : public llvm::PassInfoMixin<CombinerPass> {
+public:
+  explicit CombinerPass(const RuleSet &Rules, Options Chosen = {});
+
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &Analyses);
+  void printPipeline(llvm::raw_ostream &Out,
+                     llvm::function_ref<llvm::StringRef(llvm::StringRef)>);
+
+private:
+  const RuleSet *Rules;
+  Options Chosen;
+  Combiner Combining;
+};
+
+/// Registers the pass under the name of Rules, and in the default pipelines.
+void registerPass(llvm::PassBuilder &Builder, const RuleSet &Rules);
+
+} // namespace lanefold
+
+#endif

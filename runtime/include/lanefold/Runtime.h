@@ -1,0 +1,316 @@
+// All that generated code sees. It changes from release to release, so use
+// Lanefold.h from your own code.
+
+#ifndef LANEFOLD_RUNTIME_H
+#define LANEFOLD_RUNTIME_H
+
+#include "lanefold/Flags.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+
+#include <cstdint>
+
+namespace llvm {
+class BasicBlock;
+class Function;
+class PassBuilder;
+class Type;
+class Value;
+} // namespace llvm
+
+namespace lanefold {
+
+struct BindingInfo;
+
+/// The parts of a type that rules ask about.
+struct Typed {
+  enum Formats : uint8_t { Integer, Half, BFloat, Float, Double, Other };
+
+  llvm::Type *Ty, *Element;
+  /// 0 for a scalar, n for n lanes, and -n for a scalable vector.
+  int Shape;
+  unsigned Bits;
+  /// One of ElementKinds, or 0 for a type that no rule may touch.
+  uint8_t Kind;
+  Formats Format;
+
+  /// Only for a type that is not scalable.
+  int64_t length() const { return Shape ? Shape : 1; }
+};
+
+/// One lane of a constant. Poison and undef lanes have zero bits.
+struct Lane {
+  enum State : uint8_t { Defined, Undef, Poison };
+
+  __uint128_t Bits = 0;
+  State Is = Defined;
+
+  static Lane of(int64_t Number, unsigned Width) {
+    auto All = static_cast<__uint128_t>(static_cast<__int128_t>(Number));
+    return {Width >= 128 ? All : All & ((__uint128_t{1} << Width) - 1)};
+  }
+  static Lane of(const char *Digits, llvm::Type *Float);
+  static Lane of(const char *Digits, Typed::Formats Format);
+  bool sign(unsigned Width) const {
+    return Width <= 128 && Bits >> (Width - 1);
+  }
+  int64_t field(unsigned First, unsigned Count) const {
+    return static_cast<int64_t>(Bits >> First & ((1U << Count) - 1));
+  }
+  bool operator==(const Lane &Other) const {
+    return Bits == Other.Bits && Is == Other.Is;
+  }
+};
+
+constexpr Lane PoisonLane{0, Lane::Poison}, UndefLane{0, Lane::Undef};
+
+/// A set of lanes, kept by someone else.
+struct LaneSet {
+  /// Null for the set of all lanes.
+  const uint64_t *Words = nullptr;
+
+  int64_t operator[](int64_t Lane) const {
+    return !Words || (Words[Lane / 64] >> Lane % 64 & 1);
+  }
+};
+
+/// An LLVM value, or one that a rule proposes and that is not in the IR yet.
+struct Node : Typed {
+  static constexpr unsigned MostOperands = 4;
+  enum Form : uint8_t { Opaque, Applied, Constant, Undef, Poison };
+
+  Form Is;
+  /// A position in RuleSet::Operations; 0 unless it is Applied.
+  uint16_t Op;
+  uint16_t Flags;
+  Node *Operands[MostOperands];
+  union {
+    const int *Mask;
+    /// Of a constant. A scalable one has just the one that it repeats.
+    const Lane *Lanes;
+  };
+  /// The value of an integer constant below 2^62, or else -1.
+  int64_t Index;
+
+  /// What the decision tree switches on.
+  int code() const { return Op ? Op : -Is; }
+  bool isConstant() const { return Is >= Constant; }
+  llvm::ArrayRef<int> mask() const {
+    return {Mask, static_cast<size_t>(length())};
+  }
+  bool isSplatOf(Lane Wanted) const {
+    return isConstant() &&
+           llvm::all_of(llvm::ArrayRef(Lanes, std::max(Shape, 1)),
+                        [&](Lane Each) { return Each == Wanted; });
+  }
+  bool hasLanes(llvm::ArrayRef<Lane> Wanted) const {
+    return isConstant() && Shape > 0 && Wanted.equals({Lanes, mask().size()});
+  }
+
+  // The rest is the engine's.
+  llvm::Value *IR;
+  /// What has replaced it.
+  Node *Forward;
+  /// Null unless it is an instruction.
+  llvm::BasicBlock *Block;
+  const BindingInfo *Spelling;
+  llvm::Function *Callee;
+  /// With HasDemand, as LaneSet::Words.
+  uint64_t *Demand;
+  uint64_t FewDemanded;
+  unsigned Uses;
+  /// Grows along a block; 0 if it is not known.
+  unsigned Order;
+  int Cost;
+  bool HasCost, HasDemand, Simplified, Queued;
+};
+
+/// Where a lane of a lane move comes from.
+struct LaneSource {
+  enum : int8_t { Poison = -1, Zero = -2 };
+  int Operand;
+  int64_t Lane = 0;
+};
+
+/// Gathers the lanes of one operand that an operation reads.
+struct LaneReader {
+  /// Bit k is set for each operand k that is the value asked about.
+  unsigned Operands;
+  int64_t Length;
+  uint64_t *Words;
+
+  void read(unsigned Operand, int64_t Lane) const {
+    if (Operands >> Operand & 1 && Lane >= 0 && Lane < Length)
+      Words[Lane / 64] |= uint64_t{1} << Lane % 64;
+  }
+};
+
+struct Reads {
+  /// Null if nothing is known.
+  void (*Lanes)(const Node *, int64_t, const LaneReader &) = nullptr;
+  /// Bit k is set if every lane of operand k is read.
+  uint8_t Whole = 0;
+};
+
+struct BindingInfo {
+  struct Argument {
+    int8_t Operand;
+    uint8_t ImmediateBits = 0;
+    int64_t Immediate = 0;
+  };
+
+  /// 0 for a call.
+  unsigned Opcode = 0, Predicate = 0;
+  const char *Callee = nullptr;
+  llvm::ArrayRef<Argument> Arguments = {};
+  /// Null if any result type will do.
+  bool (*Only)(const Typed *) = nullptr;
+  const char *Feature = nullptr;
+};
+
+struct OperationInfo {
+  const char *Name = "";
+  uint8_t Arity = 0;
+  bool HasMask = false, Commutative = false, Rounds = false;
+  /// The flags that its definition speaks of.
+  uint16_t Flags = 0;
+  /// Bit k says that operand k is an index, or must be constant for Source.
+  uint8_t Indices = 0, Controls = 0;
+  llvm::ArrayRef<BindingInfo> Bindings = {};
+  /// Takes the types of the operands, then that of the result.
+  bool (*Fits)(const Typed *const *) = nullptr;
+  /// Null unless it is a lane move.
+  LaneSource (*Source)(const Node *, int64_t) = nullptr;
+  /// The one lane that is not the same lane of operand 0, if it is in range.
+  int64_t (*Patched)(const Node *) = nullptr;
+  /// Lane i reads lane i of each operand, and no other.
+  bool Lanewise = false;
+  /// Exact needs constant Controls without undef lanes.
+  Reads Coarse = {}, Exact = {};
+};
+
+struct RuleInfo {
+  const char *Name, *File;
+  unsigned Line;
+  bool Canonical, OnTrial;
+};
+
+class Matcher;
+
+struct RuleSet {
+  const char *Name;
+  /// The first is a blank, for nodes that are no operation.
+  llvm::ArrayRef<OperationInfo> Operations;
+  llvm::ArrayRef<RuleInfo> Rules;
+  /// Positions in Operations, or 0.
+  uint16_t Bitcast, Phi;
+  /// How far below a scalar root the nearest vector can be.
+  unsigned ScalarReach;
+  /// Each tries rules until one is accepted, and is null if it has none. They
+  /// take an operation, the tracer's view of one, and one edge of a phi.
+  bool (*Match)(Matcher &, Node *);
+  bool (*MatchTraced)(Matcher &, Node *);
+  bool (*MatchEdge)(Matcher &, Node *);
+};
+
+/// The engine, as a rule uses it. What builds a node returns null if it cannot,
+/// or if it is given null.
+class Matcher {
+public:
+  Node *operand(Node *Of, unsigned Position) {
+    Node *Found = Of->Operands[Position];
+    return Found && !Found->Forward ? Found : loadOperand(Of, Position);
+  }
+  bool tries(unsigned Rule) const { return Enabled[Rule]; }
+  /// The lanes of the root that anyone reads.
+  LaneSet demanded();
+
+  bool littleEndian() const;
+  bool hasFeature(const char *Name);
+  bool keepsDenormals() const;
+  bool neverPoison(const Node *Of) const;
+  bool neverUndef(const Node *Of) const;
+  bool neverNaN(const Node *Of) const;
+  bool neverInfinite(const Node *Of) const;
+  bool signSplat(const Node *Of) const;
+  bool nonNegative(const Node *Of) const;
+  bool knownBelow(const Node *Of, int64_t Bound) const;
+
+  /// These return a Kind of 0 if there is no such type.
+  Typed integerType(int64_t Bits) const;
+  Typed floatType(Typed::Formats Format) const;
+  Typed type(const Typed &Element, int64_t Shape) const;
+
+  Node *constant(const Typed &Ty, llvm::ArrayRef<Lane> Lanes);
+  Node *splat(const Typed &Ty, Lane Each);
+  Node *index(int64_t Number);
+  Node *apply(unsigned Op, const Typed &Ty, llvm::ArrayRef<Node *> Operands,
+              llvm::ArrayRef<int> Mask = {}, unsigned Flags = 0);
+
+  /// Proposes to replace the root, on condition that nothing then uses the
+  /// nodes in MustDie. Returns whether it was accepted.
+  bool offer(unsigned Rule, Node *Result, llvm::ArrayRef<Node *> MustDie = {});
+
+protected:
+  Matcher() = default;
+  const bool *Enabled = nullptr;
+
+private:
+  Node *loadOperand(Node *Of, unsigned Position);
+};
+
+/// Vectors longer than this are left alone.
+constexpr int64_t MostLanes = 1 << 16;
+
+inline int64_t floorDivide(int64_t A, int64_t B) {
+  return A / B - (A % B != 0 && (A < 0) != (B < 0));
+}
+
+inline int64_t floorModulo(int64_t A, int64_t B) {
+  int64_t Rest = A % B;
+  return Rest != 0 && (Rest < 0) != (B < 0) ? Rest + B : Rest;
+}
+
+/// The first position below Count that passes Test, or -1.
+template <typename Predicate> int64_t firstOf(int64_t Count, Predicate Test) {
+  for (int64_t Position = 0; Position < Count; ++Position)
+    if (Test(Position))
+      return Position;
+  return -1;
+}
+
+template <typename Predicate> bool anyOf(int64_t Count, Predicate Test) {
+  return firstOf(Count, Test) >= 0;
+}
+
+template <typename Predicate> bool allOf(int64_t Count, Predicate Test) {
+  return !anyOf(Count, [&](int64_t Position) { return !Test(Position); });
+}
+
+template <typename Entry> using List = llvm::SmallVector<Entry, 16>;
+
+template <typename Entry, typename Maker>
+List<Entry> listOf(int64_t Count, Maker Make) {
+  List<Entry> Entries;
+  Entries.resize_for_overwrite(Count);
+  for (int64_t Position = 0; Position < Count; ++Position)
+    Entries[Position] = static_cast<Entry>(Make(Position));
+  return Entries;
+}
+
+template <typename Range> List<int64_t> numbers(const Range &From) {
+  return {From.begin(), From.end()};
+}
+
+/// Entries that are proved to be in range.
+template <typename Range> List<int> maskOf(const Range &From) {
+  return {From.begin(), From.end()};
+}
+
+/// Registers the pass under the name of Rules, and in the default pipelines.
+void registerPass(llvm::PassBuilder &Builder, const RuleSet &Rules);
+
+} // namespace lanefold
+
+#endif

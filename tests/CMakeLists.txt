@@ -1,0 +1,22 @@
+find_package(doctest REQUIRED CONFIG)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_file(LANEFOLD_LIT lit.py PATHS ${LLVM_BINARY_DIR}/build/utils/lit REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(lanefold-unit ${sources})
+target_link_libraries(lanefold-unit PRIVATE LanefoldVerify LanefoldGen doctest::doctest LLVM)
+target_compile_options(lanefold-unit PRIVATE -O0)
+set_target_properties(lanefold-unit PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME unit COMMAND lanefold-unit)
+
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+add_test(NAME lit
+  COMMAND Python3::Interpreter ${LANEFOLD_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
+
+# A kind of test that needs a program of its own has a folder.
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list IN LISTS folders)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
