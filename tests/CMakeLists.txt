@@ -1,6 +1,6 @@
 find_package(doctest REQUIRED CONFIG)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_file(LANEFOLD_LIT lit.py PATHS ${LLVM_BINARY_DIR}/build/utils/lit REQUIRED)
+find_program(LANEFOLD_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(lanefold-unit ${sources})
@@ -12,7 +12,7 @@ add_test(NAME unit COMMAND lanefold-unit)
 
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit
-  COMMAND Python3::Interpreter ${LANEFOLD_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
+  COMMAND ${LANEFOLD_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
 
 # A kind of test that needs a program of its own has a folder.
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
