@@ -16,13 +16,14 @@ Expected<Options> Options::parse(StringRef Text, const RuleSet &Rules) {
     auto [Key, Name] = Parameter.split('=');
     if (Parameter.empty())
       continue;
-    if (Parameter == "counts") {
-      Parsed.PrintCounts = true;
+    if (Parameter == "counts" || Parameter == "once") {
+      (Parameter == "once" ? Parsed.Once : Parsed.PrintCounts) = true;
       continue;
     }
     if (Key != "disable" && Key != "only")
-      return createStringError("unknown parameter '" + Parameter +
-                               "'; expected disable=RULE, only=RULE or counts");
+      return createStringError(
+          "unknown parameter '" + Parameter +
+          "'; expected disable=RULE, only=RULE, counts or once");
     if (none_of(Rules.Rules, [Name = Name](const RuleInfo &Rule) {
           return Name == Rule.Name;
         }))
@@ -74,12 +75,17 @@ void CombinerPass::printPipeline(raw_ostream &Out,
     Parameters.push_back("only=" + Name);
   if (Chosen.PrintCounts)
     Parameters.emplace_back("counts");
+  if (Chosen.Once)
+    Parameters.emplace_back("once");
   Out << Rules->Name;
   if (!Parameters.empty())
     Out << "<" << join(Parameters, ";") << ">";
 }
 
 void registerPass(PassBuilder &Builder, const RuleSet &Rules) {
+  // For -print-after and its kin.
+  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
+    Callbacks->addClassToPassName(CombinerPass::name(), Rules.Name);
   Builder.registerPipelineParsingCallback(
       [&Rules](StringRef Name, FunctionPassManager &Passes,
                ArrayRef<PassBuilder::PipelineElement>) {

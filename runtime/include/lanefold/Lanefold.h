@@ -29,8 +29,11 @@ struct Options {
   std::vector<std::string> Disable, Only;
   /// Prints how often each rule fired, when the combiner is destroyed.
   bool PrintCounts = false;
+  /// For testing a rule: makes the first rewrite that matches in each function,
+  /// whatever it costs, and no other.
+  bool Once = false;
 
-  /// Reads `disable=a;only=b;counts`, and checks the names against Rules.
+  /// Reads `disable=a;only=b;counts;once`, and checks the names against Rules.
   static llvm::Expected<Options> parse(llvm::StringRef Text,
                                        const RuleSet &Rules);
 };
