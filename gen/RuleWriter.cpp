@@ -84,6 +84,8 @@ public:
     Result.Matched = std::exchange(Code, "");
     for (auto [Each, Name] : zip(Places, Result.Nodes))
       checkNode(Each, Name);
+    for (const Term *Chooser : innerChoices(Written))
+      checkUnshared(*Chooser);
     findCountedShapes();
     checkTypes();
     checkCoverage();
@@ -164,6 +166,22 @@ private:
     } else {
       failIf(Name + "->mask() != " + Mask);
     }
+  }
+
+  /// The proof picks the choices of Chooser for its places alone.
+  void checkUnshared(const Term &Chooser) {
+    const std::string &Name = Writer.Terms[Chooser.Id];
+    unsigned Uses = 0;
+    for (const Place &Each : Places) {
+      const Term &Other = *Each.Is;
+      Uses += &Other == &Chooser;
+      if (&Other != &Chooser && !Each.Repeats &&
+          (Other.Is == Term::Input || Other.Is == Term::Apply))
+        failIf(Name + " == " + Writer.Terms[Other.Id]);
+    }
+    // It could not die, so the result is not worth building.
+    if (Written.Pattern->Op->Is != Operation::Phi)
+      failIf(Name + "->Uses > " + utostr(Uses));
   }
 
   /// The shapes whose lanes are counted, which cannot then be scalable.
