@@ -25,6 +25,15 @@ static Decision switchOn(const Path &Subject, const std::vector<Row> &Rows) {
   return Switch;
 }
 
+static bool canBothPass(const Row &A, const Row &B) {
+  return all_of(A.Tests, [&](const auto &Test) {
+    auto Other = B.Tests.find(Test.first);
+    return Other == B.Tests.end() || any_of(Test.second, [&](int Code) {
+             return Other->second.contains(Code);
+           });
+  });
+}
+
 std::vector<Decision> decide(std::vector<Row> Rows) {
   std::vector<Decision> Steps;
   for (Row &First : Rows) {
@@ -36,9 +45,15 @@ std::vector<Decision> decide(std::vector<Row> Rows) {
     }
     Path Subject = First.Tests.begin()->first;
     std::vector<Row> Testing;
+    std::vector<const Row *> Left;
     for (Row &Each : Rows)
-      if (Each.Tests.contains(Subject))
+      if (Each.Tests.contains(Subject) &&
+          none_of(Left, [&](const Row *Earlier) {
+            return canBothPass(*Earlier, Each);
+          }))
         Testing.push_back(std::exchange(Each, {}));
+      else if (!Each.Attempt.empty())
+        Left.push_back(&Each);
     Steps.push_back(switchOn(Subject, Testing));
   }
   return Steps;

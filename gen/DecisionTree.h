@@ -1,7 +1,8 @@
 // Shares the tests that rules make of a node and its operands.
 //
-// Rules with the same tests are tried in the order written. Otherwise each
-// switch takes, in one step, all the rules that test its place.
+// Rules that can match the same node are tried in the order given. A switch
+// takes all the rules that test its place, but for those that would then go
+// ahead of such a rule.
 
 #ifndef LANEFOLD_GEN_DECISIONTREE_H
 #define LANEFOLD_GEN_DECISIONTREE_H
