@@ -9,8 +9,15 @@ using namespace llvm;
 
 namespace lanefold {
 
-DEBUG_COUNTER(Rewrites, "lanefold-rewrite",
-              "Controls which lanefold rewrites are committed");
+/// All combiners in a process share it: a second one would hide the first.
+static DebugCounter::CounterInfo &Rewrites = []() -> auto & {
+  constexpr StringLiteral Name = "lanefold-rewrite";
+  if (auto *Known = DebugCounter::instance().getCounterInfo(Name))
+    return *Known;
+  static DebugCounter::CounterInfo Own(
+      Name, "Controls which lanefold rewrites are committed");
+  return Own;
+}();
 
 using Argument = DiagnosticInfoOptimizationBase::Argument;
 
