@@ -1,16 +1,17 @@
-add_library(LanefoldCommands STATIC Command.cpp Compile.cpp Inputs.cpp Proofs.cpp)
+add_library(LanefoldCommands STATIC Command.cpp Compile.cpp Inputs.cpp Output.cpp Proofs.cpp)
 target_link_libraries(LanefoldCommands PUBLIC LanefoldVerify LanefoldGen)
 set_source_files_properties(Compile.cpp PROPERTIES COMPILE_DEFINITIONS
   "LANEFOLD_COMPILER=\"${CMAKE_CXX_COMPILER}\";LANEFOLD_PLUGIN_FLAGS=\"${CMAKE_CXX_FLAGS}\";LANEFOLD_LLVM_HEADERS=\"${LLVM_INCLUDE_DIR}\"")
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(Command|Compile|Inputs|Proofs).cpp$")
+list(FILTER sources EXCLUDE REGEX "/(Command|Compile|Inputs|Output|Proofs).cpp$")
 add_executable(lanefold ${sources})
 set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS
   LANEFOLD_VERSION="${PROJECT_VERSION}")
 # Static, since loading the shared LLVM takes longer than most proofs.
 target_link_libraries(lanefold PRIVATE LanefoldCommands LLVMAsmParser LLVMCore LLVMSupport)
 target_link_options(lanefold PRIVATE -Wl,--gc-sections -Wl,--as-needed)
+add_executable(Lanefold::lanefold ALIAS lanefold)
 
 # A command that is more than one file has a folder.
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)

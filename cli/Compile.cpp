@@ -1,24 +1,17 @@
 #include "cli/Compile.h"
 
+#include "cli/Output.h"
+
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
 
 namespace lanefold {
-
-/// A new file that goes away again, also on Ctrl-C, unless it is kept.
-static Expected<sys::fs::TempFile> scratchFile(const Twine &Prefix) {
-  SmallString<128> Model;
-  Prefix.toVector(Model);
-  // Absolute, so that the compiler cannot take it for an option.
-  sys::fs::make_absolute(Model);
-  return sys::fs::TempFile::create(Model + ".%%%%%%.tmp",
-                                   sys::fs::all_read | sys::fs::owner_write |
-                                       sys::fs::all_exe);
-}
 
 Status compilePlugin(StringRef Source, StringRef Output, StringRef Compiler,
                      bool Quick) {
@@ -29,19 +22,26 @@ Status compilePlugin(StringRef Source, StringRef Output, StringRef Compiler,
     return badInput("cannot run the C++ compiler '" + Compiler +
                     "'; name another with --cxx");
 
-  auto CannotWrite = [&](Error Why) {
-    return badInput("cannot write '" + Output +
-                    "': " + toString(std::move(Why)));
-  };
-  Expected<sys::fs::TempFile> Input = scratchFile(Output);
-  if (!Input)
-    return CannotWrite(Input.takeError());
-  scope_exit RemoveInput([&] { consumeError(Input->discard()); });
-  Expected<sys::fs::TempFile> Plugin = scratchFile(Output);
-  if (!Plugin)
-    return CannotWrite(Plugin.takeError());
-  scope_exit RemovePlugin([&] { consumeError(Plugin->discard()); });
-  if (writeFile(Input->TmpName, Source) != Success)
+  // The compiler works on files of its own. So no path of the user's reaches
+  // its command line, and it leaves nothing half-written beside Output.
+  SmallString<128> Model;
+  sys::path::system_temp_directory(/*erasedOnReboot=*/true, Model);
+  sys::path::append(Model, "lanefold-%%%%%%%%");
+  SmallVector<sys::fs::TempFile, 2> Scratch;
+  scope_exit RemoveScratch([&] {
+    for (sys::fs::TempFile &Each : Scratch)
+      consumeError(Each.discard());
+  });
+  for (StringRef Suffix : {".cpp", ".so"}) {
+    Expected<sys::fs::TempFile> Made = sys::fs::TempFile::create(
+        Model + Suffix, sys::fs::owner_read | sys::fs::owner_write);
+    if (!Made)
+      return badInput("cannot write in '" + sys::path::parent_path(Model) +
+                      "': " + toString(Made.takeError()));
+    Scratch.push_back(std::move(*Made));
+  }
+  StringRef Input = Scratch[0].TmpName, Plugin = Scratch[1].TmpName;
+  if (writeFiles({{Input, Source}}) != Success)
     return BadInput;
 
   std::string Headers = installed("include"),
@@ -58,15 +58,15 @@ Status compilePlugin(StringRef Source, StringRef Output, StringRef Compiler,
                                    "-Wl,-Bsymbolic"};
   SplitString(LANEFOLD_PLUGIN_FLAGS, Arguments);
   append_values(Arguments, "-I", Headers, "-isystem", LANEFOLD_LLVM_HEADERS,
-                "-x", "c++", "-", "-x", "none", Runtime, "-o", Plugin->TmpName);
-  std::optional<StringRef> Redirects[] = {Input->TmpName, std::nullopt,
-                                          std::nullopt};
+                "-x", "c++", "-", "-x", "none", Runtime, "-o", Plugin);
+  // On the standard input, or the plugin would hold a random file name.
+  std::optional<StringRef> Redirects[] = {Input, std::nullopt, std::nullopt};
   if (sys::ExecuteAndWait(*Program, Arguments, std::nullopt, Redirects) != 0)
     return badInput("'" + Compiler + "' could not build '" + Output + "'");
-  RemovePlugin.release();
-  if (Error Failed = Plugin->keep(Output))
-    return CannotWrite(std::move(Failed));
-  return Success;
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Built = MemoryBuffer::getFile(Plugin);
+  if (!Built || (*Built)->getBuffer().empty())
+    return badInput("'" + Compiler + "' wrote no plugin");
+  return writeFiles({{Output, (*Built)->getBuffer()}});
 }
 
 } // namespace lanefold

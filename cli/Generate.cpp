@@ -1,9 +1,13 @@
 // `gen` and `build`.
 
 #include "cli/Compile.h"
+#include "cli/Output.h"
 #include "cli/Proofs.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <functional>
 
 using namespace llvm;
 
@@ -44,19 +48,28 @@ cl::opt<std::string> Compiler("cxx", cl::value_desc("program"),
                               cl::desc("The C++ compiler to run"),
                               cl::sub(Build), cl::cat(optionCategory()));
 
+bool isSameFile(StringRef A, StringRef B) {
+  return A == B || sys::fs::equivalent(A, B);
+}
+
 /// Calls Write only if everything is proved.
 Status
-withProved(const GeneratorOptions &Options,
+withProved(const GeneratorOptions &Options, ArrayRef<StringRef> Outputs,
            function_ref<Status(const Combination &, const Sources &)> Write) {
   if (!isPassName(Options.Name))
     return badInput("'" + Options.Name +
                     "' cannot name a pass; start with a letter, " +
                     "and use letters, digits, '_' and '-'");
   Inputs Loaded(Options.Given);
-  for (const std::string &Read : Loaded.Rules.sources().dependencies())
-    if (sys::fs::equivalent(Read, Options.Output))
-      return badInput("'" + Options.Output +
-                      "' is an input; write somewhere else");
+  for (auto [Position, Output] : enumerate(Outputs)) {
+    auto IsOutput = std::bind_front(isSameFile, Output);
+    if (Output.empty())
+      return badInput("the name of the output is empty");
+    if (any_of(Loaded.Rules.sources().dependencies(), IsOutput))
+      return badInput("'" + Output + "' is an input; write somewhere else");
+    if (any_of(Outputs.take_front(Position), IsOutput))
+      return badInput("'" + Output + "' is named for two outputs");
+  }
   std::vector<const Operation *> Ops = operationsNeeded(Loaded.Rules);
   for (const Operation *Own : Loaded.Rules.ownOperations())
     if (!is_contained(Ops, Own))
@@ -80,27 +93,49 @@ std::string escapedForMake(StringRef Path) {
   return Escaped;
 }
 
+bool holds(StringRef Path, StringRef Text) {
+  if (!sys::fs::is_regular_file(Path))
+    return false;
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Old = MemoryBuffer::getFile(Path);
+  return Old && (*Old)->getBuffer() == Text;
+}
+
+Status writeSources(const Combination &Proved, const Sources &Read) {
+  std::string Source = generateSource(Proved, Header.empty()),
+              Declaration = generateHeader(Proved.Name),
+              Dependencies = escapedForMake(ForGenerate.Output) + ":";
+  for (const std::string &Path : Read.dependencies())
+    Dependencies += " " + escapedForMake(Path);
+  Dependencies += "\n";
+
+  SmallVector<OutputFile, 3> Files;
+  if (!Depfile.empty()) {
+    if (StringRef(Dependencies).count('\n') > 1)
+      return badInput("a depfile cannot name a path with a line break in it");
+    Files.push_back({Depfile, Dependencies});
+  }
+  // Touching the header would recompile every file that includes it.
+  if (!Header.empty() && !holds(Header, Declaration))
+    Files.push_back({Header, Declaration});
+  // Last, since it is by this file that a build tool knows the step is done.
+  Files.push_back({ForGenerate.Output, Source});
+  return writeFiles(Files);
+}
+
 Status generate() {
-  return withProved(
-      ForGenerate, [](const Combination &Proved, const Sources &Read) {
-        std::string Dependencies = escapedForMake(ForGenerate.Output) + ":";
-        for (const std::string &Path : Read.dependencies())
-          Dependencies += " " + escapedForMake(Path);
-        if ((!Depfile.empty() &&
-             writeFile(Depfile, Dependencies + "\n") != Success) ||
-            (!Header.empty() &&
-             writeFile(Header, generateHeader(Proved.Name)) != Success))
-          return BadInput;
-        return writeFile(ForGenerate.Output,
-                         generateSource(Proved, Header.empty()));
-      });
+  SmallVector<StringRef, 3> Outputs{ForGenerate.Output};
+  for (const cl::opt<std::string> *Optional : {&Header, &Depfile})
+    if (!Optional->empty())
+      Outputs.push_back(*Optional);
+  return withProved(ForGenerate, Outputs, writeSources);
 }
 
 Status build() {
-  return withProved(ForBuild, [](const Combination &Proved, const Sources &) {
-    return compilePlugin(generateSource(Proved, true), ForBuild.Output,
-                         Compiler);
-  });
+  return withProved(ForBuild, {ForBuild.Output},
+                    [](const Combination &Proved, const Sources &) {
+                      return compilePlugin(generateSource(Proved, true),
+                                           ForBuild.Output, Compiler);
+                    });
 }
 
 } // namespace
