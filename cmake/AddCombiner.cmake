@@ -1,19 +1,63 @@
+# lanefold_add_combiner(<target> [PLUGIN] [NAME <pass>] RULES <file>... [IMPORT_DIRS <folder>...])
+#
+# With PLUGIN, <target> is the pass plugin <target>.so. Without it, <target> is a
+# static library whose header <target>.h declares lanefold::<pass>Rules().
+
+# The function keeps these, whatever version its caller asks for.
+cmake_policy(VERSION 3.25)
+
 set(LANEFOLD_PROOF_CACHE ${CMAKE_BINARY_DIR}/lanefold-proofs CACHE PATH "Where proofs are kept")
 
-# lanefold_add_combiner(<target> PLUGIN NAME <pass> RULES <file>...)
 function(lanefold_add_combiner target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "PLUGIN" "NAME" "RULES")
-  set(source ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PLUGIN" "NAME" "RULES;IMPORT_DIRS")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "lanefold_add_combiner: unknown argument '${arg_UNPARSED_ARGUMENTS}'")
+  elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "lanefold_add_combiner: ${arg_KEYWORDS_MISSING_VALUES} needs a value")
+  elseif(NOT DEFINED arg_RULES)
+    message(FATAL_ERROR "lanefold_add_combiner: name the rule files after RULES")
+  endif()
+  if(NOT DEFINED arg_NAME)
+    set(arg_NAME ${target})
+  endif()
+
+  # A folder of its own, since it goes on the include path of the host.
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.lanefold)
+  file(MAKE_DIRECTORY ${folder})
+  set(source ${folder}/${target}.cpp)
+  set(header "")
+  list(TRANSFORM arg_IMPORT_DIRS PREPEND -I OUTPUT_VARIABLE options)
+  if(NOT arg_PLUGIN)
+    set(header ${folder}/${target}.h)
+    list(APPEND options --header ${header})
+  endif()
+  # For Make, CMake adds to this record of the depfile and never takes away, so an
+  # import that was deleted would regenerate the combiner in every later build.
+  set(old_imports ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/compiler_depend.internal)
   add_custom_command(OUTPUT ${source}
-    COMMAND lanefold gen ${arg_RULES} --name ${arg_NAME} -o ${source} --depfile ${source}.d
-            --cache ${LANEFOLD_PROOF_CACHE}
-    DEPENDS lanefold ${arg_RULES}
+    BYPRODUCTS ${header}
+    COMMAND Lanefold::lanefold gen --name ${arg_NAME} -o ${source} --depfile ${source}.d
+            --cache ${LANEFOLD_PROOF_CACHE} ${options} -- ${arg_RULES}
+    COMMAND ${CMAKE_COMMAND} -E rm -f ${old_imports}
+    DEPENDS Lanefold::lanefold ${arg_RULES}
     DEPFILE ${source}.d
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Proving the rules of ${target}"
     VERBATIM)
-  add_library(${target} MODULE ${source})
-  target_link_libraries(${target} PRIVATE LanefoldRuntime)
-  target_link_options(${target} PRIVATE -Wl,-Bsymbolic)
-  set_target_properties(${target} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+
+  if(arg_PLUGIN)
+    add_library(${target} MODULE ${source})
+    target_link_libraries(${target} PRIVATE Lanefold::Runtime)
+    # Or a second plugin in the process would run the first one's rules.
+    target_link_options(${target} PRIVATE LINKER:-Bsymbolic)
+    set_target_properties(${target} PROPERTIES PREFIX "")
+  else()
+    add_library(${target} STATIC ${source})
+    target_link_libraries(${target} PUBLIC Lanefold::Runtime)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)
+    # The runtime must precede whichever static LLVM libraries the host names next.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+      INTERFACE_LINK_LIBRARIES_DIRECT "${target};Lanefold::Runtime")
+  endif()
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
 endfunction()

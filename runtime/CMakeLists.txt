@@ -1,12 +1,13 @@
 # It names no LLVM library: a plugin takes LLVM from the program that loads it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(LanefoldRuntime STATIC ${sources})
+add_library(Lanefold::Runtime ALIAS LanefoldRuntime)
 target_link_libraries(LanefoldRuntime PRIVATE $<BUILD_INTERFACE:LanefoldOptions>)
 target_include_directories(LanefoldRuntime PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_include_directories(LanefoldRuntime SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_include_directories(LanefoldRuntime SYSTEM PUBLIC "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>")
 target_compile_features(LanefoldRuntime PUBLIC cxx_std_20)
 target_compile_options(LanefoldRuntime PRIVATE -fno-exceptions)
 # Hidden, or a second plugin in the process would run the first one's code.
-set_target_properties(LanefoldRuntime PROPERTIES
+set_target_properties(LanefoldRuntime PROPERTIES EXPORT_NAME Runtime
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -1,6 +1,9 @@
 """Each .rules, .ll or .test file in this folder is a test, but for those in an Inputs folder."""
 
 import os
+import pathlib
+import platform
+import subprocess
 import sys
 
 import lit.formats
@@ -17,11 +20,39 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 
+config.environment["CC"] = config.c_compiler
+config.environment["CXX"] = config.cxx_compiler
+
+
+def wrap_for_sanitizers():
+    """LLVM's tools are not sanitized, so a plugin that is needs the runtime preloaded."""
+    runtime = subprocess.check_output(
+        [config.cxx_compiler, f"-print-file-name=libclang_rt.asan-{platform.machine()}.so"],
+        text=True,
+    ).strip()
+    folder = pathlib.Path(config.test_exec_root, "wrappers")
+    folder.mkdir(parents=True, exist_ok=True)
+    for tool in ["opt", "clang", "clang++", "lli"]:
+        (folder / tool).write_text(
+            "#!/bin/sh\n"
+            f'export LD_PRELOAD="{runtime}" ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0"\n'
+            f'exec "{config.llvm_tools}/{tool}" "$@"\n'
+        )
+        (folder / tool).chmod(0o755)
+    config.environment["PATH"] = f"{folder}{os.pathsep}{config.environment['PATH']}"
+
+
+if config.sanitized:
+    config.available_features.add("sanitized")
+    wrap_for_sanitizers()
+
 plugin = os.path.join(config.build_root, "lib", "Lanefold.so")
 config.substitutions += [
     # `%exits 2 lanefold check f` passes only on that status, and merges stderr into stdout.
     ("%exits", """bash -c '"$@" 2>&1; test $? -eq $0'"""),
     ("%opt", f"opt -load-pass-plugin {plugin}"),
+    ("%first", os.path.join(config.build_root, "tests", "integration", "first.so")),
+    ("%second", os.path.join(config.build_root, "tests", "integration", "second.so")),
     ("%plugin", plugin),
     ("%python", sys.executable),
     ("%root", config.source_root),
