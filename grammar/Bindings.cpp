@@ -130,6 +130,8 @@ Binding lowerBinding(const Syntax &Tree, const Operation &Op, bool AskLLVM) {
   }
 
   Result.Is = Binding::Intrinsic;
+  if (Result.Name.empty())
+    fail(Tree[0].Span, "expected the name of a function");
   if (Op.MaskBound)
     fail(Tree.Span, "a call cannot take the mask of '" + Op.Name + "'");
   for (const Syntax &Argument : Tree[1].Children)

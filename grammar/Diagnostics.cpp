@@ -2,6 +2,7 @@
 
 #include "grammar/Limits.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -45,6 +46,8 @@ Position Diagnostics::locate(StringRef Where) const {
 void Diagnostics::report(Diagnostic Found) {
   if (Found.Is == Diagnostic::Error && ++Errors > limits::Errors)
     return;
+  if (Found.Is == Diagnostic::Warning && ++Warnings > limits::Warnings)
+    return;
   Reported.push_back(std::move(Found));
 }
 
@@ -60,11 +63,21 @@ void Diagnostics::print(raw_ostream &Out, const Diagnostic &Found) const {
   constexpr SourceMgr::DiagKind Kinds[] = {
       SourceMgr::DK_Error, SourceMgr::DK_Warning, SourceMgr::DK_Note};
   Position At = locate(Found.Where);
-  if (At.Line && Found.Details.empty()) {
+  constexpr unsigned WidestLine = 300;
+  if (At.Line && At.Column < WidestLine && Found.Details.empty()) {
     SMLoc Start = SMLoc::getFromPointer(Found.Where.begin());
-    Sources.PrintMessage(
-        Out, Start, Kinds[Found.Is], Found.Message,
+    SMDiagnostic Whole = Sources.GetMessage(
+        Start, Kinds[Found.Is], Found.Message,
         SMRange(Start, SMLoc::getFromPointer(Found.Where.end())));
+    // LLVM draws no caret under a line that is not ASCII, so a comment in
+    // another script is cut off.
+    StringRef Line = Whole.getLineContents().take_front(WidestLine);
+    if (size_t Comment = Line.find('#', At.Column); !isASCII(Line))
+      Line = Line.take_front(Comment).rtrim();
+    SMDiagnostic(Sources, Start, At.File, Whole.getLineNo(),
+                 Whole.getColumnNo(), Whole.getKind(), Found.Message, Line,
+                 Whole.getRanges())
+        .print(nullptr, Out);
     return;
   }
   std::string Place =
@@ -80,6 +93,9 @@ void Diagnostics::flush(raw_ostream &Out) {
   if (Errors > limits::Errors && !Reported.empty())
     WithColor::note(Out, "lanefold")
         << "only the first " << limits::Errors << " errors are shown\n";
+  if (Warnings > limits::Warnings && !Reported.empty())
+    WithColor::note(Out, "lanefold")
+        << "only the first " << limits::Warnings << " warnings are shown\n";
   Reported.clear();
 }
 

@@ -26,6 +26,8 @@ struct Diagnostic {
 struct InputError {
   llvm::StringRef Where;
   std::string Message;
+  /// If Where is inside a `fn`, the outermost call that led there.
+  llvm::StringRef Call = {};
 };
 
 [[noreturn]] void fail(llvm::StringRef Where, const llvm::Twine &Message);
@@ -59,7 +61,7 @@ public:
 private:
   llvm::SourceMgr Sources;
   std::vector<Diagnostic> Reported;
-  unsigned Errors = 0;
+  unsigned Errors = 0, Warnings = 0;
 };
 
 } // namespace lanefold

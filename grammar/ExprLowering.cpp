@@ -1,8 +1,9 @@
+// The part of ExprLowering that deals with names, literals and operators.
+
 #include "grammar/ExprLowering.h"
 
 #include "grammar/Limits.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -12,9 +13,15 @@ namespace lanefold {
 
 ExprLowering::ExprLowering(Body &Into, const SourceFile &File, Program &Scope)
     : Into(Into), Scope(Scope), File(&File) {
+  if (Scope.isSpent())
+    fail(Into.Name, "");
   // Nodes that have no shape or element refer to variable 0.
   Inferred.newShape({"", ShapeVariable::Single});
   knownElement(Scalar::integer(1));
+}
+
+ExprLowering::~ExprLowering() {
+  Scope.spend(Lowered + Into.Terms.size() + Into.Exprs.size(), Into.Name);
 }
 
 ExprLowering::Declared *ExprLowering::find(StringRef Name) {
@@ -29,18 +36,9 @@ void ExprLowering::declare(StringRef Name, Meaning Is, int InPack) {
     return;
   if (find(Name))
     fail(Name, "'" + Name + "' already has a meaning here; use another name");
-  if (is_contained({"poison", "undef", "true", "false"}, Name))
+  if (isLiteralName(Name))
     fail(Name, "'" + Name + "' is a literal, and cannot name anything else");
   Names.push_back({Name, Is, InPack});
-}
-
-ArrayRef<Syntax> ExprLowering::arguments(const Syntax &Call, size_t Count) {
-  ArrayRef<Syntax> Given = ArrayRef(Call.Children).drop_front();
-  if (Given.size() != Count)
-    fail(Call.Span, "'" + Call[0].Span + "' takes " + Twine(Count) +
-                        (Count == 1 ? " argument" : " arguments") + ", not " +
-                        Twine(Given.size()));
-  return Given;
 }
 
 Meaning ExprLowering::lower(const Syntax &Tree) {
@@ -195,6 +193,14 @@ const Expr &ExprLowering::equal(Meaning LeftSide, Meaning RightSide,
   return Into.newExpr(Expr::Equal, Sort::Boolean, At, {Left, Right});
 }
 
+/// An operand of an operator. IfValue says what to do about an LLVM value.
+const Expr &ExprLowering::side(const Syntax &Tree, const char *IfValue) {
+  Meaning Given = lower(Tree);
+  if (Given.Value && Given.Value->Is == Term::Apply)
+    fail(Tree.Span, IfValue);
+  return asExpr(Given, Tree.Span);
+}
+
 const Expr &ExprLowering::binary(const Syntax &Tree) {
   StringRef Sign = Tree.Text, At = Tree.Span;
   if (Sign == "and" || Sign == "or")
@@ -204,8 +210,9 @@ const Expr &ExprLowering::binary(const Syntax &Tree) {
     fail(Sign, "comparisons do not chain; write '" + Tree[0].Span + " and " +
                    Tree[0][1].Span + " " + Sign + " " + Tree[1].Span + "'");
 
-  const Expr *Left = &asExpr(lower(Tree[0]), Tree[0].Span);
-  const Expr *Right = &asExpr(lower(Tree[1]), Tree[1].Span);
+  const char *IfValue = "an operator cannot take an LLVM value; apply an "
+                        "operation, as in 'add(a, b)'";
+  const Expr *Left = &side(Tree[0], IfValue), *Right = &side(Tree[1], IfValue);
   if (Sign == "==")
     return equal(*Left, *Right, At);
   if (Sign == "!=")
@@ -244,8 +251,9 @@ const Expr &ExprLowering::binary(const Syntax &Tree) {
 
 const Expr &ExprLowering::conditional(const Syntax &Tree) {
   const Expr &Condition = boolean(Tree[0]);
-  const Expr *Then = &asExpr(lower(Tree[1]), Tree[1].Span);
-  const Expr *Else = &asExpr(lower(Tree[2]), Tree[2].Span);
+  const char *IfValue = "'?:' cannot choose between LLVM values; write a rule "
+                        "for each case, or use 'select'";
+  const Expr *Then = &side(Tree[1], IfValue), *Else = &side(Tree[2], IfValue);
   unsigned Element = 0;
   if (Then->Yields == Sort::Lane || Else->Yields == Sort::Lane) {
     Element = Inferred.newElement();
@@ -262,215 +270,6 @@ const Expr &ExprLowering::conditional(const Syntax &Tree) {
       Into.newExpr(Expr::If, Then->Yields, Tree.Span, {&Condition, Then, Else});
   New.Element = Element;
   return New;
-}
-
-const Expr &ExprLowering::list(const Syntax &Tree) {
-  if (Tree.Children.size() == 1 && Tree[0].Is == Syntax::Generator) {
-    Expr &Map = loop(Expr::Map, Tree[0]);
-    Map.Where = Tree.Span;
-    return Map;
-  }
-  SmallVector<const Expr *> Elements;
-  for (const Syntax &Each : Tree.Children)
-    Elements.push_back(&asExpr(lower(Each), Each.Span));
-  const Expr &Numbers =
-      Into.newExpr(Expr::Elements, Sort::IntegerList, Tree.Span, Elements);
-  if (all_of(Elements,
-             [](const Expr *Each) { return Each->Yields == Sort::Integer; }))
-    return Numbers;
-  return asLanes(Numbers, Inferred.newElement());
-}
-
-const Expr &ExprLowering::count(Meaning Sequence, StringRef At) {
-  if (Sequence.Value)
-    return Into.length(Sequence.Value->Ty.Shape, At);
-  if (!Sequence.Computed->isList())
-    fail(At, Twine("expected a vector or a list, but this is ") +
-                 describe(Sequence));
-  return Into.count(*Sequence.Computed);
-}
-
-const Expr &ExprLowering::at(Meaning Sequence, const Expr &Position,
-                             StringRef At) {
-  if (Sequence.Value)
-    return laneOf(*Sequence.Value, Position, At);
-  const Expr &List = *Sequence.Computed;
-  if (!List.isList())
-    fail(At, Twine(describe(List)) + " cannot be subscripted");
-  Expr &Entry = laneExpr(Expr::At, List.Element, At, {&List, &Position});
-  if (List.Yields == Sort::LaneList)
-    return Entry;
-  Entry.Yields = Sort::Integer;
-  return List.Is == Expr::Demand ? equal(Entry, Into.integer(1, At), At)
-                                 : Entry;
-}
-
-const Expr &ExprLowering::loopVariable(StringRef At) {
-  Expr &New = Into.newExpr(Expr::Variable, Sort::Integer, At);
-  New.Number = Into.LoopVariables++;
-  return New;
-}
-
-Expr &ExprLowering::loop(Expr::Form Is, const Expr &Variable, const Expr &Count,
-                         const Expr &Each, StringRef At) {
-  Sort Yields = Is == Expr::Find ? Sort::Integer : Each.Yields;
-  if (Is == Expr::Map)
-    Yields = Each.Yields == Sort::Lane ? Sort::LaneList : Sort::IntegerList;
-  Expr &New = Into.newExpr(Is, Yields, At, {&Count, &Each});
-  New.Number = Variable.Number;
-  New.Name = Variable.Name;
-  New.Element = Each.Element;
-  return New;
-}
-
-Expr &ExprLowering::loop(Expr::Form Is, const Syntax &Generator) {
-  if (Generator.Is != Syntax::Generator)
-    fail(Generator.Span, "expected a loop, as in 'k >= 0 for k in m'");
-  const Syntax &Over = Generator[1], &Tree = Generator[0];
-  bool IsCall = Over.Is == Syntax::Call;
-  const Expr &Position = loopVariable(Generator.Text);
-  const Expr *Count = nullptr, *Item = &Position;
-  if (IsCall && Over[0].isName("range")) {
-    Count = &integer(arguments(Over, 1)[0]);
-  } else if (IsCall && Over[0].isName("lanes")) {
-    Count = &count(lower(arguments(Over, 1)[0]), Over.Span);
-  } else {
-    Meaning Sequence = lower(Over);
-    Count = &count(Sequence, Over.Span);
-    Item = &at(Sequence, Position, Generator.Text);
-  }
-
-  // A loop variable may hide a name, as it does in other languages.
-  size_t Outer = Names.size();
-  Names.push_back({Generator.Text, *Item});
-  const Expr *Each = Is == Expr::Map || Is == Expr::Fold
-                         ? &asExpr(lower(Tree), Tree.Span)
-                         : &boolean(Tree);
-  if (Is == Expr::Fold || (Is == Expr::Map && Each->Yields != Sort::Integer))
-    Each = &asLane(*Each, Inferred.newElement(), Tree.Span);
-  Names.resize(Outer);
-  Expr &New = loop(Is, Position, *Count, *Each, Generator.Span);
-  if (Item == &Position)
-    New.Name = Generator.Text;
-  return New;
-}
-
-const Expr &ExprLowering::primitive(const PrimitiveInfo &Function,
-                                    ArrayRef<Meaning> Operands, StringRef At) {
-  checkCallable(Function, At);
-  auto Fresh = [&](char Letter) {
-    unsigned Kinds = toLower(Letter) == 'i'   ? IntegerKind
-                     : toLower(Letter) == 'f' ? FloatKind
-                                              : AnyKind;
-    if (Function.Id == Primitive::Sign)
-      Kinds = IntegerKind | FloatKind;
-    return Inferred.newElement({"", Kinds, {}});
-  };
-  StringRef Letters = Function.operands();
-  unsigned Shared = Fresh(Letters[0]);
-  SmallVector<const Expr *> Converted;
-  for (auto [Position, Operand] : enumerate(Operands)) {
-    StringRef Place = Operand.Computed ? Operand.Computed->Where : At;
-    if (Letters == "*")
-      Converted.push_back(&asLane(Operand, Fresh('t'), Place));
-    else if (Letters[Position] == 'n')
-      Converted.push_back(&asInteger(Operand, Place));
-    else
-      Converted.push_back(&asLane(Operand, Shared, Place));
-  }
-  char Result = Function.Signature.back();
-  Expr &New = laneExpr(Expr::Call, isUpper(Result) ? Fresh(Result) : Shared, At,
-                       Converted);
-  New.Function = Function.Id;
-  if (Letters == "*")
-    New.Number = static_cast<int64_t>(Into.Exprs.size());
-  if (Result == 'n' || Result == 'b') {
-    New.Yields = Result == 'n' ? Sort::Integer : Sort::Boolean;
-    New.Element = Converted[0]->Element;
-  }
-
-  constexpr int64_t WidestField = 16;
-  if (Function.Id == Primitive::Field &&
-      (New[1].Is != Expr::Literal || New[2].Is != Expr::Literal ||
-       New[1].Number < 0 || New[1].Number >= limits::ElementBits ||
-       New[2].Number < 1 || New[2].Number > WidestField))
-    fail(At, "'field' takes two literals: a first bit below " +
-                 Twine(limits::ElementBits) + ", and a count from 1 to " +
-                 Twine(WidestField));
-  if (Letters.ends_with("n") && Letters.size() == 2 && New[1].Is != Expr::Width)
-    fail(At, "'" + Function.Name + "' takes a width, as in 'bits(T)'");
-  return New;
-}
-
-Meaning ExprLowering::expand(const Syntax &Call, const Syntax &Function,
-                             const SourceFile &Home) {
-  if (is_contained(Expanding, &Function))
-    fail(Call[0].Span, "function '" + Function.Text +
-                           "' calls itself, and functions cannot be recursive");
-  SmallVector<Meaning> Given;
-  for (const Syntax &Argument : arguments(Call, Function.Children.size() - 1))
-    Given.push_back(lower(Argument));
-
-  SaveAndRestore Hidden(FirstVisible, Names.size());
-  SaveAndRestore InHome(File, &Home);
-  for (auto [Parameter, Argument] : zip(Function.Children, Given))
-    declare(Parameter.Text, Argument);
-  Expanding.push_back(&Function);
-  Meaning Result = lower(Function.Children.back());
-  Expanding.pop_back();
-  Names.resize(FirstVisible);
-  return Result;
-}
-
-Meaning ExprLowering::call(const Syntax &Tree) {
-  StringRef Name = Tree[0].Is == Syntax::Name ? Tree[0].Text : "";
-  if (auto [Function, Home] = Scope.findFunction(Name, *File); Function)
-    return expand(Tree, *Function, *Home);
-  if (Meaning Builtin = builtinCall(Tree))
-    return Builtin;
-  if (Name == "len")
-    return count(lower(arguments(Tree, 1)[0]), Tree.Span);
-  if (Name == "all" || Name == "any" || Name == "find")
-    return loop(Name == "all"   ? Expr::All
-                : Name == "any" ? Expr::Any
-                                : Expr::Find,
-                arguments(Tree, 1)[0]);
-  if (Name == "bits") {
-    const Syntax &Of = arguments(Tree, 1)[0];
-    if (auto Named = ElementNames.find(Of.Span); Named != ElementNames.end())
-      return width(Named->second, Tree.Span);
-    Meaning Subject = lower(Of);
-    if (!Subject.Value && Subject.Computed->Yields != Sort::Lane)
-      fail(Of.Span, Twine("'bits' takes a type, a value or a lane, not ") +
-                        describe(Subject));
-    return width(Subject.Value ? Subject.Value->Ty.Element
-                               : Subject.Computed->Element,
-                 Tree.Span);
-  }
-  if (const PrimitiveInfo *Function = findPrimitive(Name)) {
-    size_t Count = Function->operands() == "*"
-                       ? std::max<size_t>(Tree.Children.size() - 1, 1)
-                       : Function->operands().size();
-    SmallVector<Meaning> Operands;
-    for (const Syntax &Argument : arguments(Tree, Count))
-      Operands.push_back(asExpr(lower(Argument), Argument.Span));
-    return primitive(*Function, Operands, Tree.Span);
-  }
-  if (Name == "lanes" || Name == "range")
-    fail(Tree.Span, "'" + Name + "' belongs after 'for i in'");
-  unknownCallee(Tree[0].Span);
-}
-
-void ExprLowering::unknownCallee(StringRef Name) {
-  std::vector<StringRef> Known = Scope.callableNames(*File);
-  append_range(Known, FactNames);
-  append_values(Known, "len", "lanes", "range", "bits", "all", "any", "find");
-  for (const PrimitiveInfo &Function : primitives())
-    Known.push_back(Function.Name);
-  if (is_contained(Known, Name))
-    fail(Name, "'" + Name + "' cannot be used here");
-  fail(Name, "no operation or function is named '" + Name + "'" +
-                 suggestion(Name, Known));
 }
 
 } // namespace lanefold

@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_GRAMMAR_EXPRLOWERING_H
 #define LANEFOLD_GRAMMAR_EXPRLOWERING_H
 
-#include "grammar/Program.h"
+#include "grammar/Names.h"
 #include "grammar/Types.h"
 
 namespace lanefold {
@@ -21,13 +21,15 @@ struct Meaning {
 
 class ExprLowering {
 public:
-  virtual ~ExprLowering() = default;
+  virtual ~ExprLowering();
 
 protected:
   ExprLowering(Body &Into, const SourceFile &File, Program &Scope);
 
   /// A name that the declaration did not bind, or nothing.
   virtual Meaning builtinName(const Syntax &Name) = 0;
+  /// Whether the declaration gives a call of Name a meaning of its own.
+  virtual bool hidesFunction(llvm::StringRef) const { return false; }
   /// A call of neither a `fn` nor a builtin common to both, or nothing.
   virtual Meaning builtinCall(const Syntax &Call) = 0;
   /// Fails unless the lanes of Value may be read here.
@@ -76,14 +78,14 @@ protected:
   void requireType(Type Actual, Type Wanted, llvm::StringRef At,
                    const llvm::Twine &What);
   void requireElement(unsigned Actual, unsigned Wanted, llvm::StringRef At);
-  /// The arguments of Call, which must number Count.
-  static llvm::ArrayRef<Syntax> arguments(const Syntax &Call, size_t Count);
   static const char *describe(Meaning What);
-  [[noreturn]] void unknownCallee(llvm::StringRef Name);
+  bool inFunction() const { return !Expanding.empty(); }
   Expr &loop(Expr::Form Is, const Syntax &Generator);
 
   Body &Into;
   Program &Scope;
+  /// The file whose text is being lowered.
+  const SourceFile *File;
   Types Inferred;
   std::vector<Declared> Names;
   /// Which operand of a `...` is being lowered, or -1.
@@ -100,13 +102,13 @@ private:
   const Expr &unary(const Syntax &Tree);
   const Expr &binary(const Syntax &Tree);
   const Expr &conditional(const Syntax &Tree);
+  const Expr &side(const Syntax &Tree, const char *IfValue);
   const Expr &list(const Syntax &Tree);
   const Expr &count(Meaning Sequence, llvm::StringRef At);
   const Expr &at(Meaning Sequence, const Expr &Position, llvm::StringRef At);
   Expr &loop(Expr::Form Is, const Expr &Variable, const Expr &Count,
              const Expr &Each, llvm::StringRef At);
 
-  const SourceFile *File;
   llvm::StringMap<unsigned> ElementNames;
   /// Names before this one are hidden from the `fn` being expanded.
   size_t FirstVisible = 0;

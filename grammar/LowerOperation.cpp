@@ -126,6 +126,10 @@ private:
     } else if (Tree.Text == "where") {
       Op.Requirements.push_back(&aboutTypes(boolean(Value)));
     } else if (Tree.Text == "identity") {
+      const Syntax &Digits =
+          Value.Is == Syntax::Unary && Value.Text == "-" ? Value[0] : Value;
+      if (Digits.Is != Syntax::Integer && Digits.Is != Syntax::Float)
+        fail(Value.Span, "an identity is a number, such as '0' or '-0.0'");
       Op.Identity = &Value;
     } else if (Tree.Text == "poison") {
       PoisonIf.push_back(&boolean(Value));

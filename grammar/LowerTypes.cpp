@@ -20,10 +20,15 @@ const char *ExprLowering::describe(Meaning What) {
 
 void ExprLowering::requireType(Type Actual, Type Wanted, StringRef At,
                                const Twine &What) {
-  Types Before = Inferred;
+  // Unifying the shapes may change them even though the elements then differ.
+  ShapeVariable WantedShape = Inferred.shape(Wanted.Shape),
+                ActualShape = Inferred.shape(Actual.Shape);
   if (!Inferred.unify(Actual, Wanted))
-    fail(At, What + " must be " + Before.describe(Wanted) + ", but this is " +
-                 Before.describe(Actual));
+    fail(At,
+         What + " must be " +
+             Types::typeName(WantedShape, Inferred.element(Wanted.Element)) +
+             ", but this is " +
+             Types::typeName(ActualShape, Inferred.element(Actual.Element)));
 }
 
 void ExprLowering::requireElement(unsigned Actual, unsigned Wanted,

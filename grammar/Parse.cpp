@@ -24,7 +24,8 @@ public:
             dynamic_cast<const antlr4::NoViableAltException *>(&Error);
         Choice && Choice->getStartToken() != Error.getOffendingToken())
       fail(textOf(Error.getOffendingToken(), Source),
-           "did not expect " + describe(Error.getOffendingToken()) + " here");
+           "did not expect " + describe(Error.getOffendingToken()) + " here" +
+               advice(Error.getOffendingToken()));
     unexpected(Parser);
   }
   antlr4::Token *recoverInline(antlr4::Parser *Parser) override {
@@ -44,12 +45,33 @@ private:
     StringRef Text = textOf(Token, Source);
     if (Text.empty())
       return "the end of the file";
+    if (Text.size() > 1 && Text[0] == '"')
+      return "a string";
     if (!isASCII(Text))
       return "a character that is not ASCII";
     if (!isPrint(Text[0]))
       return "a control character";
     return Text == "\"" ? "a string that does not end"
                         : ("'" + Text + "'").str();
+  }
+
+  /// For what other languages spell otherwise.
+  const char *advice(const antlr4::Token *Found) const {
+    constexpr std::pair<StringRef, const char *> Habits[] = {
+        {"&&", "; write 'and'"},
+        {"||", "; write 'or'"},
+        {"!", "; write 'not'"},
+        {">>", "; divide by a power of two"},
+        {"//", "; a comment starts with '#'"},
+        {"/*", "; a comment starts with '#'"},
+        {"->", "; a result starts with '=>'"},
+        {";", "; a line needs no ';'"}};
+    size_t Start = textOf(Found, Source).begin() - Source.begin();
+    for (auto [Habit, Advice] : Habits)
+      for (size_t Back = 0; Back < Habit.size() && Back <= Start; ++Back)
+        if (Source.substr(Start - Back).starts_with(Habit))
+          return Advice;
+    return "";
   }
 
   static std::string expectation(antlr4::Parser *Parser) {
@@ -78,7 +100,7 @@ private:
         StringRef(Expected).contains("'=>'") && textOf(Found, Source) == "}";
     fail(textOf(Found, Source),
          "expected " + Expected + ", found " + describe(Found) +
-             (LacksResult ? "; a rule ends with '=> result'" : ""));
+             (LacksResult ? "; a rule ends with '=> result'" : advice(Found)));
   }
 
   StringRef Source;
@@ -95,8 +117,10 @@ public:
         antlr4::atn::PredictionMode::SLL);
   }
 
+  /// Frees the declaration before it.
   DeclarationContext *next() {
     Consumed = 0;
+    _tracker.reset();
     setContext(nullptr);
     setState(antlr4::atn::ATNState::INVALID_STATE_NUMBER);
     return declaration();
@@ -107,6 +131,9 @@ public:
     if (++Consumed > limits::DeclarationTokens)
       fail(Here, "declaration is longer than " +
                      Twine(limits::DeclarationTokens) + " tokens");
+    if (Here.size() > limits::TokenBytes)
+      fail(Here.take_front(), "name, number or string is longer than " +
+                                  Twine(limits::TokenBytes) + " bytes");
     if (_precedenceStack.size() > limits::Nesting)
       fail(Here, "expression is nested more than " + Twine(limits::Nesting) +
                      " levels deep");

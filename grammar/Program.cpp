@@ -1,7 +1,9 @@
 #include "grammar/Program.h"
 
+#include "grammar/FunctionChecks.h"
 #include "grammar/Limits.h"
 #include "grammar/Lower.h"
+#include "grammar/Names.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -14,14 +16,17 @@ Program::Program(Sources Loaded, Diagnostics &Errors)
   auto ForEach = [&](auto Visit) {
     for (const SourceFile &File : Files.all())
       for (const Syntax &Tree : File.Declarations)
-        if (Errors.errorCount() <= limits::Errors)
+        if (Errors.errorCount() <= limits::Errors && !isSpent())
           attempt([&] { Visit(Tree, File); });
   };
   ForEach(
       [&](const Syntax &Tree, const SourceFile &File) { declare(Tree, File); });
+  FunctionChecks Unexpanded(*this);
   ForEach([&](const Syntax &Tree, const SourceFile &File) {
     if (Tree.Is == Syntax::Extension)
       extend(Tree);
+    else if (Tree.Is == Syntax::Function)
+      Unexpanded.check(Tree, File);
     else if (Tree.Is == Syntax::Class && File.Own)
       members(Tree[0]);
   });
@@ -42,13 +47,40 @@ void Program::attempt(function_ref<void()> Work) {
     Work();
   } catch (const InputError &Error) {
     // An empty message follows from an error that was already reported.
-    if (!Error.Message.empty())
-      Errors.error(Error.Where, Error.Message);
+    if (Error.Message.empty() ||
+        any_of(Errors.all(), [&](const Diagnostic &Old) {
+          return Old.Is == Diagnostic::Error &&
+                 Old.Where.data() == Error.Where.data() &&
+                 Old.Where.size() == Error.Where.size();
+        }))
+      return;
+    Errors.error(Error.Where, Error.Message);
+    if (!Error.Call.empty() && Errors.errorCount() <= limits::Errors)
+      Errors.report({Diagnostic::Note, Error.Call, "in this call", ""});
   }
+}
+
+bool Program::isSpent() const { return Spent > limits::ProgramNodes; }
+
+void Program::spend(size_t Parts, StringRef At) {
+  if (isSpent())
+    return;
+  Spent += Parts;
+  if (isSpent())
+    Errors.error(At, "with this, the input expands to more than " +
+                         Twine(limits::ProgramNodes) + " parts in all");
 }
 
 void Program::declare(const Syntax &Tree, const SourceFile &File) {
   StringRef Name = Tree.Text;
+  auto Earlier = ByName.find(Name);
+  bool IsOwnOperation =
+      Earlier != ByName.end() && Earlier->second[0]->File == &File;
+  if ((Tree.Is == Syntax::Function && IsOwnOperation) ||
+      (Tree.Is == Syntax::Operation && Functions[&File].contains(Name)))
+    fail(Name, "'" + Name + "' cannot be both an operation and a function");
+  if (Tree.Is == Syntax::Operation && isBuiltinCallee(Name))
+    fail(Name, "'" + Name + "' is built in, and cannot name an operation");
   if (Tree.Is == Syntax::Function) {
     if (!Functions[&File].try_emplace(Name, &Tree).second)
       fail(Name, "this file already has a function named '" + Name + "'");
@@ -58,9 +90,7 @@ void Program::declare(const Syntax &Tree, const SourceFile &File) {
     return;
   if (Classes.contains(Name))
     fail(Name, "'" + Name + "' is already a class");
-  auto Earlier = ByName.find(Name);
-  if (Earlier != ByName.end() &&
-      (Tree.Is == Syntax::Class || Earlier->second[0]->File != &File))
+  if (Earlier != ByName.end() && (Tree.Is == Syntax::Class || !IsOwnOperation))
     fail(Name, "'" + Name + "' is already an operation, in " +
                    Earlier->second[0]->File->Path + "; 'extend " + Name +
                    "' gives it another intrinsic");
@@ -138,6 +168,9 @@ void Program::addMembers(const Syntax &Set, std::vector<StringRef> &Members,
                          std::vector<const Syntax *> &Open) const {
   for (const Syntax &Member : Set.Children) {
     StringRef Name = Member.Text;
+    if (Members.size() > limits::RuleInstances)
+      fail(Name,
+           "class has more than " + Twine(limits::RuleInstances) + " members");
     if (isOperation(Name)) {
       if (!is_contained(Members, Name))
         Members.push_back(Name);
@@ -175,10 +208,15 @@ std::vector<StringRef> Program::members(const Syntax &Set) const {
 
 std::pair<const Syntax *, const SourceFile *>
 Program::findFunction(StringRef Name, const SourceFile &From) const {
-  for (const SourceFile *File : From.Visible)
+  auto Op = ByName.find(Name);
+  for (const SourceFile *File : From.Visible) {
+    // An operation hides the functions of files that are further away.
+    if (Op != ByName.end() && Op->second[0]->File == File)
+      break;
     if (auto Declared = Functions.find(File); Declared != Functions.end())
       if (const Syntax *Found = Declared->second.lookup(Name))
         return {Found, File};
+  }
   return {};
 }
 

@@ -48,6 +48,10 @@ public:
   /// Every operation and function that From can call.
   std::vector<llvm::StringRef> callableNames(const SourceFile &From) const;
 
+  /// Counts the parts made in lowering one body against limits::ProgramNodes.
+  void spend(size_t Parts, llvm::StringRef At);
+  bool isSpent() const;
+
 private:
   struct OperationDeclaration {
     const Syntax *Tree;
@@ -74,6 +78,7 @@ private:
   llvm::StringMap<const Syntax *> Classes;
   llvm::DenseMap<const SourceFile *, llvm::StringMap<const Syntax *>> Functions;
   std::vector<RuleDeclaration> Rules;
+  size_t Spent = 0;
 };
 
 } // namespace lanefold

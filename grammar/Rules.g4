@@ -16,7 +16,10 @@ declaration
 
 trait : 'lanewise' | 'commutative';
 policy : 'canonical' | 'try';
-header : keyword='for' name 'in' operations | keyword='demanding' name;
+header
+  : keyword='for' name 'in' operations ('and' name 'in' operations)*
+  | keyword='demanding' name
+  ;
 operations : name | '{' names ','? '}';
 names : name (',' name)*;
 parameter : name ':' type;

@@ -115,11 +115,18 @@ const SourceFile *Sources::load(StringRef Path, StringRef Where,
               : readSource(Path, *Errors, Where);
   if (!Text)
     return nullptr;
-  for (SourceFile *Shipped : Prelude)
-    if (Shipped->Text == *Text) {
-      Shipped->Own = true;
-      return ByRealPath[Real] = Shipped;
-    }
+  for (SourceFile *Shipped : Prelude) {
+    // A file of operations that was edited since this program was built takes
+    // the place of what was stored.
+    if (Shipped->Text != *Text && none_of(SearchPath, [&](StringRef Folder) {
+          return sys::fs::equivalent(Folder + "/lanefold/" + Shipped->Path,
+                                     Real);
+        }))
+      continue;
+    *Shipped = {Path.str(), *Text, parse(*Text, *Errors), Shipped->Visible,
+                true};
+    return ByRealPath[Real] = Shipped;
+  }
 
   std::vector<Syntax> Declarations = parse(*Text, *Errors);
   std::vector<const SourceFile *> Imported;

@@ -15,15 +15,15 @@ class Diagnostics;
 struct Syntax {
   /// Each comment gives the node's Text, then its children.
   enum Kind : uint8_t {
-    Import,        // path
-    Function,      // name: parameter Names, body
-    Class,         // name: Set
-    Extension,     // name: Bindings
-    Operation,     // name: Modifiers, Parameters, result type, Items, Bindings
-    Rule,          // name: Modifiers, Headers, pattern, Items, result
-    Modifier,      // keyword
-    Header,        // `for`: Name, Set; or `demanding`: Name
-    Set,           // Names
+    Import,    // path
+    Function,  // name: parameter Names, body
+    Class,     // name: Set
+    Extension, // name: Bindings
+    Operation, // name: Modifiers, Parameters, result type, Items, Bindings
+    Rule,      // name: Modifiers, Headers, pattern, Items, result
+    Modifier,  // keyword
+    Header, // `for`: a Name and a Set for each variable; or `demanding`: Name
+    Set,    // Names
     Parameter,     // name: type
     Item,          // keyword: optional Name, expression
     Binding,       // keyword: String, optional List, type and feature String

@@ -93,8 +93,12 @@ private:
     return node(Syntax::Modifier, From, span(From));
   }
   Syntax build(Parser::HeaderContext *From) {
-    return node(Syntax::Header, From, text(From->keyword), From->name(),
-                From->operations());
+    Syntax Result = node(Syntax::Header, From, text(From->keyword));
+    for (size_t Variable = 0; From->name(Variable); ++Variable) {
+      append(Result, From->name(Variable));
+      append(Result, From->operations(Variable));
+    }
+    return Result;
   }
   Syntax build(Parser::OperationsContext *From) {
     if (From->names())
