@@ -1,15 +1,30 @@
 #include "cli/Command.h"
 
+#include "llvm/Support/Error.h"
 #include "llvm/Support/InitLLVM.h"
+
+#include <unistd.h>
 
 using namespace llvm;
 using namespace lanefold;
+
+/// A command without `Run` needs the shared LLVM, which is slow to load, and so
+/// is in a program of its own.
+static Status handOver(char **Arguments) {
+  std::string Program = installed("libexec/lanefold-exec");
+  execv(Program.c_str(), Arguments);
+  return badInput("cannot run '" + Program +
+                  "': " + errnoAsErrorCode().message());
+}
 
 int main(int Count, char **Arguments) {
   InitLLVM Initialized(Count, Arguments);
   setBugReportMsg("lanefold crashed. Please report it, with the input.\n");
   cl::SetVersionPrinter(
       [](raw_ostream &Out) { Out << "lanefold " LANEFOLD_VERSION "\n"; });
+  for (Command *Each : Command::all())
+    if (!Each->Run && Count > 1 && Each->getName() == Arguments[1])
+      return handOver(Arguments);
   cl::HideUnrelatedOptions(optionCategory());
   for (Command *Each : Command::all())
     cl::HideUnrelatedOptions(optionCategory(), *Each);

@@ -16,7 +16,7 @@ constexpr unsigned DeepestTrial = 10, MostProposed = 160;
 Engine::Engine(const RuleSet &Rules, const Options &Chosen)
     : Rules(Rules), Nodes(Rules), Build(Nodes), Trace(Nodes, Build),
       Prices(Nodes), Books(Nodes, Prices), Reported(Rules),
-      PrintsCounts(Chosen.PrintCounts) {
+      PrintsCounts(Chosen.PrintCounts), Once(Chosen.Once) {
   for (const RuleInfo &Rule : Rules.Rules) {
     ChosenRules.push_back(
         !is_contained(Chosen.Disable, Rule.Name) &&
@@ -102,12 +102,12 @@ bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
   bool Accepted =
       Books.replace(Subject, Result) &&
       all_of(MustDie, [&](Node *Each) { return Books.isDead(*Each); });
-  if (Accepted && Info.OnTrial) {
+  if (Accepted && Info.OnTrial && !Once) {
     SaveAndRestore Deeper(TrialDepth, TrialDepth + 1);
     SaveAndRestore Allowed(Enabled);
     simplifyProposed(Result);
   }
-  if (Accepted && (Info.Canonical || Books.pays(Before)))
+  if (Accepted && (Info.Canonical || Once || Books.pays(Before)))
     return true;
   Books.takeBack(Before);
   if (Subject == Root)

@@ -23,6 +23,8 @@ public:
                        llvm::function_ref<void(llvm::Instruction &)> Inserted);
 
   const Report &report() const { return Reported; }
+  const Node *root() const { return Root; }
+  bool isInTrial() const { return TrialDepth != 0; }
 
 private:
   friend class Matcher;
@@ -64,7 +66,7 @@ private:
   Costs Prices;
   Ledger Books;
   Report Reported;
-  bool PrintsCounts;
+  bool PrintsCounts, Once;
   /// For each rule whether it may run: all that were chosen, and those that
   /// are not on trial.
   llvm::SmallVector<bool, 0> ChosenRules, PlainRules;

@@ -73,7 +73,10 @@ bool Ledger::pays(Mark From) {
   for (const Entry &Done : drop_begin(Entries, From.Entries)) {
     if (Done.Is != Entry::Uses)
       continue;
-    Edges += Done.Of->Is == Node::Poison ? 0 : Done.Amount;
+    // Poison and a constant index or lane take no register.
+    if (Done.Of->Is != Node::Poison &&
+        (Done.Of->Is != Node::Constant || Done.Of->Shape))
+      Edges += Done.Amount;
     Lateness += int64_t{Done.Amount} * Done.Of->Order;
     if (!Done.Life)
       continue;

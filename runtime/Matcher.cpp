@@ -40,6 +40,11 @@ Node *Matcher::loadOperand(Node *Of, unsigned Position) {
 
 LaneSet Matcher::demanded() { return engine(this).demandedLanes(); }
 
+bool Matcher::isAsDefined(const Node *Of) const {
+  return !(Of->Flags & ~engine(this).Nodes.info(*Of).Flags) &&
+         !(Of->IR && isDecorated(*cast<Instruction>(Of->IR)));
+}
+
 bool Matcher::littleEndian() const {
   return engine(this).Nodes.function().getDataLayout().isLittleEndian();
 }

@@ -108,7 +108,7 @@ bool Engine::considerEdge(unsigned Rule, Node *Result,
                         return isa<Instruction>(Each) && Each->hasOneUser();
                       }) &&
                proposedSize(Zipped) <= Dying.size());
-  if (!Pays && !Rules.Rules[Rule].Canonical) {
+  if (!Pays && !Once && !Rules.Rules[Rule].Canonical) {
     Reported.refused(Rule, Phi);
     return false;
   }

@@ -96,12 +96,12 @@ bool Engine::run(Function &F, CostSource Costs) {
     return false;
   start(F, Costs);
   constexpr size_t FuelPerInstruction = 16, SpareFuel = 64;
-  Fuel = FuelPerInstruction * F.getInstructionCount() + SpareFuel;
+  Fuel = Once ? 1 : FuelPerInstruction * F.getInstructionCount() + SpareFuel;
   // Trials are dear, so they wait until the plain rules have thinned the code.
   bool Changed = sweep(false);
   while (Fuel && sweep(true))
     Changed = true;
-  if (!Fuel)
+  if (!Fuel && !Once)
     Reported.outOfFuel(F);
   return Changed;
 }

@@ -226,6 +226,8 @@ public:
   /// The lanes of the root that anyone reads.
   LaneSet demanded();
 
+  /// Whether no flag or attribute makes it differ from its definition.
+  bool isAsDefined(const Node *Of) const;
   bool littleEndian() const;
   bool hasFeature(const char *Name);
   bool keepsDenormals() const;
