@@ -57,7 +57,7 @@ function(lanefold_add_combiner target)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)
     # The runtime must precede whichever static LLVM libraries the host names next.
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
-      INTERFACE_LINK_LIBRARIES_DIRECT "${target};Lanefold::Runtime")
+      INTERFACE_LINK_LIBRARIES_DIRECT "$<TARGET_FILE:${target}>;Lanefold::Runtime")
   endif()
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
 endfunction()
