@@ -16,8 +16,8 @@ namespace {
 
 class FunctionWriter {
 public:
-  FunctionWriter(const Rule &Pair, Module &Into)
-      : Pair(Pair), Into(Into), Builder(Into.getContext()) {}
+  FunctionWriter(const Rule &Pair, Module &Into, PairStyle Style)
+      : Pair(Pair), Into(Into), Style(Style), Builder(Into.getContext()) {}
 
   Function *write(const Term &Root, StringRef Name) {
     SmallVector<const Term *> Inputs;
@@ -61,7 +61,7 @@ private:
       Element = llvm::Type::getFloatingPointTy(Context, Lane.semantics());
     const ShapeVariable &Shape = Pair.Shapes[Ty.Shape];
     return Shape.Is == ShapeVariable::Vector
-               ? FixedVectorType::get(Element, Shape.Known)
+               ? VectorType::get(Element, Shape.Known, Style.Scalable)
                : Element;
   }
 
@@ -118,13 +118,16 @@ private:
       else
         Lanes.push_back(constantFromBits(Element, Lane->Bits));
     }
+    if (auto *Scalable = dyn_cast<ScalableVectorType>(Whole))
+      return ConstantVector::getSplat(Scalable->getElementCount(), Lanes[0]);
     return Whole->isVectorTy() ? ConstantVector::get(Lanes) : Lanes[0];
   }
 
   /// The same lanes as `traced`, moved one at a time.
   Value *gather(ArrayRef<Value *> From, ArrayRef<int> Mask, llvm::Type *Ty) {
     auto *First = dyn_cast<FixedVectorType>(From[0]->getType());
-    if (First && First == From[1]->getType() && Ty->isVectorTy())
+    if (!Style.LaneByLane && First && First == From[1]->getType() &&
+        Ty->isVectorTy())
       return Builder.CreateShuffleVector(From[0], From[1], Mask);
     int Split = First ? static_cast<int>(First->getNumElements()) : 1;
     Value *Whole = PoisonValue::get(Ty);
@@ -211,6 +214,7 @@ private:
 
   const Rule &Pair;
   Module &Into;
+  PairStyle Style;
   IRBuilder<NoFolder> Builder;
   DenseMap<const Term *, Value *> Values;
 };
@@ -218,8 +222,8 @@ private:
 } // namespace
 
 Function *writeFunction(const Rule &Pair, const Term &Root, StringRef Name,
-                        Module &Into) {
-  return FunctionWriter(Pair, Into).write(Root, Name);
+                        Module &Into, PairStyle Style) {
+  return FunctionWriter(Pair, Into, Style).write(Root, Name);
 }
 
 std::string pairText(const Rule &Pair) {

@@ -1,0 +1,14 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ${PROJECT_SOURCE_DIR}/verify/concrete/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/Test.cpp$")
+add_library(LanefoldExecution STATIC ${sources} ../Main.cpp)
+target_include_directories(LanefoldExecution SYSTEM PRIVATE ${LANEFOLD_Z3_HEADERS})
+target_compile_definitions(LanefoldExecution PRIVATE LANEFOLD_VERSION="${PROJECT_VERSION}")
+# Its time is spent in LLVM and Z3.
+target_compile_options(LanefoldExecution PUBLIC -O0)
+target_link_libraries(LanefoldExecution PUBLIC LanefoldCommands LLVM)
+
+add_executable(lanefold-exec Test.cpp)
+target_link_libraries(lanefold-exec PRIVATE LanefoldExecution)
+set_target_properties(lanefold-exec PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+install(TARGETS lanefold-exec DESTINATION libexec)

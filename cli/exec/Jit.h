@@ -1,0 +1,45 @@
+// Runs functions on this CPU.
+
+#ifndef LANEFOLD_CLI_EXEC_JIT_H
+#define LANEFOLD_CLI_EXEC_JIT_H
+
+#include "cli/exec/Lanes.h"
+#include "grammar/Program.h"
+
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class TargetMachine;
+namespace orc {
+class LLJIT;
+} // namespace orc
+} // namespace llvm
+
+namespace lanefold {
+
+class Jit {
+public:
+  /// Scope says which features a target's intrinsics need.
+  explicit Jit(Program &Scope);
+  ~Jit();
+
+  bool has(const Binding &Spelling) const;
+
+  /// The results by function, then by set of arguments. The functions are in
+  /// one module and of one type. Fails if this CPU cannot run them.
+  llvm::Expected<std::vector<std::vector<Lanes>>>
+  run(llvm::ArrayRef<const llvm::Function *> Functions,
+      llvm::ArrayRef<std::vector<Lanes>> ArgumentSets);
+
+private:
+  bool canRun(const llvm::Function &F) const;
+
+  Program &Scope;
+  llvm::StringMap<bool> Features;
+  std::unique_ptr<llvm::TargetMachine> Host;
+  std::unique_ptr<llvm::orc::LLJIT> Linker;
+};
+
+} // namespace lanefold
+
+#endif

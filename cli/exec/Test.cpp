@@ -1,0 +1,139 @@
+// `lanefold test`.
+
+#include "cli/Compile.h"
+#include "cli/Proofs.h"
+#include "cli/exec/TestOperation.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+Status test();
+Command Test("test", "Run rules and operations on random instances", test);
+InputOptions Given(Test);
+ProverOptions Prover(Test);
+cl::opt<uint64_t> Seed("seed", cl::init(1),
+                       cl::desc("Picks the instances (default: 1)"),
+                       cl::sub(Test), cl::cat(optionCategory()));
+cl::opt<unsigned>
+    Instances("instances", cl::init(16),
+              cl::desc("Instances of each rule and operation (default: 16)"),
+              cl::sub(Test), cl::cat(optionCategory()));
+cl::opt<std::string>
+    Plugin("plugin", cl::value_desc("file"),
+           cl::desc("Test this plugin of the rules, and compile none"),
+           cl::sub(Test), cl::cat(optionCategory()));
+cl::opt<std::string>
+    Name("name", cl::init("lanefold"),
+         cl::desc("The name of the pass in that plugin (default: lanefold)"),
+         cl::sub(Test), cl::cat(optionCategory()));
+
+std::string counted(size_t Count, StringRef Noun) {
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
+class Tester {
+public:
+  Tester(Inputs &Loaded, TestPlan Plan)
+      : Loaded(Loaded), Plan(std::move(Plan)), Run(Loaded.Rules) {}
+
+  Status run(const Combination &Proved) {
+    for (const Derived &Each : Proved.Operations)
+      if (Each.InRange && !Each.Op->Bindings.empty())
+        operation(*Each.Op);
+    for (const ProvedRule &Each : Proved.Rules)
+      if (Error Failed = rule(Each))
+        return badInput("cannot test '" + Plan.Plugin +
+                        "': " + toString(std::move(Failed)));
+    outs() << "tested " << counted(Proved.Rules.size(), "rule") << " on "
+           << counted(Fired, "instance") << ", " << Executed
+           << " of them on this CPU, and " << counted(Operations, "operation")
+           << "\n";
+    list("operations that this CPU lacks, skipped", Skipped);
+    list("rules that were only interpreted", Interpreted);
+    if (Failures)
+      outs() << Failures << " failed with --seed " << Plan.Seed << "\n";
+    return Failures ? Wrong : Success;
+  }
+
+private:
+  static void list(StringRef Title, ArrayRef<std::string> Names) {
+    if (!Names.empty())
+      outs() << Title << ": " << join(Names, ", ") << "\n";
+  }
+
+  void report(const std::optional<Diagnostic> &Failure) {
+    if (Failure)
+      Loaded.Errors.print(errs(), *Failure);
+    Failures += Failure.has_value();
+  }
+
+  void operation(const Operation &Op) {
+    OperationResult Result = testOperation(Op, Plan, Run);
+    report(Result.Failure);
+    size_t Forms = Op.Bindings.size();
+    Operations += Result.Skipped < Forms;
+    if (Result.Skipped == Forms)
+      Skipped.push_back(Op.Name.str());
+    else if (Result.Skipped)
+      Skipped.push_back((Op.Name + " (" + Twine(Result.Skipped) + " of " +
+                         Twine(Forms) + " forms)")
+                            .str());
+  }
+
+  Error rule(const ProvedRule &Tested) {
+    Expected<RuleResult> Result = testRule(Tested, Plan, Run);
+    if (!Result)
+      return Result.takeError();
+    report(Result->Failure);
+    Fired += Result->Fired;
+    Executed += Result->Executed;
+    if (Result->Fired && !Result->Executed)
+      Interpreted.push_back(Tested.Instances[0].first->Name.str());
+    return Error::success();
+  }
+
+  Inputs &Loaded;
+  TestPlan Plan;
+  Executor Run;
+  unsigned Operations = 0, Fired = 0, Executed = 0, Failures = 0;
+  std::vector<std::string> Skipped, Interpreted;
+};
+
+Status test() {
+  if (!Instances)
+    return badInput("--instances must be at least 1");
+  if (!isPassName(Name))
+    return badInput("'" + Name + "' cannot name a pass");
+  Inputs Loaded(Given);
+  std::vector<const Operation *> Ops = operationsNeeded(Loaded.Rules);
+  for (const Operation *Own : Loaded.Rules.ownOperations())
+    if (!is_contained(Ops, Own))
+      Ops.push_back(Own);
+  if (Loaded.reportRulesOnly() != Success)
+    return BadInput;
+  Proofs Done(Loaded, Ops, {}, Prover);
+  Done.report(false);
+  if (Done.status() != Success)
+    return Done.status();
+  Combination Proved = Done.take(Name);
+
+  SmallString<128> Path(Plugin);
+  bool Compiles = Path.empty() && !Proved.Rules.empty();
+  if (Compiles)
+    sys::fs::getPotentiallyUniqueTempFileName("lanefold-test", "so", Path);
+  FileRemover Remover(Path, Compiles);
+  if (Compiles &&
+      compilePlugin(generateSource(Proved, true), Path, "", true) != Success)
+    return BadInput;
+  sys::fs::make_absolute(Path);
+  return Tester(Loaded, {Seed, Instances, Path.str().str(), Name}).run(Proved);
+}
+
+} // namespace
+} // namespace lanefold
