@@ -1,0 +1,76 @@
+// `lanefold-differential expressions`: each rule gives a constant, and the
+// matcher must compute the very one that the prover does.
+
+#include "cli/Inputs.h"
+#include "cli/exec/Compare.h"
+#include "cli/exec/Example.h"
+#include "cli/exec/LoadedPass.h"
+#include "verify/Prove.h"
+#include "verify/concrete/Sample.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+Status compareExpressions();
+Command Expressions("expressions", "Hold generated C++ against Z3",
+                    compareExpressions);
+InputOptions Given(Expressions);
+cl::opt<std::string> Plugin("plugin", cl::Required,
+                            cl::desc("The plugin of the rules"),
+                            cl::sub(Expressions), cl::cat(optionCategory()));
+
+Value *returned(const Function &F) {
+  return F.back().getTerminator()->getOperand(0);
+}
+
+/// What went wrong, if anything did.
+std::string firstDifference(const Rule &Tested) {
+  constexpr unsigned Instances = 40;
+  Verdict Proof = prove(Tested, {});
+  if (Proof.Is != Verdict::Proved)
+    return Proof.Reason + "\n";
+  LLVMContext Context;
+  Expected<LoadedPass> Pass = LoadedPass::load(
+      Plugin, ("lanefold<only=" + Tested.Name + ";once>").str());
+  if (!Pass)
+    return toString(Pass.takeError()) + "\n";
+  Random Draw(1, Tested.Name);
+  for (unsigned Count = 0; Count < Instances; ++Count) {
+    std::unique_ptr<Rule> Pair = sample(Tested, Proof.Covers.Cases, Draw);
+    if (!Pair)
+      return "no instance was found\n";
+    Example Made(Tested, *Pair, Context, Draw);
+    Function *Before = Made.pattern();
+    if (!Before)
+      return moduleText(Made.Unit);
+    Function &After = copyOf(*Before, "matcher");
+    Pass->run(After);
+    if (returned(After) != returned(Made.result()))
+      return moduleText(Made.Unit);
+  }
+  return "";
+}
+
+Status compareExpressions() {
+  Inputs Loaded(Given);
+  if (Loaded.reportRulesOnly() != Success)
+    return BadInput;
+  unsigned Equal = 0, All = 0;
+  for (const RuleDeclaration &Declared : Loaded.Rules.rules())
+    for (const std::unique_ptr<Rule> &Each : Declared.Instances) {
+      std::string Details = firstDifference(*Each);
+      ++All;
+      Equal += Details.empty();
+      if (!Details.empty())
+        Loaded.Errors.print(errs(),
+                            {Diagnostic::Error, Each->Name,
+                             "C++ and Z3 differ on " + Each->title(), Details});
+    }
+  outs() << Equal << " of " << All << " rules compute the same\n";
+  return Equal == All ? Success : Wrong;
+}
+
+} // namespace
+} // namespace lanefold

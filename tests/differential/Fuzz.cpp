@@ -1,0 +1,260 @@
+// `lanefold-differential fuzz`: the whole engine against execution and against
+// the pair prover.
+
+#include "cli/Command.h"
+#include "cli/exec/Compare.h"
+#include "cli/exec/LoadedPass.h"
+#include "cli/exec/Targets.h"
+#include "grammar/ReadPair.h"
+#include "tests/differential/RandomFunction.h"
+#include "tests/differential/Shrink.h"
+#include "verify/Prove.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+Status fuzz();
+Command Fuzz("fuzz", "Run a plugin on random functions", fuzz);
+template <typename T> struct Setting : cl::opt<T> {
+  Setting(StringRef Name, T Default, StringRef Description)
+      : cl::opt<T>(Name, cl::init(Default), cl::desc(Description),
+                   cl::sub(Fuzz), cl::cat(optionCategory())) {}
+};
+cl::opt<std::string> Plugin(cl::Positional, cl::Required, cl::desc("PLUGIN"),
+                            cl::sub(Fuzz), cl::cat(optionCategory()));
+Setting<std::string> Pipeline("passes", "lanefold", "The pipeline to run");
+Setting<unsigned> Seed("seed", 1, "Picks the functions"),
+    First("first", 0, "The number of the first function"),
+    Count("count", 1000, "How many functions"),
+    ExecuteEvery("execute-every", 1,
+                 "Run one changed function in N on the CPU"),
+    ProveEvery("prove-every", 10,
+               "Prove one changed function in N; 0 for none"),
+    MostFailures("most-failures", 10, "Stop after so many failures");
+
+struct Platform {
+  StringRef Architecture, Cpu, Features;
+};
+/// The first has the data layout of a big-endian target.
+constexpr Platform Platforms[] = {
+    {"", "", ""},
+    {"x86_64", "x86-64-v3", "+avx2,+avx,+sse4.1,+ssse3,+sse2,+sse"},
+    {"aarch64", "generic", "+neon"},
+    {"x86_64", "x86-64-v3", "+avx2,+avx,+sse4.1,+ssse3,+sse2,+sse"},
+    {"none", "", ""},
+    {"x86_64", "x86-64", "+sse2,+sse"},
+    {"amdgcn", "gfx900", ""},
+    {"x86_64", "x86-64-v4",
+     "+avx512vl,+avx512bw,+avx512f,+avx2,+avx,+sse4.1,+ssse3"},
+    {"riscv64", "generic-rv64", ""},
+    {"x86_64", "x86-64-v3", "+avx2,+avx,+sse4.1,+ssse3,+sse2,+sse"}};
+
+struct Finding {
+  /// Empty if all is well.
+  std::string Problem, Details;
+};
+
+struct Tally {
+  unsigned Functions = 0, Changed = 0, Interpreted = 0, Executed = 0,
+           Proved = 0, Undecided = 0, Failures = 0;
+  StringSet<> Rules;
+};
+
+struct Checks {
+  unsigned Rounds;
+  bool Execute, Prove;
+};
+
+class Fuzzer {
+public:
+  explicit Fuzzer(Program &Scope) : Scope(Scope), Run(Scope) {
+    for (const Operation *Op : Scope.allOperations())
+      for (const Binding &Spelling : Op->Bindings)
+        if (targetOf(Spelling) == "x86" && Run.Cpu.has(Spelling))
+          X86Calls.push_back(Intrinsic::lookupIntrinsicID(Spelling.Name));
+  }
+
+  Status run() {
+    // One pass sees a batch of functions, as it would those of a module.
+    constexpr unsigned Batch = 20;
+    for (unsigned Number = First;
+         Number < First + Count && Counts.Failures < MostFailures;) {
+      LLVMContext Context;
+      Expected<LoadedPass> Pass = LoadedPass::load(Plugin, Pipeline);
+      if (!Pass)
+        return badInput(toString(Pass.takeError()));
+      const Platform &On = Platforms[Number / Batch % std::size(Platforms)];
+      while (passes(Number++, On, Context, *Pass) && Number % Batch &&
+             Number < First + Count)
+        continue;
+    }
+    outs() << Counts.Functions << " functions, " << Counts.Changed
+           << " changed by " << Counts.Rules.size()
+           << " rules: " << Counts.Interpreted << " interpreted, "
+           << Counts.Executed << " executed, " << Counts.Proved << " proved, "
+           << Counts.Undecided << " undecided; " << Counts.Failures
+           << " failed\n";
+    return Counts.Failures ? Wrong : Success;
+  }
+
+private:
+  bool passes(unsigned Number, const Platform &On, LLVMContext &Context,
+              LoadedPass &Pass) {
+    Random Draw(Seed, Twine(Number));
+    Module Unit("fuzz", Context);
+    if (On.Architecture.empty())
+      Unit.setDataLayout("E");
+    else
+      setTarget(Unit, On.Architecture);
+    Function &Before =
+        randomFunction(Unit,
+                       On.Architecture == "x86_64" ? ArrayRef(X86Calls)
+                                                   : ArrayRef<Intrinsic::ID>(),
+                       Draw);
+    if (!On.Cpu.empty()) {
+      Before.addFnAttr("target-cpu", On.Cpu);
+      Before.addFnAttr("target-features", On.Features);
+    }
+    if (verifyFunction(Before, &errs()))
+      reportFatalInternalError("function " + Twine(Number) + " is not valid");
+
+    ++Counts.Functions;
+    auto Due = [&](unsigned Every) { return Every && Number % Every == 0; };
+    constexpr unsigned Rounds = 6, RoundsToShrink = 40;
+    Finding Found = check(Before, Pass,
+                          {Rounds, Due(ExecuteEvery), Due(ProveEvery)}, Counts);
+    if (Found.Problem.empty())
+      return true;
+    ++Counts.Failures;
+    Checks Closely{RoundsToShrink, StringRef(Found.Problem).contains("CPU"),
+                   StringRef(Found.Problem).contains("prover")};
+    shrink(Before, [&](Function &Smaller) {
+      Tally Ignored;
+      LoadedPass Fresh = cantFail(LoadedPass::load(Plugin, Pipeline));
+      Finding Again = check(Smaller, Fresh, Closely, Ignored);
+      if (Again.Problem != Found.Problem)
+        return false;
+      Found = Again;
+      return true;
+    });
+    outs() << "function " << Number << " of seed " << Seed << ": "
+           << Found.Problem << "\n"
+           << Found.Details << "\n";
+    outs().flush();
+    return false;
+  }
+
+  static std::string textOf(const Function &F) {
+    std::string Text;
+    raw_string_ostream(Text) << F;
+    return Text;
+  }
+
+  Finding check(Function &Before, LoadedPass &Pass, Checks Wanted,
+                Tally &Into) {
+    Function &After = copyOf(Before, "tgt");
+    PassRun Did;
+    Finding Found;
+    if (!CrashRecoveryContext().RunSafely([&] { Did = Pass.run(After); }))
+      Found = {"the pass crashes", ""};
+    else
+      Found = judge(Before, After, Pass, Did, Wanted, Into);
+    if (!Found.Problem.empty())
+      Found.Details +=
+          "  rules: " +
+          join(SmallSetVector<StringRef, 8>(Did.Fired.begin(), Did.Fired.end()),
+               ", ") +
+          "\n  target: " + Before.getParent()->getTargetTriple().str() + " " +
+          Before.getFnAttribute("target-cpu").getValueAsString().str() +
+          (Before.getDataLayout().isBigEndian() ? " big-endian\n" : "\n") +
+          textOf(Before) + textOf(After);
+    After.eraseFromParent();
+    return Found;
+  }
+
+  Finding judge(Function &Before, Function &After, LoadedPass &Pass,
+                const PassRun &Did, Checks Wanted, Tally &Into) {
+    if (!Did.OutOfFuel.empty())
+      return {"the pass runs out of fuel", "  " + Did.OutOfFuel + "\n"};
+    if (!Did.Changed)
+      return {};
+    ++Into.Changed;
+    Into.Rules.insert_range(Did.Fired);
+    Random Draw(Seed, "arguments " + Twine(Counts.Functions + First));
+    Comparison Ran;
+    if (!CrashRecoveryContext().RunSafely([&] {
+          Ran = Run.compare(Before, After, Draw, Wanted.Rounds, Wanted.Execute);
+        }))
+      return {"compiling or running it on the CPU crashes", ""};
+    Into.Interpreted += Ran.Interpreted;
+    Into.Executed += Ran.Executed;
+    if (Ran.Is != Comparison::Agrees)
+      return {Ran.Problem, Ran.Details};
+    if (Wanted.Prove && Before.size() == 1)
+      if (Finding Found = proveFields(Before, After, Into);
+          !Found.Problem.empty())
+        return Found;
+
+    Function &Again = copyOf(After, "again");
+    scope_exit Erase([&] { Again.eraseFromParent(); });
+    PassRun Second = Pass.run(Again);
+    if (Second.Changed)
+      return {"a second run changes it",
+              "  second run: " + join(Second.Fired, ", ") + "\n"};
+    return {};
+  }
+
+  Verdict proveOne(const Function &Before, const Function &After) {
+    std::unique_ptr<Rule> Pair = readPair(Before, After, Scope).Pair;
+    return Pair ? prove(*Pair, {std::chrono::seconds(2)}) : Verdict();
+  }
+
+  Finding proveFields(Function &Before, Function &After, Tally &Into) {
+    SmallVector<Verdict, 2> Verdicts;
+    auto *Fields = dyn_cast<StructType>(Before.getReturnType());
+    if (!Fields)
+      Verdicts.push_back(proveOne(Before, After));
+    for (unsigned Field = 0; Fields && Field < Fields->getNumElements();
+         ++Field) {
+      Function &Source = onlyField(copyOf(Before, ""), Field),
+               &Target = onlyField(copyOf(After, ""), Field);
+      Verdicts.push_back(proveOne(Source, Target));
+      Source.eraseFromParent();
+      Target.eraseFromParent();
+    }
+    bool Proved = true;
+    for (const Verdict &Each : Verdicts) {
+      if (Each.Is == Verdict::Wrong)
+        return {"the prover refutes it",
+                "  " + Each.Reason + "\n" + Each.Counterexample};
+      Proved &= Each.Is == Verdict::Proved;
+    }
+    ++(Proved ? Into.Proved : Into.Undecided);
+    return {};
+  }
+
+  Program &Scope;
+  Executor Run;
+  std::vector<Intrinsic::ID> X86Calls;
+  Tally Counts;
+};
+
+Status fuzz() {
+  Diagnostics Errors;
+  Program Shipped(Sources({}, Errors), Errors);
+  CrashRecoveryContext::Enable();
+  return Fuzzer(Shipped).run();
+}
+
+} // namespace
+} // namespace lanefold

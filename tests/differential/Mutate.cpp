@@ -1,0 +1,221 @@
+// `lanefold-differential mutate`: changes rules one step at a time, and fails
+// if the prover accepts a mutant that execution shows to be wrong.
+
+#include "cli/Inputs.h"
+#include "cli/exec/Compare.h"
+#include "cli/exec/Example.h"
+#include "verify/Prove.h"
+#include "verify/concrete/Sample.h"
+
+#include "llvm/Support/Format.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+Status mutate();
+Command Mutate("mutate", "Hold the prover against execution on mutant rules",
+               mutate);
+InputOptions Given(Mutate);
+cl::opt<unsigned> Seed("seed", cl::init(1), cl::desc("Picks the instances"),
+                       cl::sub(Mutate), cl::cat(optionCategory()));
+cl::opt<unsigned> Every("every", cl::init(1),
+                        cl::desc("Try one mutant in so many"), cl::sub(Mutate),
+                        cl::cat(optionCategory()));
+
+enum Mutation : uint8_t { DropGuard, ShiftIndex, SwapOperands, AddFlag };
+constexpr const char *MutationNames[] = {"drop a guard", "shift an index",
+                                         "swap operands", "add a flag"};
+
+/// Makes each mutant in place, shows it to Visit, and undoes it.
+class Mutator {
+public:
+  using Visitor = function_ref<void(Mutation, StringRef Where)>;
+
+  Mutator(Rule &Changed, Random &Draw, Visitor Visit)
+      : Changed(Changed), Draw(Draw), Visit(Visit) {}
+
+  void run() {
+    for (Step &Each : Changed.Steps)
+      if (Each.Written)
+        dropConditions(Each.Value);
+    for (size_t Id = 0, Count = Changed.Exprs.size(); Id < Count; ++Id)
+      if (Expr &Part = *Changed.Exprs[Id];
+          Part.Is == Expr::Less || Part.Is == Expr::LessEqual)
+        with(Part.Is, Part.Is == Expr::Less ? Expr::LessEqual : Expr::Less,
+             ShiftIndex, Part.Where);
+    forEachTerm(*Changed.Result, [&](const Term &Part) {
+      if (Part.Is == Term::Apply && !Part.InPattern)
+        mutateNew(*Changed.Terms[Part.Id]);
+    });
+  }
+
+private:
+  template <typename Field>
+  void with(Field &Place, std::type_identity_t<Field> Value, Mutation Is,
+            StringRef Where) {
+    SaveAndRestore Mutated(Place, Value);
+    Visit(Is, Where);
+  }
+
+  const Expr &number(Expr::Form Is, ArrayRef<const Expr *> Operands) {
+    return Changed.newExpr(Is, Sort::Integer, Operands[0]->Where, Operands);
+  }
+
+  const Expr &plusOne(const Expr &Number) {
+    return number(Expr::Add, {&Number, &Changed.integer(1, Number.Where)});
+  }
+
+  void dropConditions(const Expr *&Condition) {
+    if (Condition->Is == Expr::And) {
+      for (const Expr *&Side : const_cast<Expr *>(Condition)->Operands)
+        dropConditions(Side);
+      return;
+    }
+    Expr &True =
+        Changed.newExpr(Expr::Literal, Sort::Boolean, Condition->Where);
+    True.Number = 1;
+    with(Condition, &True, DropGuard, Condition->Where);
+  }
+
+  /// Entry i becomes entry i + 1, and then one more than itself.
+  void shiftMask(const Expr *&Mask) {
+    Expr &Position =
+        Changed.newExpr(Expr::Variable, Sort::Integer, Mask->Where);
+    Position.Number = Changed.LoopVariables++;
+    const Expr &Count = Changed.count(*Mask);
+    for (const Expr *Entry :
+         {&number(Expr::At,
+                  {Mask, &number(Expr::Modulo, {&plusOne(Position), &Count})}),
+          &plusOne(number(Expr::At, {Mask, &Position}))}) {
+      Expr &Shifted = Changed.newExpr(Expr::Map, Sort::IntegerList, Mask->Where,
+                                      {&Count, Entry});
+      Shifted.Number = Position.Number;
+      with(Mask, &Shifted, ShiftIndex, Mask->Where);
+    }
+  }
+
+  void shiftIndex(const Term *&Index) {
+    const Expr *Old = Index->Value;
+    if (Index->Is == Term::ConstantIndex) {
+      Expr &Read = Changed.newExpr(Expr::Index, Sort::Integer, Index->Where);
+      Read.Of = Index;
+      Old = &Read;
+    }
+    Term &Shifted =
+        Changed.newTerm(Term::ComputedIndex, Index->Ty, Index->Where);
+    Shifted.Value = &plusOne(*Old);
+    with(Index, &Shifted, ShiftIndex, Index->Where);
+    Changed.Terms.pop_back();
+  }
+
+  void mutateNew(Term &Applied) {
+    if (Applied.Mask)
+      shiftMask(Applied.Mask);
+    for (auto [Position, Operand] : enumerate(Applied.Operands)) {
+      if (Operand->Is == Term::ConstantIndex ||
+          Operand->Is == Term::ComputedIndex)
+        shiftIndex(Operand);
+      for (size_t Other = 0; Other < Position && !Applied.Op->Commutative;
+           ++Other) {
+        auto Swapped = Applied.Operands;
+        std::swap(Swapped[Other], Swapped[Position]);
+        if (Swapped[Other]->Ty == Swapped[Position]->Ty &&
+            Swapped != Applied.Operands)
+          with(Applied.Operands, Swapped, SwapOperands, Applied.Where);
+      }
+    }
+    SmallVector<unsigned> Missing;
+    for (unsigned Flag = 1; Flag <= Applied.Op->Flags; Flag <<= 1)
+      if (Flag & Applied.Op->Flags & ~Applied.Flags & ~LooseFlags)
+        Missing.push_back(Flag);
+    if (!Missing.empty())
+      with(Applied.Flags, Applied.Flags | Draw.among(Missing), AddFlag,
+           Applied.Where);
+  }
+
+  Rule &Changed;
+  Random &Draw;
+  Visitor Visit;
+};
+
+struct Tally {
+  unsigned Mutants = 0, Proved = 0, Refuted = 0, Undecided = 0, RunsWrong = 0,
+           Unsound = 0;
+};
+
+/// The first instance in Cases that execution shows to be wrong, or nothing.
+std::string runsWrong(const Rule &Mutant, ArrayRef<Typing> Cases, Executor &Run,
+                      Random &Draw) {
+  constexpr unsigned Instances = 16, Rounds = 12, MostMisses = 3;
+  LLVMContext Context;
+  for (unsigned Count = 0, Misses = 0; Count < Instances && Misses < MostMisses;
+       ++Count) {
+    std::unique_ptr<Rule> Pair = sample(Mutant, Cases, Draw);
+    Misses += !Pair;
+    if (!Pair)
+      continue;
+    Example Made(Mutant, *Pair, Context, Draw);
+    Function *Before = Made.pattern();
+    if (!Before)
+      continue;
+    Comparison Found = Run.compare(*Before, Made.result(), Draw, Rounds);
+    if (Found.Is != Comparison::Agrees)
+      return "  " + Found.Problem + "\n" + Found.Details +
+             moduleText(Made.Unit);
+  }
+  return "";
+}
+
+void print(ArrayRef<Tally> Counts) {
+  outs() << "mutation        mutants proved refuted undecided ran-wrong "
+            "ran-wrong-and-proved\n";
+  for (auto [Name, Row] : zip(MutationNames, Counts))
+    outs() << format("%-15s %7u %6u %7u %9u %9u %20u\n", Name, Row.Mutants,
+                     Row.Proved, Row.Refuted, Row.Undecided, Row.RunsWrong,
+                     Row.Unsound);
+}
+
+Status mutate() {
+  Inputs Loaded(Given);
+  if (Loaded.reportRulesOnly() != Success)
+    return BadInput;
+  Executor Run(Loaded.Rules);
+  Tally Counts[std::size(MutationNames)];
+  unsigned Seen = 0;
+  Status Outcome = Success;
+  for (const RuleDeclaration &Declared : Loaded.Rules.rules()) {
+    Random Draw(Seed, Declared.Tree->Text);
+    Rule &Mutant = *Declared.Instances[Draw.below(Declared.Instances.size())];
+    Mutator(Mutant, Draw, [&](Mutation Is, StringRef Where) {
+      if (Seen++ % std::max<unsigned>(Every, 1))
+        return;
+      Verdict Found = prove(Mutant, {std::chrono::seconds(10)});
+      bool Proved = Found.Is == Verdict::Proved;
+      std::string Shown = runsWrong(
+          Mutant, Proved ? Found.Covers.Cases : std::vector{Typing::of(Mutant)},
+          Run, Draw);
+      Tally &Row = Counts[Is];
+      ++Row.Mutants;
+      ++(Proved                           ? Row.Proved
+         : Found.Is == Verdict::Undecided ? Row.Undecided
+                                          : Row.Refuted);
+      Row.RunsWrong += !Shown.empty();
+      if (!Proved || Shown.empty())
+        return;
+      ++Row.Unsound;
+      Outcome = Wrong;
+      Loaded.Errors.print(errs(), {Diagnostic::Error, Where,
+                                   "a wrong mutant of " + Mutant.title() +
+                                       " is proved: " + MutationNames[Is],
+                                   Shown});
+    }).run();
+  }
+  print(Counts);
+  return Outcome;
+}
+
+} // namespace
+} // namespace lanefold
