@@ -5,6 +5,7 @@
 #include "runtime/Instructions.h"
 
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -24,6 +25,13 @@ template <typename Printable> std::string textOf(const Printable &Thing) {
 
 [[noreturn]] void unsupported(const Twine &What) {
   fail({}, "cannot model " + What);
+}
+
+/// Such an attribute says how a value is passed, and nothing of the value.
+bool isAboutPassing(Attribute Given) {
+  return Given.hasAttribute(Attribute::ZExt) ||
+         Given.hasAttribute(Attribute::SExt) ||
+         Given.hasAttribute(Attribute::InReg);
 }
 
 class PairReader {
@@ -87,30 +95,55 @@ private:
     return New;
   }
 
-  void promises(const Argument &From, const Argument &To, const Term &Input) {
-    auto Promise = [&](Fact Which) {
-      Expr &Knows = Pair->newExpr(Expr::Knows, Sort::Boolean, {});
-      Knows.Number = static_cast<int64_t>(Which);
-      Knows.Of = &Input;
-      Pair->Steps.push_back({Step::Guard, &Knows});
-    };
-    AttributeSet Given = From.getAttributes();
-    FPClassTest Excluded = Given.getNoFPClass();
-    for (Attribute Each : Given) {
-      if (Each.hasAttribute(Attribute::NoUndef)) {
-        Promise(Fact::NeverPoison);
-        Promise(Fact::NeverUndef);
-      } else if (!Each.hasAttribute(Attribute::NoFPClass) ||
-                 !is_contained({fcNan, fcInf, fcNan | fcInf}, Excluded)) {
-        unsupported("the attribute '" + Each.getAsString() + "'");
-      }
+  void promise(const Term &Input, Fact Which,
+               ArrayRef<const Expr *> Bound = {}) {
+    Expr &Knows = Pair->newExpr(Expr::Knows, Sort::Boolean, {}, Bound);
+    Knows.Number = static_cast<int64_t>(Which);
+    Knows.Of = &Input;
+    Pair->Steps.push_back({Step::Guard, &Knows});
+  }
+
+  bool promiseRange(const Term &Input, const ConstantRange &Range) {
+    const APInt &Low = Range.getLower(), &High = Range.getUpper();
+    constexpr unsigned BoundBits = 31;
+    if (Low.isAllOnes() && High.isOne())
+      promise(Input, Fact::SignSplat);
+    else if (Low.isZero() && High.isSignMask())
+      promise(Input, Fact::NonNegative);
+    else if (Low.isZero() && !High.isZero() && High.isIntN(BoundBits))
+      promise(Input, Fact::KnownBelow,
+              &Pair->integer(static_cast<int64_t>(High.getZExtValue()), {}));
+    else
+      return false;
+    return true;
+  }
+
+  /// False if no fact says what the attribute does.
+  bool promise(const Term &Input, Attribute Given) {
+    if (Given.hasAttribute(Attribute::Range))
+      return promiseRange(Input, Given.getRange());
+    if (Given.hasAttribute(Attribute::NoUndef)) {
+      promise(Input, Fact::NeverPoison);
+      promise(Input, Fact::NeverUndef);
+      return true;
     }
+    if (!Given.hasAttribute(Attribute::NoFPClass))
+      return isAboutPassing(Given);
+    FPClassTest Excluded = Given.getNoFPClass();
     if (Excluded & fcNan)
-      Promise(Fact::NeverNaN);
+      promise(Input, Fact::NeverNaN);
     if (Excluded & fcInf)
-      Promise(Fact::NeverInfinite);
+      promise(Input, Fact::NeverInfinite);
+    return is_contained({fcNan, fcInf, fcNan | fcInf}, Excluded);
+  }
+
+  void promises(const Argument &From, const Argument &To, const Term &Input) {
+    AttributeSet Given = From.getAttributes();
+    for (Attribute Each : Given)
+      if (!promise(Input, Each))
+        unsupported("the attribute '" + Each.getAsString() + "'");
     for (Attribute Each : To.getAttributes())
-      if (!is_contained(Given, Each))
+      if (!is_contained(Given, Each) && !isAboutPassing(Each))
         unsupported("the attribute '" + Each.getAsString() +
                     "', which only @tgt has");
   }
@@ -207,7 +240,7 @@ private:
   void instruction(const Instruction &I) {
     const auto *Call = dyn_cast<CallInst>(&I);
     if (I.getType()->isVoidTy() || isDecorated(I) ||
-        (Call && !isPlainCall(*Call)))
+        (Call && (!isPlainCall(*Call) || Call->doesNotReturn())))
       unsupported(textOf(I));
     for (const Operation *Op : Scope.operationsFor(spellingOf(I)))
       for (const Binding &Spelling : Op->Bindings)
@@ -255,8 +288,10 @@ private:
   }
 
   const Term &body(const Function &From) {
-    if (From.getAttributes().hasRetAttrs())
-      unsupported("the attributes on the result of @" + From.getName());
+    for (Attribute Each : From.getAttributes().getRetAttrs())
+      if (!isAboutPassing(Each))
+        unsupported("the attribute '" + Each.getAsString() +
+                    "' on the result of @" + From.getName());
     if (From.hasFnAttribute(Attribute::StrictFP) || From.doesNotReturn() ||
         !keepsDenormals(From))
       unsupported("the attributes of @" + From.getName());

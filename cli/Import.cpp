@@ -1,0 +1,47 @@
+#include "cli/Command.h"
+#include "grammar/Format.h"
+#include "grammar/PrintRule.h"
+#include "grammar/ReadPair.h"
+
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+static Status importPair();
+static Command Import("import", "Print a .ll file's @src and @tgt as a rule",
+                      importPair);
+static cl::opt<std::string> Path(cl::Positional, cl::Required,
+                                 cl::desc("PAIR.ll"), cl::sub(Import),
+                                 cl::cat(optionCategory()));
+
+static Status unsupported(const Twine &Why) {
+  WithColor::error(errs(), Path) << Why << "\n";
+  return Undecided;
+}
+
+static Status importPair() {
+  Diagnostics Errors;
+  Program Shipped(Sources({}, Errors), Errors);
+  PairOrReason Read = readPair(Path, Shipped, Errors);
+  Errors.flush(errs());
+  if (!Read.Pair)
+    return Errors.errorCount() ? BadInput : unsupported(Read.Unsupported);
+  Expected<std::string> Text = printRule(*Read.Pair);
+  if (!Text)
+    return unsupported("this pair is no rule: " + toString(Text.takeError()));
+
+  // A pair may be larger than a rule can be.
+  Sources Printed({}, Errors);
+  Printed.addText("imported.rules", *Text);
+  Program Checked(std::move(Printed), Errors);
+  for (const Diagnostic &Each : Errors.all())
+    if (Each.Is == Diagnostic::Error)
+      return unsupported("this pair is no rule: " + Each.Message);
+  const SourceFile &File = Checked.sources().all().back();
+  outs() << formatRules(File.Text, File.Declarations);
+  return Success;
+}
+
+} // namespace lanefold
