@@ -28,9 +28,16 @@ Smt Elements::fromNumber(Smt Number, unsigned Element) {
                fromNumber(Parts[2], Element));
   }
   std::optional<int64_t> Value = Number.number();
-  if (std::optional<Scalar> Known = known(Element))
-    return Value ? Z.bits(APInt(64, *Value, true).sextOrTrunc(Known->Bits))
-                 : Number.with(Z3_mk_int2bv(C, Known->Bits, Number));
+  if (std::optional<Scalar> Known = known(Element)) {
+    if (Value)
+      return Z.bits(APInt(64, *Value, true).sextOrTrunc(Known->Bits));
+    // Z3 is slow on int2bv, and most such numbers are shift amounts.
+    Smt Bits = Number.with(Z3_mk_int2bv(C, Known->Bits, Number));
+    for (unsigned Small = 0; Small < Known->Bits; ++Small)
+      Bits = ite(equal(Number, Z.integer(Small)),
+                 fromNumber(Z.integer(Small), Element), Bits);
+    return Bits;
+  }
 
   auto Lane = [&](Smt Of) { return Z.unknown("lane", sort(Element), Of); };
   if (Value && (*Value == 1 || *Value == -1)) {
@@ -62,10 +69,20 @@ Smt Elements::call(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
     else
       Parts.push_back(Operand);
   }
-  llvm::sort(Parts, [](Smt A, Smt B) { return A.id() < B.id(); });
-  Smt Whole = Parts[0];
-  for (Smt Part : drop_begin(Parts))
-    Whole = apply(Function, {Whole, Part}, From, To);
+  auto ById = [](Smt A, Smt B) { return A.id() < B.id(); };
+  llvm::sort(Parts, ById);
+  auto Combine = [&](ArrayRef<Smt> InOrder) {
+    Smt Whole = InOrder[0];
+    for (Smt Part : drop_begin(InOrder))
+      Whole = apply(Function, {Whole, Part}, From, To);
+    return Whole;
+  };
+  Smt Whole = Combine(Parts);
+  // Sorting cannot line up lanes that an unknown mask picks.
+  constexpr size_t MostPermuted = 4;
+  if (!known(From) && Operands.size() > 2 && Parts.size() <= MostPermuted)
+    while (std::next_permutation(Parts.begin(), Parts.end(), ById))
+      Laws.push_back(equal(Whole, Combine(Parts)));
   Chains.try_emplace(Whole.id(), Function, std::move(Parts));
   return Whole;
 }
@@ -125,6 +142,17 @@ Smt Elements::uninterpreted(const PrimitiveInfo &Function,
   case Primitive::IsNaN:
   case Primitive::IsInfinite:
     return !equal(A, Literal(0)) && Result;
+  case Primitive::Resize:
+    Laws.push_back(width(To) < width(From) ||
+                   equal(apply(Primitive::Unsigned, Result, To, To),
+                         apply(Primitive::Unsigned, A, From, From)));
+    break;
+  case Primitive::MultiplyOverflows:
+    // With one bit, 1 is also -1.
+    for (Smt Factor : Operands)
+      Laws.push_back(!Result || !equal(Factor, Literal(1)) ||
+                     equal(Factor, Literal(-1)));
+    break;
   default:
     break;
   }

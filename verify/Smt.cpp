@@ -294,12 +294,44 @@ void Solver::checkClock() const {
                  std::to_string(TimeLimit.count()) + " ms"};
 }
 
+/// Z3's core solver starts fastest and keeps equal terms equal, but it can
+/// drown in bits that a SAT solver finds easy.
 Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
   checkClock();
   if (Formula.isFalse())
     return {true, std::nullopt};
-  Z3_solver Engine =
-      BitsOnly ? Z3_mk_solver(Context) : Z3_mk_simple_solver(Context);
+  auto Steps = static_cast<unsigned>(Budget);
+  if (!UsesBits)
+    return run(Z3_mk_simple_solver(Context), Formula, Steps);
+  constexpr unsigned FirstTry = 30'000;
+  Answer Found = run(Z3_mk_simple_solver(Context), Formula, FirstTry);
+  if (Found.isKnown())
+    return Found;
+  if (BitsOnly)
+    return run(Z3_mk_solver(Context), Formula, Steps);
+  Found = run(blastingSolver(), Formula,
+              Steps ? Steps : static_cast<unsigned>(Effort::Great));
+  return Found.isKnown() ? Found
+                         : run(Z3_mk_simple_solver(Context), Formula, Steps);
+}
+
+Z3_solver Solver::blastingSolver() {
+  SmallVector<Z3_tactic> Owned;
+  auto Own = [&](Z3_tactic Made) {
+    Z3_tactic_inc_ref(Context, Made);
+    return Owned.emplace_back(Made);
+  };
+  Z3_tactic Whole = Own(Z3_mk_tactic(Context, "simplify"));
+  for (const char *Next : {"bit-blast", "smt"})
+    Whole = Own(
+        Z3_tactic_and_then(Context, Whole, Own(Z3_mk_tactic(Context, Next))));
+  Z3_solver Engine = Z3_mk_solver_from_tactic(Context, Whole);
+  for (Z3_tactic Each : Owned)
+    Z3_tactic_dec_ref(Context, Each);
+  return Engine;
+}
+
+Answer Solver::run(Z3_solver Engine, Smt Formula, unsigned Steps) {
   Z3_solver_inc_ref(Context, Engine);
   std::shared_ptr<_Z3_solver> Owner(
       Engine, [this](Z3_solver Owned) { Z3_solver_dec_ref(Context, Owned); });
@@ -310,8 +342,7 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
   Z3_params_inc_ref(Context, Limits);
   Z3_params_set_uint(Context, Limits, symbol(Context, "timeout"),
                      std::max<int64_t>(Left.count(), 1));
-  Z3_params_set_uint(Context, Limits, symbol(Context, "rlimit"),
-                     static_cast<unsigned>(Budget));
+  Z3_params_set_uint(Context, Limits, symbol(Context, "rlimit"), Steps);
   // Otherwise Z3 takes Ctrl-C as the end of this one query.
   Z3_params_set_bool(Context, Limits, symbol(Context, "ctrl_c"), false);
   Z3_solver_set_params(Context, Engine, Limits);

@@ -90,6 +90,8 @@ struct Answer {
   bool Impossible = false;
   /// Neither is set if the solver does not know.
   std::optional<Model> Example;
+
+  bool isKnown() const { return Impossible || Example; }
 };
 
 /// How much work one query may take. Z3 counts steps, so the answer does not
@@ -116,6 +118,7 @@ public:
   Z3_sort booleanSort() const { return Z3_mk_bool_sort(Context); }
   Z3_sort integerSort() const { return Z3_mk_int_sort(Context); }
   Z3_sort bitsSort(unsigned Width) const {
+    UsesBits |= Width > 1;
     return Z3_mk_bv_sort(Context, Width);
   }
   Z3_sort opaqueSort(const llvm::Twine &Name) const;
@@ -130,7 +133,11 @@ public:
   void checkClock() const;
 
 private:
+  Z3_solver blastingSolver();
+  Answer run(Z3_solver Engine, Smt Formula, unsigned Steps);
+
   Z3_context Context;
+  mutable bool UsesBits = false;
   std::chrono::milliseconds TimeLimit;
   std::chrono::steady_clock::time_point Deadline;
   const std::atomic<bool> *Cancelled;
