@@ -38,7 +38,7 @@ public:
     std::vector<Typing> Cases = widthCases(Claimed, Open);
     Cases = Cases.empty() ? std::move(Open) : applicable(std::move(Cases));
     for (const Typing &Case : Cases)
-      if (std::optional<Verdict> Failed = decide(Case))
+      if (std::optional<Verdict> Failed = decide(Case, Cases))
         return *Failed;
     // The engine uses a claim about an operation at whatever type it meets.
     if (Derived && Cases[0].Elements != Typing::of(Claimed).Elements)
@@ -85,7 +85,7 @@ private:
   }
 
   /// Nothing if the rule holds in this case.
-  std::optional<Verdict> decide(const Typing &Case) {
+  std::optional<Verdict> decide(const Typing &Case, ArrayRef<Typing> All) {
     if (!isSafe({Case}, Effort::Modest)) {
       for (unsigned Bound : Bounds)
         if (std::optional<Verdict> Failed =
@@ -97,8 +97,15 @@ private:
         return undecided("the solver cannot tell whether its subscripts and "
                          "masks are in range");
     }
-    if (refines({Case, Elements::WithoutHeavy}, Effort::Modest) ||
-        (Approximated && refines({Case}, Effort::Modest)))
+    if (refines({Case, Elements::WithoutHeavy}, Effort::Modest))
+      return std::nullopt;
+    bool IsHeavy = Approximated;
+    if (IsHeavy && refines({Case}, Effort::Glance))
+      return std::nullopt;
+    if (!std::exchange(Probed, true))
+      if (std::optional<Verdict> Failed = probe(Case, All))
+        return Failed;
+    if (IsHeavy && refines({Case}, Effort::Modest))
       return std::nullopt;
 
     Encoding How{withPlainElements(Claimed, Case)};
@@ -106,6 +113,11 @@ private:
       How.Bound = Bound;
       if (std::optional<Verdict> Failed = refute(How))
         return Failed;
+      if (Bound == 16)
+        for (auto &[Length, Long] : lengthsPastLiterals(Claimed, How.Types))
+          if (std::optional<Verdict> Failed =
+                  refute({Long, Elements::Exact, Length}))
+            return Failed;
       // A rule that is right for short vectors is most likely just hard.
       if (Bound == 65 && refines({Case}, Effort::Great))
         return std::nullopt;
@@ -116,6 +128,30 @@ private:
     if (refines({Case}, Effort::Full))
       return std::nullopt;
     return undecided("no counterexample was found, but nor was a proof");
+  }
+
+  /// Looks where a counterexample is cheap to find, before any hard query: in
+  /// short vectors, and then with lanes or indices of one bit.
+  std::optional<Verdict> probe(const Typing &Hard, ArrayRef<Typing> All) {
+    auto IsNarrower = [&](const Typing &Case) {
+      return Case.Lengths == Hard.Lengths &&
+             count(Case.Elements, Scalar::integer(1)) >
+                 count(Hard.Elements, Scalar::integer(1));
+    };
+    SmallVector<Typing, 3> Tries{Hard};
+    if (const Typing *Narrow = find_if(All, IsNarrower); Narrow != All.end())
+      Tries.push_back(*Narrow);
+    if (Typing Narrow = withNarrowIndices(Claimed, Hard); Narrow != Hard)
+      Tries.push_back(Narrow);
+    for (unsigned Bound : {1, 2, 3})
+      for (const Typing &Case : Tries)
+        if (std::optional<Verdict> Failed =
+                isSafe({Case}, Effort::Glance)
+                    ? refute({withPlainElements(Claimed, Case),
+                              Elements::WithoutHeavy, Bound})
+                    : std::nullopt)
+          return Failed;
+    return std::nullopt;
   }
 
   std::optional<Verdict> breakObligation(const Encoding &How) {
@@ -226,7 +262,7 @@ private:
 
   Solver &Z;
   const Rule &Claimed;
-  bool NeedsIEEE = false, Approximated = false;
+  bool NeedsIEEE = false, Approximated = false, Probed = false;
 };
 
 } // namespace

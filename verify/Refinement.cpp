@@ -31,10 +31,41 @@ Smt disagree(const Attempt &One, const Attempt &Other, bool Frozen, Smt Never) {
   return One.Matters && Other.Matters && Some;
 }
 
+bool isChoice(const Opening &Met) { return Met.Is == Opening::Choice; }
+
+/// Whether the pattern's choice may be imitated by an undef in the result.
+bool choosesThroughUndef(const Attempt &Made) {
+  ArrayRef<Opening> Result = Made.Result.Openings;
+  return any_of(
+             Made.Pattern.Openings,
+             [](const Opening &Met) { return isChoice(Met) && !Met.Frozen; }) &&
+         !Result.empty() && none_of(Result, isChoice);
+}
+
+/// An instruction chooses once, so on the same operands two uses of it agree.
+Smt choiceVaries(const Attempt &One, const Attempt &Other, Smt Never) {
+  Smt Some = Never;
+  for (const Opening &A : One.Pattern.Openings)
+    for (const Opening &B : Other.Pattern.Openings) {
+      if (!isChoice(A) || A.Site != B.Site || !A.At->Bits.isSet() ||
+          !B.At->Bits.isSet())
+        continue;
+      Smt Clash = A.At->live() && B.At->live() && equal(A.Lane, B.Lane) &&
+                  !equal(A.At->Bits, B.At->Bits);
+      for (auto [Operand, OtherOperand] : zip(A.At->Operands, B.At->Operands))
+        if (Operand.sort() == OtherOperand.sort())
+          Clash = Clash && equal(Operand, OtherOperand);
+      Some = Some || Clash;
+    }
+  return One.Matters && Other.Matters && !One.Pattern.Lane.Poison &&
+         !Other.Pattern.Lane.Poison && Some;
+}
+
 } // namespace
 
 Smt Refinement::oneWayFails() {
   Solver &Z = Encoded.solver();
+  const Rule &Claimed = Encoded.rule();
   SmallDenseMap<int, size_t> Chosen;
   auto Choose = [&](int Key, size_t Options) {
     auto [Entry, IsNew] = Chosen.try_emplace(Key);
@@ -70,7 +101,7 @@ Smt Refinement::oneWayFails() {
   };
 
   Evaluation Traps = Encoded.resultTraps();
-  Smt Length = Encoded.length(Encoded.rule().Pattern->Ty.Shape);
+  Smt Length = Encoded.length(Claimed.Pattern->Ty.Shape);
   bool IsFirst = true;
   auto Try = [&](unsigned Use) {
     Smt Lane = Length.number() == 1 ? Z.integer(0) : Z.fresh(Z.integerSort());
@@ -84,6 +115,15 @@ Smt Refinement::oneWayFails() {
     Made.Pattern = Encoded.pattern(Lane, Use, [&](const Opening &Met) {
       if (Met.Is == Opening::InputUse)
         return PickUse(Met);
+      CanGoFurther |= Met.Is == Opening::Choice
+                          ? Met.Source != Claimed.Pattern && !Met.Frozen
+                          : Met.Source->Is == Term::Lanes;
+      if (Further)
+        if (Smt Guess = guessFurther(
+                Met, Made.Result, Encoded,
+                [&](size_t Options) { return Choose(-Met.Is, Options); });
+            Guess.isSet())
+          return Guess;
       return guess(Met, Made.Result,
                    [&](size_t Options) { return Choose(-Met.Is, Options); });
     });
@@ -104,6 +144,8 @@ Smt Refinement::oneWayFails() {
     Bad = Bad || disagree(First, Try(0), false, Z.boolean(false));
   if (Frozen)
     Bad = Bad || disagree(First, Try(1), true, Z.boolean(false));
+  if (choosesThroughUndef(First))
+    Bad = Bad || choiceVaries(First, Try(1), Z.boolean(false));
   return Bad && !Encoded.patternTraps([&](const Opening &Met) {
     return Met.Is == Opening::InputUse ? PickUse(Met) : Met.Default;
   });
@@ -111,8 +153,14 @@ Smt Refinement::oneWayFails() {
 
 bool Refinement::widen() {
   constexpr unsigned MostWays = 64;
-  if (Exhausted)
-    return false;
+  if (Exhausted) {
+    if (!CanGoFurther || Further)
+      return false;
+    Further = true;
+    Exhausted = false;
+    Ways = {};
+    Tried = 1;
+  }
   // The first way nearly always works, and then the query is smallest.
   unsigned Until = Tried ? MostWays : 1;
   while (!Exhausted && Tried < Until) {

@@ -28,6 +28,8 @@ private:
   Odometer Ways;
   unsigned Tried = 0;
   bool Exhausted = false;
+  /// Whether guessFurther has anything to offer, and whether it is being asked.
+  bool CanGoFurther = false, Further = false;
 };
 
 } // namespace lanefold

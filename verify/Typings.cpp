@@ -1,8 +1,11 @@
 #include "verify/Typings.h"
 
+#include "grammar/Limits.h"
 #include "verify/Encoder.h"
 
 #include "llvm/ADT/SmallBitVector.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -136,6 +139,34 @@ Typing withPlainElements(const Rule &Of, Typing Types) {
                                   : Scalar{Scalar::Pointer, 64};
   }
   return Types;
+}
+
+Typing withNarrowIndices(const Rule &Of, Typing Types) {
+  for (const std::unique_ptr<Term> &Part : Of.Terms)
+    for (auto [Position, Operand] : enumerate(Part->Operands))
+      if (Part->Op->isIndex(Position) && Operand->Is != Term::ConstantIndex &&
+          !Types.Elements[Operand->Ty.Element])
+        Types.Elements[Operand->Ty.Element] = Scalar::integer(1);
+  return Types;
+}
+
+std::vector<std::pair<unsigned, Typing>>
+lengthsPastLiterals(const Rule &Of, const Typing &Types) {
+  constexpr int64_t Smallest = 16;
+  std::set<unsigned> Lengths;
+  for (const std::unique_ptr<Expr> &Part : Of.Exprs)
+    if (Part->Is == Expr::Literal && Part->Number >= Smallest &&
+        Part->Number < limits::PairLanes)
+      Lengths.insert(Part->Number + 1);
+  std::vector<std::pair<unsigned, Typing>> Cases;
+  for (unsigned Length : Lengths) {
+    Typing &Case = Cases.emplace_back(Length, Types).second;
+    forEachTerm(*Of.Pattern, [&](const Term &Part) {
+      if (!Case.Lengths[Part.Ty.Shape])
+        Case.Lengths[Part.Ty.Shape] = Length;
+    });
+  }
+  return Cases;
 }
 
 } // namespace lanefold

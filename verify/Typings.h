@@ -20,6 +20,15 @@ bool canBeAbstract(const Rule &Of);
 /// Types with a plain choice for each open element, but for those of indices.
 Typing withPlainElements(const Rule &Of, Typing Types);
 
+/// Types with each open type of a variable index as i1, which is the first to
+/// run out of numbers.
+Typing withNarrowIndices(const Rule &Of, Typing Types);
+
+/// For each large number in the rule, Types with every open length in the
+/// pattern one more than that. A wrong rule often fails just there.
+std::vector<std::pair<unsigned, Typing>>
+lengthsPastLiterals(const Rule &Of, const Typing &Types);
+
 } // namespace lanefold
 
 #endif

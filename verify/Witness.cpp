@@ -17,10 +17,15 @@ static Smt sameOperands(const Opening &A, const Opening &B) {
                                    : Match(Right);
 }
 
+/// The result's lane, if it has the type of the opening.
+static Smt finalOr(const Opening &Met, const Evaluation &Result) {
+  return Result.Lane.Bits.sort() == Met.Default.sort() ? Result.Lane.Bits
+                                                       : Met.Default;
+}
+
 Smt guess(const Opening &Met, const Evaluation &Result,
           function_ref<size_t(size_t)> Choose) {
-  Smt Final = Result.Lane.Bits.sort() == Met.Default.sort() ? Result.Lane.Bits
-                                                            : Met.Default;
+  Smt Final = finalOr(Met, Result);
   SmallVector<const Opening *> Alike;
   for (const Opening &Other : reverse(Result.Openings))
     if (Other.Is == Met.Is && Other.Source->Op == Met.Source->Op &&
@@ -58,6 +63,53 @@ Smt guess(const Opening &Met, const Evaluation &Result,
     return First(Met.Default, Any);
   default:
     return Met.Default;
+  }
+}
+
+/// The input or constant that is the other operand where Source is one of two.
+static const Term *siblingOf(const Term &Source, const Rule &In) {
+  for (const std::unique_ptr<Term> &User : In.Terms) {
+    if (!User->InPattern || User->Operands.size() != 2 || User->Mask ||
+        !is_contained(User->Operands, &Source))
+      continue;
+    const Term *Other = User->Operands[User->Operands[0] == &Source];
+    if (Other->Ty == Source.Ty &&
+        (Other->Is == Term::Input || Other->Is == Term::Constant))
+      return Other;
+  }
+  return nullptr;
+}
+
+Smt guessFurther(const Opening &Met, const Evaluation &Result, Encoder &Encoded,
+                 function_ref<size_t(size_t)> Choose) {
+  Elements &Lanes = Encoded.elements();
+  auto Literal = [&](int Number) {
+    return Lanes.fromNumber(Encoded.solver().integer(Number), Met.Element);
+  };
+  // No flag lets an operation give this float, so it gives its exact result.
+  if (Met.Is == Opening::Choice)
+    return Met.Source == Encoded.rule().Pattern ? Smt() : Literal(1);
+
+  const Term *Sibling = siblingOf(*Met.Source, Encoded.rule());
+  size_t Way = Choose(Sibling ? 7 : 2);
+  if (Way < 2)
+    return Literal(Way ? 1 : -1);
+  Smt Final = finalOr(Met, Result);
+  Smt Other = Encoded.stored(*Sibling, Met.Lane).Bits;
+  auto Call = [&](Primitive Function, Smt A, Smt B) {
+    return Lanes.call(Function, {A, B}, Met.Element, Met.Element);
+  };
+  switch (Way) {
+  case 2:
+    return Other;
+  case 3:
+    return Call(Primitive::Xor, Final, Other);
+  case 4:
+    return Call(Primitive::Add, Final, Other);
+  case 5:
+    return Call(Primitive::Subtract, Final, Other);
+  default:
+    return Call(Primitive::Subtract, Other, Final);
   }
 }
 
