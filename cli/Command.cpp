@@ -1,6 +1,7 @@
 #include "cli/Command.h"
 
-#include "llvm/Support/Error.h"
+#include "cli/Output.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
@@ -43,12 +44,7 @@ std::string installed(const Twine &Relative) {
 }
 
 Status writeFile(StringRef Path, StringRef Text) {
-  if (Error Failed = writeToOutput(Path, [&](raw_ostream &Out) {
-        Out << Text;
-        return Error::success();
-      }))
-    return badInput("cannot write " + toString(std::move(Failed)));
-  return Success;
+  return writeFiles({{Path, Text}});
 }
 
 } // namespace lanefold

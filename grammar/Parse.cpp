@@ -152,7 +152,7 @@ bool startsDeclaration(antlr4::TokenStream &Tokens, StringRef Source) {
   StringRef Next = textOf(Tokens.LT(2), Source);
   return is_contained(Keywords, textOf(Tokens.LT(1), Source)) &&
          Tokens.LT(1)->getLine() != Tokens.LT(-1)->getLine() && !Next.empty() &&
-         (isAlpha(Next[0]) || Next[0] == '"');
+         (isAlpha(Next[0]) || StringRef("\"_{").contains(Next[0]));
 }
 
 } // namespace
