@@ -49,7 +49,7 @@ Node *Builder::splat(const Typed &Ty, Lane Each) {
   if (!Ty.Kind)
     return nullptr;
   if (Each.Is == Lane::Poison)
-    return Nodes.node(PoisonValue::get(Ty.Ty));
+    return Nodes.poison(Ty.Ty);
   Constant *Part = constantOf(Ty, Each);
   if (Part && Ty.Shape)
     Part = ConstantVector::getSplat(cast<VectorType>(Ty.Ty)->getElementCount(),
@@ -206,7 +206,9 @@ Node *Builder::findSame(Node &New) {
            !(Other->Flags & ~New.Flags) && isSame(&New, Other);
   };
   for (Node *Other : reverse(Proposed))
-    if (Other->Op == New.Op && Serves(Other))
+    if (Other->Op == New.Op && Other->Ty == New.Ty &&
+        is_contained(ArrayRef(Other->Operands, 2), New.Operands[0]) &&
+        Serves(Other))
       return Other;
 
   Node **End = New.Operands + Nodes.info(New).Arity;
@@ -262,6 +264,9 @@ Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
   New.Mask = Mask.data();
   if (Op == Nodes.Rules.Phi)
     return &New;
+  if (Subject && Subject->Op == Op && !(New.Flags & ~Subject->Flags) &&
+      isSame(&New, Subject))
+    return Subject;
   if (!spell(New))
     return nullptr;
   if (Node *Folded = Operands[0]->isConstant() ? fold(&New) : nullptr)

@@ -35,7 +35,8 @@ public:
   bool isSame(Node *A, Node *B);
   bool hasFeature(llvm::StringRef Names);
 
-  /// Never reused, since it is about to be replaced.
+  /// What is being rewritten. `apply` returns it for an operation that is the
+  /// same, so that a result with it inside is seen to be no progress.
   Node *Subject = nullptr;
 
 private:

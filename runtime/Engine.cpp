@@ -58,14 +58,19 @@ LaneSet Engine::demandedLanes() {
 
 bool Engine::simplify(Node *Of) {
   SaveAndRestore Subject(Build.Subject, Of);
+  SaveAndRestore Direct(InView, false);
   if (Node *Folded = Build.fold(Of))
     return Books.replace(Of, Folded);
   if (Rules.MatchTraced && Trace.canTrace(Of)) {
     // The deepest view may cost more than one that leaves shared moves alone.
     for (bool ThroughShared : {true, false}) {
       lanefold::Trace Found = Trace.trace(Of, demandedLanes(), ThroughShared);
-      if (Found.View && Rules.MatchTraced(*this, Found.View))
-        return true;
+      SaveAndRestore Viewing(InView, true);
+      if (Found.View && Rules.MatchTraced(*this, Found.View)) {
+        if (Of->Forward)
+          return true;
+        break;
+      }
       if (!Found.PassedShared)
         break;
     }
@@ -74,17 +79,26 @@ bool Engine::simplify(Node *Of) {
 }
 
 /// Operands first, so that a rule sees them as they would end up.
-void Engine::simplifyProposed(Node *Of) {
+bool Engine::simplifyProposed(Node *Of) {
+  bool Changed = false;
   while (!Of->IR && !Of->Simplified && Of->Uses &&
          Build.proposedCount() < MostProposed) {
     Books.markSimplified(Of);
-    for (unsigned Position = 0; Position < Nodes.info(*Of).Arity; ++Position)
-      simplifyProposed(Nodes.operand(Of, Position));
+    bool OnProposed = false, Progress = false;
+    for (unsigned Position = 0; Position < Nodes.info(*Of).Arity; ++Position) {
+      Node *Operand = Nodes.operand(Of, Position);
+      OnProposed |= !Operand->IR;
+      Progress |= simplifyProposed(Operand);
+    }
+    // If its operands are as the rule built them, the only rule that is likely
+    // to match is the one that takes the trial back.
     allowTrials(TrialDepth < DeepestTrial);
-    if (!simplify(Of))
-      return;
+    if ((OnProposed && !Progress && !Trace.canTrace(Of)) || !simplify(Of))
+      return Changed || Progress;
     Of = latest(Of);
+    Changed = true;
   }
+  return Changed;
 }
 
 bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
@@ -93,8 +107,9 @@ bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
   if (Edges)
     return considerEdge(Rule, Result, MustDie);
   Node *Subject = Build.Subject;
-  if (Build.isSame(Result, Subject) && !(Result->Flags & ~Subject->Flags))
-    return false;
+  // A view that gives the subject back has nothing more to offer.
+  if (Result == Subject)
+    return InView;
 
   const RuleInfo &Info = Rules.Rules[Rule];
   Ledger::Mark Before = Books.mark();
@@ -102,7 +117,10 @@ bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
   bool Accepted =
       Books.replace(Subject, Result) &&
       all_of(MustDie, [&](Node *Each) { return Books.isDead(*Each); });
-  if (Accepted && Info.OnTrial && !Once) {
+  // While all that the rule matched lives on, a trial only copies work. A lane
+  // is the exception: it is cheap to copy, and the last copy frees the vector.
+  if (Accepted && Info.OnTrial && !Once &&
+      (!Subject->Shape || Books.deaths(Before) > 1)) {
     SaveAndRestore Deeper(TrialDepth, TrialDepth + 1);
     SaveAndRestore Allowed(Enabled);
     simplifyProposed(Result);

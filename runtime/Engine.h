@@ -39,7 +39,7 @@ private:
   /// What should replace Root, in nodes that may not be in the IR yet; or null.
   Node *rewrite(Node *Root);
   bool simplify(Node *Of);
-  void simplifyProposed(Node *Of);
+  bool simplifyProposed(Node *Of);
   void allowTrials(bool Allowed);
   LaneSet demandedLanes();
   bool consider(unsigned Rule, Node *Result, llvm::ArrayRef<Node *> MustDie);
@@ -74,7 +74,7 @@ private:
   /// The instruction being rewritten, and how many trials deep the subject is.
   Node *Root = nullptr;
   unsigned TrialDepth = 0;
-  bool MayTry = true;
+  bool MayTry = true, InView = false;
 
   /// Roots has every node that has an Order.
   std::vector<Node *> Roots, Queue;

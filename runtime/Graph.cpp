@@ -75,6 +75,22 @@ void Graph::start(Function &Next) {
   Nodes.clear();
   Arena.Reset();
   Callees.clear();
+  LastPoison = nullptr;
+  LowIndices = {};
+}
+
+Node *Graph::poison(Type *Ty) {
+  if (!LastPoison || LastPoison->Ty != Ty)
+    LastPoison = node(PoisonValue::get(Ty));
+  return LastPoison;
+}
+
+Node *Graph::index(int64_t Number) {
+  Node *&Recent = LowIndices[Number % LowIndices.size()];
+  if (!Recent || Recent->Index != Number)
+    Recent =
+        node(ConstantInt::get(Type::getInt64Ty(Current->getContext()), Number));
+  return Recent;
 }
 
 const Graph::Candidates *Graph::candidates(const Instruction &I) const {
@@ -129,10 +145,16 @@ void Graph::loadConstant(Node &Into, const Constant &From) {
 
   unsigned Count = std::max(Into.Shape, 1);
   Lane *Lanes = allocate<Lane>(Count);
+  if (IsUndef) {
+    Into.Is = isa<PoisonValue>(From) ? Node::Poison : Node::Undef;
+    std::fill_n(Lanes, Count, Into.Is == Node::Poison ? PoisonLane : UndefLane);
+    Into.Lanes = Lanes;
+    return;
+  }
   const auto *Data = dyn_cast<ConstantDataVector>(&From);
   for (unsigned Position = 0; Position < Count; ++Position) {
     const Constant *Part = &From;
-    if (Into.Shape && !Data && !IsUndef)
+    if (Into.Shape && !Data)
       Part = Into.Shape < 0 ? From.getSplatValue()
                             : From.getAggregateElement(Position);
     if (!Part)
@@ -158,9 +180,7 @@ void Graph::loadConstant(Node &Into, const Constant &From) {
                             : 0)};
   }
   Into.Lanes = Lanes;
-  Into.Is = !IsUndef                 ? Node::Constant
-            : isa<PoisonValue>(From) ? Node::Poison
-                                     : Node::Undef;
+  Into.Is = Node::Constant;
 }
 
 static Value *operandValue(const Instruction &I, const BindingInfo &Spelling,

@@ -31,6 +31,8 @@ public:
     Node *&Slot = Nodes[Of];
     return Slot ? Slot : Slot = load(Of);
   }
+  Node *poison(llvm::Type *Ty);
+  Node *index(int64_t Number);
   Node *existing(llvm::Value *Of) const { return Nodes.lookup(Of); }
   Node *operand(Node *Of, unsigned Position) {
     Node *Found = Of->Operands[Position];
@@ -86,6 +88,9 @@ private:
   llvm::DenseMap<llvm::Value *, Node *> Nodes;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> Arena;
   llvm::SmallPtrSet<const llvm::Function *, 8> Callees;
+  /// The constants that rules ask for most.
+  Node *LastPoison = nullptr;
+  std::array<Node *, 16> LowIndices{};
 
   std::vector<Candidates> ByOpcode, ByPredicate;
   llvm::DenseMap<llvm::Intrinsic::ID, Candidates> ByIntrinsic;

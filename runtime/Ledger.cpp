@@ -96,6 +96,8 @@ bool Ledger::pays(Mark From) {
     Creates |= Change->Life > 0;
   if (!Creates)
     return !Changes.empty();
+  if (Instructions > 0)
+    return false;
 
   int64_t Cost = 0;
   for (const Entry *Change : Changes) {
@@ -110,6 +112,11 @@ bool Ledger::pays(Mark From) {
   // then die when its other users have done the same.
   return std::tuple(Cost, Instructions, Moves, Edges, Lateness) <
          std::tuple(0, 0, 0, 0, 0);
+}
+
+unsigned Ledger::deaths(Mark From) const {
+  return count_if(drop_begin(Entries, From.Entries),
+                  [](const Entry &Done) { return Done.Life < 0; });
 }
 
 SmallVector<unsigned, 4> Ledger::rules() const {

@@ -29,6 +29,7 @@ public:
 
   /// Whether the function is better for all that was done since From.
   bool pays(Mark From);
+  unsigned deaths(Mark From) const;
   /// Whether Of has died, and given up its operands.
   bool isDead(const Node &Of) const { return !Of.Uses && isCounted(Of); }
   llvm::SmallVector<unsigned, 4> rules() const;

@@ -139,7 +139,7 @@ Node *Matcher::splat(const Typed &Ty, Lane Each) {
 }
 
 Node *Matcher::index(int64_t Number) {
-  return splat(integerType(64), Lane::of(Number, 64));
+  return engine(this).Nodes.index(Number);
 }
 
 Node *Matcher::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,

@@ -25,7 +25,7 @@ int Tracer::leafFor(Node *Value) {
     Free = static_cast<int>(Now.Leaves.size());
     Now.Leaves.emplace_back();
   }
-  Now.Leaves[Free] = {Value, 0, INT_MAX, 0, true, Value->Is != Node::Applied};
+  Now.Leaves[Free] = {Value, 0, INT_MAX, 0, true, !canTrace(Value)};
   return Free;
 }
 
@@ -47,24 +47,22 @@ int Tracer::nextLeaf(bool ThroughShared) {
   for (auto [Position, Each] : enumerate(Now.Leaves)) {
     if (!Each.Value || Each.Final)
       continue;
-    Each.Final = !canTrace(Each.Value);
     bool Dies = Each.DyingUses >= Each.Value->Uses;
     // What is in another block runs at another time, and cannot be merged.
     bool IsNear =
         !Each.Value->Block || !Root->Block || Each.Value->Block == Root->Block;
-    if (!Each.Final && ((Dies && IsNear) || ThroughShared) &&
+    if (((Dies && IsNear) || ThroughShared) &&
         (Latest < 0 || Each.Value->Order > Now.Leaves[Latest].Value->Order))
       Latest = static_cast<int>(Position);
   }
   return Latest;
 }
 
-/// False if the root's lane at Position does not stay in one piece.
+/// For a move of lanes that are wider or narrower than the root's. False if the
+/// root's lane at Position does not stay in one piece.
 bool Tracer::sourceOf(Node *Move, int Position, LaneSource &Found) const {
   auto Source = Nodes.info(*Move).Source;
-  if (Move->Bits == Root->Bits) {
-    Found = Source(Move, Position);
-  } else if (Move->Bits > Root->Bits) {
+  if (Move->Bits > Root->Bits) {
     int Parts = static_cast<int>(Move->Bits / Root->Bits);
     Found = Source(Move, Position / Parts);
     Found.Lane = Found.Lane * Parts + Position % Parts;
@@ -86,15 +84,17 @@ bool Tracer::sourceOf(Node *Move, int Position, LaneSource &Found) const {
   return true;
 }
 
-void Tracer::move(int RootLane, const LaneSource &To, Node *Move,
-                  int (&Into)[Node::MostOperands]) {
+[[gnu::always_inline]] inline void
+Tracer::move(int RootLane, const LaneSource &To, Node *Move,
+             int (&Into)[Node::MostOperands]) {
   Origin &Here = Origins[RootLane];
   Overwritten.emplace_back(RootLane, Here);
   int Position = static_cast<int>(To.Lane);
   Node *Operand = To.Operand < 0 ? nullptr : Move->Operands[To.Operand];
   if (Operand && Operand->isConstant() &&
-      Operand->Lanes[int64_t{Position} * Root->Bits / Operand->Bits].Is ==
-          Lane::Poison) {
+      (Operand->Is == Node::Poison ||
+       Operand->Lanes[int64_t{Position} * Root->Bits / Operand->Bits].Is ==
+           Lane::Poison)) {
     Here = {Origin::Poison, 0};
     return;
   }
@@ -118,7 +118,7 @@ bool Tracer::expandPatch(int Expanded, Node *Move,
   const OperationInfo &Info = Nodes.info(*Move);
   Node *Base = Move->Operands[0];
   if (!Info.Patched || !Now.Leaves[Expanded].InPlace ||
-      Move->Bits != Root->Bits || Base->Is != Node::Applied ||
+      Move->Bits != Root->Bits || Base->isConstant() ||
       any_of(Now.Leaves, [&](const Leaf &Each) { return Each.Value == Base; }))
     return false;
   int64_t Lane = Info.Patched(Move);
@@ -127,6 +127,7 @@ bool Tracer::expandPatch(int Expanded, Node *Move,
   Leaf &Same = Now.Leaves[Expanded];
   Same.Value = Base;
   Same.DyingUses = 0;
+  Same.Final = !canTrace(Base);
   if (Lane < std::ssize(Origins) && Origins[Lane].Leaf == Expanded) {
     --Same.Count;
     move(static_cast<int>(Lane), Info.Source(Move, Lane), Move, Into);
@@ -148,12 +149,16 @@ bool Tracer::expand(int Expanded) {
 
   int Into[Node::MostOperands] = {-1, -1, -1, -1};
   if (IsBitcast || !expandPatch(Expanded, Move, Into)) {
+    auto SameWidth =
+        Move->Bits == Root->Bits ? Nodes.info(*Move).Source : nullptr;
     for (int Lane = Old.First, Left = Old.Count; Left; ++Lane) {
       if (Origins[Lane].Leaf != Expanded)
         continue;
       --Left;
       LaneSource Source{0, Origins[Lane].Position};
-      if (!IsBitcast && !sourceOf(Move, Origins[Lane].Position, Source))
+      if (SameWidth)
+        Source = SameWidth(Move, Source.Lane);
+      else if (!IsBitcast && !sourceOf(Move, Origins[Lane].Position, Source))
         return false;
       move(Lane, Source, Move, Into);
     }
