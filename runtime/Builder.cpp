@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -179,6 +180,21 @@ Node *Builder::fold(Node *Of) {
     Unplaced->deleteValue();
   } else if (auto *Call = dyn_cast_or_null<CallInst>(Of->IR)) {
     Folded = ConstantFoldInstruction(Call, F.getDataLayout());
+  } else if (Intrinsic::ID Id = Nodes.intrinsic(*Of->Spelling);
+             isTriviallyVectorizable(Id) &&
+             Of->Spelling->Arguments.size() == 2 && Info.Arity == 2 &&
+             Of->Operands[1]->Ty == Of->Ty && !Info.Rounds) {
+    // LLVM folds an intrinsic without a call only one lane at a time.
+    SmallVector<Value *, 4> Arguments =
+        argumentsOf(*Of, [&](unsigned Position) { return Given[Position]; });
+    SmallVector<Constant *> Lanes;
+    for (int Lane = 0; Lane < Of->Shape; ++Lane)
+      Lanes.push_back(ConstantFoldBinaryIntrinsic(
+          Id, cast<Constant>(Arguments[0])->getAggregateElement(Lane),
+          cast<Constant>(Arguments[1])->getAggregateElement(Lane), Of->Element,
+          nullptr));
+    if (!Lanes.empty() && !is_contained(Lanes, nullptr))
+      Folded = ConstantVector::get(Lanes);
   }
   Node *Result = Folded ? Nodes.node(Folded) : nullptr;
   return Result && Result->isConstant() ? Result : nullptr;
@@ -223,7 +239,7 @@ Node *Builder::findSame(Node &New) {
   // All of the users or none, so that the order of the list does not matter.
   constexpr unsigned MostUsers = 24;
   unsigned Opcode =
-      New.Spelling->Opcode ? New.Spelling->Opcode : Instruction::Call;
+      New.Spelling->Opcode ? New.Spelling->Opcode : unsigned{Instruction::Call};
   unsigned Seen = 0;
   Node *Earliest = nullptr;
   for (User *Each : (*Shared)->IR->users()) {

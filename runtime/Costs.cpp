@@ -28,17 +28,24 @@ uint64_t typeKey(const Typed &Of) {
          Of.Format;
 }
 
+bool needsLoad(const Node &Of) {
+  return Of.Is == Node::Constant &&
+         any_of(ArrayRef(Of.Lanes, Of.length()),
+                [](const Lane &Each) { return Each.Bits != 0; });
+}
+
 /// Everything about an operand that the answer depends on.
 struct OperandFacts {
   TTI::OperandValueInfo Info;
-  bool IsUndef;
+  bool IsUndef, NeedsLoad;
 
-  explicit OperandFacts(const Node &Of) : IsUndef(Of.Is > Node::Constant) {
+  explicit OperandFacts(const Node &Of)
+      : IsUndef(Of.Is > Node::Constant), NeedsLoad(needsLoad(Of)) {
     if (Of.Is == Node::Constant)
       Info = TTI::getOperandInfo(Of.IR);
   }
   uint64_t key() const {
-    return Info.Kind << 4 | Info.Properties << 1 | IsUndef;
+    return Info.Kind << 5 | Info.Properties << 2 | NeedsLoad << 1 | IsUndef;
   }
 };
 
@@ -86,7 +93,10 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
       Last.Index >= 0 && Last.Index < First.Shape ? Last.Index : -1U;
   switch (Opcode) {
   case Instruction::ShuffleVector:
-    return Arity == 2 ? shuffleCost(Target, Of) : 1;
+    // A constant other than zero has to be loaded.
+    return Arity == 1 ? 1
+                      : shuffleCost(Target, Of) +
+                            int{needsLoad(First) || needsLoad(Last)};
   case Instruction::InsertElement:
     return Target.getVectorInstrCost(Opcode, Of.Ty, Throughput, Lane,
                                      First.Is > Node::Constant ? First.IR
@@ -102,6 +112,10 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
         Opcode, First.Ty, Of.Ty,
         static_cast<CmpInst::Predicate>(Of.Spelling->Predicate), Throughput,
         OperandFacts(First).Info, OperandFacts(Last).Info);
+  case Instruction::BitCast:
+    // Between an integer and a vector it changes the kind of register.
+    return (Of.Shape == 0) != (First.Shape == 0) &&
+           (Of.Shape ? First : Of).Kind == IntegerKind;
   case Instruction::Freeze:
     return 0;
   case 0:

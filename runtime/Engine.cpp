@@ -110,6 +110,12 @@ bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
   // A view that gives the subject back has nothing more to offer.
   if (Result == Subject)
     return InView;
+  // A shuffle that only blanks lanes can go, but its operand should first get
+  // the chance to drop the work for those lanes.
+  if (InView && !MayTry && Result->IR && Result->Is == Node::Applied &&
+      Result == Subject->Operands[0] && !Nodes.info(*Result).HasMask &&
+      Nodes.info(*Subject).HasMask && is_contained(Subject->mask(), -1))
+    return true;
 
   const RuleInfo &Info = Rules.Rules[Rule];
   Ledger::Mark Before = Books.mark();
@@ -125,7 +131,8 @@ bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
     SaveAndRestore Allowed(Enabled);
     simplifyProposed(Result);
   }
-  if (Accepted && (Info.Canonical || Once || Books.pays(Before)))
+  if (Accepted &&
+      (Info.Canonical || Once || Books.pays(Before, !Subject->Shape)))
     return true;
   Books.takeBack(Before);
   if (Subject == Root)

@@ -64,24 +64,29 @@ void Ledger::takeBack(Mark To) {
   Nodes.Shortened.truncate(To.Shortened);
 }
 
-bool Ledger::pays(Mark From) {
-  // What was proposed and then simplified away need not be priced.
-  SmallVector<const Entry *, 16> Changes;
-  int Instructions = 0, Moves = 0, Edges = 0;
-  int64_t Lateness = 0;
-  bool Creates = false;
+Ledger::Balance Ledger::balance(Mark From) const {
+  Balance Sum;
   for (const Entry &Done : drop_begin(Entries, From.Entries)) {
     if (Done.Is != Entry::Uses)
       continue;
     // Poison and a constant index or lane take no register.
     if (Done.Of->Is != Node::Poison &&
         (Done.Of->Is != Node::Constant || Done.Of->Shape))
-      Edges += Done.Amount;
-    Lateness += int64_t{Done.Amount} * Done.Of->Order;
+      Sum.Operands += Done.Amount;
+    Sum.Lateness += int64_t{Done.Amount} * Done.Of->Order;
+    Sum.Instructions += Done.Life;
+    if (Done.Life && Nodes.info(*Done.Of).Source)
+      Sum.Moves += Done.Life;
+  }
+  return Sum;
+}
+
+std::optional<int64_t> Ledger::cost(Mark From) {
+  // What came to life and then died again need not be priced.
+  SmallVector<const Entry *, 16> Changes;
+  for (const Entry &Done : drop_begin(Entries, From.Entries)) {
     if (!Done.Life)
       continue;
-    Instructions += Done.Life;
-    Moves += Nodes.info(*Done.Of).Source ? Done.Life : 0;
     const auto *Opposite =
         Done.Of->IR && Done.Life < 0
             ? Changes.end()
@@ -92,26 +97,40 @@ bool Ledger::pays(Mark From) {
     else
       Changes.push_back(&Done);
   }
-  for (const Entry *Change : Changes)
-    Creates |= Change->Life > 0;
-  if (!Creates)
-    return !Changes.empty();
-  if (Instructions > 0)
-    return false;
-
-  int64_t Cost = 0;
+  if (none_of(Changes, [](const Entry *Change) { return Change->Life > 0; }))
+    return std::nullopt;
+  int64_t Sum = 0;
   for (const Entry *Change : Changes) {
     int Price = Prices.of(Change->Of);
-    if (Price == Costs::Unknown) {
-      Cost = 0;
-      break;
-    }
-    Cost += int64_t{Change->Life} * Price;
+    if (Price == Costs::Unknown)
+      return 0;
+    Sum += int64_t{Change->Life} * Price;
   }
-  // On a tie, prefer fewer operands and earlier ones: what was used before may
-  // then die when its other users have done the same.
-  return std::tuple(Cost, Instructions, Moves, Edges, Lateness) <
-         std::tuple(0, 0, 0, 0, 0);
+  return Sum;
+}
+
+bool Ledger::pays(Mark From, bool IsScalar) {
+  Balance Sum = balance(From);
+  if (Sum.Instructions > 0)
+    return false;
+  // The backend merges lane moves too, so their prices are rough, and where
+  // several go they are not worth asking for.
+  if (Sum.Instructions < -1 && Sum.Moves == Sum.Instructions &&
+      onlyCreatesMoves(From))
+    return true;
+  std::optional<int64_t> Cost = cost(From);
+  if (!Cost)
+    return Sum.Instructions < 0;
+  // On a tie a scalar is taken from an earlier vector: the later one may die
+  // when its other users have done the same.
+  return std::tuple(*Cost, Sum.Instructions, Sum.Moves, Sum.Operands,
+                    IsScalar ? Sum.Lateness : 0) < std::tuple(0, 0, 0, 0, 0);
+}
+
+bool Ledger::onlyCreatesMoves(Mark From) const {
+  return all_of(drop_begin(Entries, From.Entries), [&](const Entry &Done) {
+    return Done.Life <= 0 || Nodes.info(*Done.Of).Source;
+  });
 }
 
 unsigned Ledger::deaths(Mark From) const {

@@ -28,7 +28,7 @@ public:
   void takeBack(Mark To);
 
   /// Whether the function is better for all that was done since From.
-  bool pays(Mark From);
+  bool pays(Mark From, bool IsScalar);
   unsigned deaths(Mark From) const;
   /// Whether Of has died, and given up its operands.
   bool isDead(const Node &Of) const { return !Of.Uses && isCounted(Of); }
@@ -45,6 +45,16 @@ private:
     int Life;
   };
 
+  /// What has been added, less what has gone.
+  struct Balance {
+    int Instructions = 0, Moves = 0, Operands = 0;
+    int64_t Lateness = 0;
+  };
+
+  Balance balance(Mark From) const;
+  /// Nothing if no instruction has come to life.
+  std::optional<int64_t> cost(Mark From);
+  bool onlyCreatesMoves(Mark From) const;
   bool isCounted(const Node &Of) const {
     return Of.Is == Node::Applied && (!Of.Block || Of.Block == Block);
   }

@@ -80,6 +80,8 @@ Smt Elements::call(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
   Smt Whole = Combine(Parts);
   // Sorting cannot line up lanes that an unknown mask picks.
   constexpr size_t MostPermuted = 4;
+  if (!known(From))
+    Laws.push_back(equal(Whole, Combine(Operands)));
   if (!known(From) && Operands.size() > 2 && Parts.size() <= MostPermuted)
     while (std::next_permutation(Parts.begin(), Parts.end(), ById))
       Laws.push_back(equal(Whole, Combine(Parts)));
