@@ -14,8 +14,11 @@ target_link_options(lanefold PRIVATE -Wl,--gc-sections -Wl,--as-needed)
 add_executable(Lanefold::lanefold ALIAS lanefold)
 
 # A command that is more than one file has a folder.
+if(NOT LANEFOLD_INSTALL AND NOT LANEFOLD_TESTS)
+  set(on_request EXCLUDE_FROM_ALL)
+endif()
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list IN LISTS folders)
   cmake_path(GET list PARENT_PATH folder)
-  add_subdirectory(${folder})
+  add_subdirectory(${folder} ${on_request})
 endforeach()
