@@ -11,3 +11,7 @@ target_compile_options(LanefoldRuntime PRIVATE -fno-exceptions)
 # Hidden, or a second plugin in the process would run the first one's code.
 set_target_properties(LanefoldRuntime PROPERTIES EXPORT_NAME Runtime
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+
+# One unit, so that the engine's small steps are inlined into each other.
+set_target_properties(LanefoldRuntime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(Instructions.cpp Pass.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -115,7 +115,7 @@ bool Ledger::pays(Mark From, bool IsScalar) {
     return false;
   // The backend merges lane moves too, so their prices are rough, and where
   // several go they are not worth asking for.
-  if (Sum.Instructions < -1 && Sum.Moves == Sum.Instructions &&
+  if (Sum.Instructions < 0 && Sum.Moves == Sum.Instructions &&
       onlyCreatesMoves(From))
     return true;
   std::optional<int64_t> Cost = cost(From);

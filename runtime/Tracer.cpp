@@ -15,36 +15,41 @@ constexpr int MostSharedSteps = 6, MostFruitlessSteps = 24;
 
 int Tracer::leafFor(Node *Value) {
   int Free = -1;
-  for (auto [Position, Each] : enumerate(Now.Leaves)) {
+  for (auto [Position, Each] : enumerate(Now.leaves())) {
     if (Each.Value == Value)
       return static_cast<int>(Position);
     if (!Each.Value && Free < 0)
       Free = static_cast<int>(Position);
   }
-  if (Free < 0) {
-    Free = static_cast<int>(Now.Leaves.size());
-    Now.Leaves.emplace_back();
-  }
+  if (Free < 0)
+    Free = static_cast<int>(Now.Count++);
   Now.Leaves[Free] = {Value, 0, INT_MAX, 0, true, !canTrace(Value)};
   return Free;
 }
 
-/// All constants together make one leaf.
-int Tracer::leafCount(bool OnlyFinal) const {
-  int Count = 0;
+Tracer::Census Tracer::census() const {
+  Census Sum;
   bool Constants = Now.Zeros;
-  for (const Leaf &Each : Now.Leaves) {
-    if (!Each.Value || (OnlyFinal && !Each.Final))
+  for (const Leaf &Each : Now.leaves()) {
+    if (!Each.Value)
       continue;
-    Constants |= Each.Value->isConstant();
-    Count += !Each.Value->isConstant();
+    if (Each.Value->isConstant()) {
+      Constants = true;
+      continue;
+    }
+    ++Sum.Leaves;
+    Sum.Final += Each.Final;
+    Sum.Casts += Each.Value->Element != Root->Element;
   }
-  return Count + Constants;
+  // All constants together make one leaf.
+  Sum.Leaves += Constants;
+  Sum.Final += Constants;
+  return Sum;
 }
 
 int Tracer::nextLeaf(bool ThroughShared) {
   int Latest = -1;
-  for (auto [Position, Each] : enumerate(Now.Leaves)) {
+  for (auto [Position, Each] : enumerate(Now.leaves())) {
     if (!Each.Value || Each.Final)
       continue;
     bool Dies = Each.DyingUses >= Each.Value->Uses;
@@ -119,7 +124,8 @@ bool Tracer::expandPatch(int Expanded, Node *Move,
   Node *Base = Move->Operands[0];
   if (!Info.Patched || !Now.Leaves[Expanded].InPlace ||
       Move->Bits != Root->Bits || Base->isConstant() ||
-      any_of(Now.Leaves, [&](const Leaf &Each) { return Each.Value == Base; }))
+      any_of(Now.leaves(),
+             [&](const Leaf &Each) { return Each.Value == Base; }))
     return false;
   int64_t Lane = Info.Patched(Move);
   if (Lane < 0 || Lane >= Move->Shape)
@@ -172,7 +178,7 @@ bool Tracer::expand(int Expanded) {
   Now.Dying += Dies;
   for (unsigned Position = 0; Dies && Position < Nodes.info(*Move).Arity;
        ++Position)
-    for (Leaf &Each : Now.Leaves)
+    for (Leaf &Each : Now.leaves())
       Each.DyingUses += Each.Value == Move->Operands[Position];
   return true;
 }
@@ -186,7 +192,6 @@ void Tracer::restore(const Frontier &Best) {
 
 Trace Tracer::trace(Node *From, LaneSet Demanded, bool ThroughShared) {
   Root = From;
-  Now = {};
   Overwritten.clear();
   int Length = static_cast<int>(Root->length()), Count = 0;
   Origins.resize_for_overwrite(Length);
@@ -194,18 +199,19 @@ Trace Tracer::trace(Node *From, LaneSet Demanded, bool ThroughShared) {
     Count += static_cast<int>(Demanded[Lane]);
     Origins[Lane] = {Demanded[Lane] ? 0 : Origin::Poison, Lane};
   }
-  Now.Leaves.push_back({Root, Count, 0, 0, true, false});
+  Now.Leaves[0] = {Root, Count, 0, 0, true, false};
+  Now.Count = 1;
+  Now.Dying = Now.Zeros = 0;
+  Now.PassedShared = false;
   if (!expand(0))
     return {};
 
   // A leaf of another type needs a bitcast, which takes back one that died.
+  Census Counted = census();
   auto Merit = [&] {
-    int Leaves = leafCount(false);
-    int Casts = static_cast<int>(count_if(Now.Leaves, [&](const Leaf &Each) {
-      return Each.Value && Each.Value->Element != Root->Element &&
-             !Each.Value->isConstant();
-    }));
-    return Leaves > 2 ? INT_MIN : 4 * (Now.Dying - Casts) - Leaves;
+    return Counted.Leaves > 2
+               ? INT_MIN
+               : 4 * (Now.Dying - Counted.Casts) - Counted.Leaves;
   };
   Frontier Best = Now;
   Overwritten.clear();
@@ -217,8 +223,12 @@ Trace Tracer::trace(Node *From, LaneSet Demanded, bool ThroughShared) {
     if (FirstAfterBest < 0)
       FirstAfterBest = Next;
     int Dying = Now.Dying;
-    if (Next < 0 || !expand(Next) || leafCount(true) > 2 ||
-        leafCount(false) > WidestFrontier || ++Fruitless > MostFruitlessSteps) {
+    bool Expanded = Next >= 0 && expand(Next);
+    if (Expanded)
+      Counted = census();
+    if (!Expanded || Counted.Final > 2 || Counted.Leaves > WidestFrontier ||
+        Now.Count + Node::MostOperands > Now.Leaves.size() ||
+        ++Fruitless > MostFruitlessSteps) {
       // That leaf led nowhere, but another still may.
       Best.Leaves[FirstAfterBest].Final = true;
       restore(Best);
@@ -250,10 +260,10 @@ Node *Tracer::inRootLanes(Node *Value) {
 
 /// One constant that holds every constant lane, with Length lanes if they fit.
 Node *Tracer::gatherConstants(int Length, int Offset, int *Mask) {
-  SmallVector<Node *, 6> Sources(Now.Leaves.size());
+  SmallVector<Node *, 6> Sources(Now.Count);
   Node *Only = nullptr;
   int SourceCount = Now.Zeros ? 2 : 0;
-  for (auto [Source, Each] : zip(Sources, Now.Leaves)) {
+  for (auto [Source, Each] : zip(Sources, Now.leaves())) {
     if (!Each.Value || !Each.Value->isConstant())
       continue;
     Only = Source = inRootLanes(Each.Value);
@@ -295,7 +305,7 @@ Node *Tracer::view() {
   };
   SmallVector<Shown, 2> Leaves;
   bool HasConstants = Now.Zeros;
-  for (auto [Position, Each] : enumerate(Now.Leaves)) {
+  for (auto [Position, Each] : enumerate(Now.leaves())) {
     if (Each.Value && Each.Value->isConstant())
       HasConstants = true;
     else if (Each.Value && !Leaves

@@ -47,13 +47,22 @@ private:
 
   /// All that changes as the trace goes deeper, but for Origins.
   struct Frontier {
-    llvm::SmallVector<Leaf, 6> Leaves;
+    /// Those with no Value are free.
+    std::array<Leaf, 10> Leaves;
+    size_t Count = 0;
     int Dying = 0, Zeros = 0;
     bool PassedShared = false;
+
+    llvm::MutableArrayRef<Leaf> leaves() { return {Leaves.data(), Count}; }
+    llvm::ArrayRef<Leaf> leaves() const { return {Leaves.data(), Count}; }
+  };
+
+  struct Census {
+    int Leaves = 0, Final = 0, Casts = 0;
   };
 
   int leafFor(Node *Value);
-  int leafCount(bool OnlyFinal) const;
+  Census census() const;
   int nextLeaf(bool ThroughShared);
   bool expand(int Expanded);
   bool expandPatch(int Expanded, Node *Move, int (&Into)[Node::MostOperands]);

@@ -1,5 +1,7 @@
 #include "verify/Smt.h"
 
+#include "verify/Heap.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
@@ -226,6 +228,7 @@ static Z3_context newContext() {
     Z3_global_param_set("memory_max_size", "3000");
     return true;
   }();
+  [[maybe_unused]] thread_local const bool Prepared = (prepareHeap(), true);
   Z3_config Config = Z3_mk_config();
   Z3_context Context = Z3_mk_context(Config);
   Z3_del_config(Config);
@@ -301,12 +304,12 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
   if (Formula.isFalse())
     return {true, std::nullopt};
   auto Steps = static_cast<unsigned>(Budget);
-  if (!UsesBits)
-    return run(Z3_mk_simple_solver(Context), Formula, Steps);
   constexpr unsigned FirstTry = 30'000;
   Answer Found = run(Z3_mk_simple_solver(Context), Formula, FirstTry);
   if (Found.isKnown())
     return Found;
+  if (!UsesBits)
+    return run(Z3_mk_simple_solver(Context), Formula, Steps);
   if (BitsOnly)
     return run(Z3_mk_solver(Context), Formula, Steps);
   Found = run(blastingSolver(), Formula,
@@ -340,8 +343,10 @@ Answer Solver::run(Z3_solver Engine, Smt Formula, unsigned Steps) {
       Deadline - std::chrono::steady_clock::now());
   Z3_params Limits = Z3_mk_params(Context);
   Z3_params_inc_ref(Context, Limits);
-  Z3_params_set_uint(Context, Limits, symbol(Context, "timeout"),
-                     std::max<int64_t>(Left.count(), 1));
+  // Z3's timer is a thread, which a short query should not have to wait for.
+  if (!Steps || Steps > static_cast<unsigned>(Effort::Glance))
+    Z3_params_set_uint(Context, Limits, symbol(Context, "timeout"),
+                       std::max<int64_t>(Left.count(), 1));
   Z3_params_set_uint(Context, Limits, symbol(Context, "rlimit"), Steps);
   // Otherwise Z3 takes Ctrl-C as the end of this one query.
   Z3_params_set_bool(Context, Limits, symbol(Context, "ctrl_c"), false);
