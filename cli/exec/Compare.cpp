@@ -63,12 +63,20 @@ Comparison Executor::compare(Function &Before, Function &After, Random &Draw,
       return Fail(Comparison::Differs, "the result differs", Bounds.size() - 1,
                   Got.Value);
   }
-  if (!OnCpu || Bounds.empty())
+  if (!OnCpu || Bounds.empty() || !Cpu.canRun(Before) || !Cpu.canRun(After))
     return Found;
 
-  auto Ran = expectedToOptional(Cpu.run({&Before, &After}, ArgumentSets));
-  if (!Ran)
+  auto Ran = Cpu.run({&Before, &After}, ArgumentSets);
+  if (!Ran) {
+    std::string Why = toString(Ran.takeError());
+    // LLVM cannot compile all valid IR, but a rewrite must not make it so.
+    if (!errorToBool(Cpu.run(&Before, ArgumentSets).takeError())) {
+      Found.Is = Comparison::Differs;
+      Found.Problem =
+          "only the result fails to compile or run on the CPU: " + Why;
+    }
     return Found;
+  }
   Found.Executed = true;
   for (auto [Round, Bound, First, Second] :
        enumerate(Bounds, Ran->front(), Ran->back())) {

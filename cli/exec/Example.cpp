@@ -3,6 +3,7 @@
 #include "cli/exec/Targets.h"
 #include "grammar/WritePair.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -26,7 +27,7 @@ static SmallVector<const Term *> inputsOf(const Rule &Pair) {
 Example::Example(const Rule &General, const Rule &Pair, LLVMContext &Context,
                  Random &Draw)
     : Unit(General.Name, Context), Pair(Pair), LaneByLane(Draw.percent(75)),
-      Immediate(Draw.below(256)) {
+      Detours(Draw.percent(50)), Immediate(Draw.below(256)) {
   Triple Host(sys::getProcessTriple());
   StringRef Architecture = Host.getArchName();
   SmallSetVector<StringRef, 8> Needed;
@@ -121,6 +122,24 @@ Function &Example::onTwoEdges(Function &Edge) const {
   return Both;
 }
 
+/// Passes the result through one more lane move, which leaves it as it is.
+/// Without that a tree may already be what its rule would make of it.
+static void addDetour(Function &In) {
+  Instruction *Return = In.back().getTerminator();
+  IRBuilder<> Builder(Return);
+  Value *Result = Return->getOperand(0);
+  if (auto *Vector = dyn_cast<FixedVectorType>(Result->getType())) {
+    Result = Builder.CreateShuffleVector(
+        Result,
+        to_vector(seq<int>(static_cast<int>(Vector->getNumElements()))));
+  } else {
+    Result = Builder.CreateInsertElement(
+        FixedVectorType::get(Result->getType(), 2), Result, 1);
+    Result = Builder.CreateExtractElement(Result, 1);
+  }
+  Return->setOperand(0, Result);
+}
+
 Function &Example::write(const Term &Root, StringRef Name) {
   Function *Made =
       writeFunction(Pair, Root, Name, Unit, {Scalable, LaneByLane});
@@ -131,6 +150,8 @@ Function &Example::write(const Term &Root, StringRef Name) {
             isa<Argument>(Given))
           Given = ConstantInt::get(Given->getType(), Immediate, false, true);
   showFacts(*Made);
+  if (Detours && Root.Op && Root.Op->Is == Operation::Traced)
+    addDetour(*Made);
   if (Pair.Pattern->Op->Is == Operation::Phi)
     Made = &onTwoEdges(*Made);
   if (!Features.empty())

@@ -29,7 +29,7 @@ private:
 
   const Rule &Pair;
   std::string Features;
-  bool Scalable = false, LaneByLane;
+  bool Scalable = false, LaneByLane, Detours;
   unsigned Immediate;
 };
 

@@ -1,5 +1,6 @@
 #include "cli/exec/Jit.h"
 
+#include "cli/exec/Survive.h"
 #include "cli/exec/Targets.h"
 #include "runtime/Instructions.h"
 
@@ -162,8 +163,7 @@ bool Jit::canRun(const Function &F) const {
 Expected<std::vector<std::vector<Lanes>>>
 Jit::run(ArrayRef<const Function *> Functions,
          ArrayRef<std::vector<Lanes>> ArgumentSets) {
-  if (!all_of(Functions, [&](const Function *F) { return canRun(*F); }))
-    return createStringError("this CPU cannot run it");
+
   ValueToValueMapTy Copies;
   std::unique_ptr<Module> Unit = CloneModule(
       *Functions[0]->getParent(), Copies,
@@ -174,23 +174,28 @@ Jit::run(ArrayRef<const Function *> Functions,
   for (auto [Position, F] : enumerate(Functions))
     passInMemory(*cast<Function>(Copies[F]), EntryName(Position));
 
-  Expected<std::unique_ptr<MemoryBuffer>> Object =
-      orc::SimpleCompiler(*Host)(*Unit);
-  if (!Object)
-    return Object.takeError();
+  std::unique_ptr<MemoryBuffer> Object;
+  if (std::string Crash = crashOf(
+          [&] { Object = cantFail(orc::SimpleCompiler(*Host)(*Unit)); });
+      !Crash.empty())
+    return createStringError(Crash);
   orc::ResourceTrackerSP Code =
       Linker->getMainJITDylib().createResourceTracker();
   scope_exit Unload([&] { consumeError(Code->remove()); });
-  if (Error Failed = Linker->addObjectFile(Code, std::move(*Object)))
+  if (Error Failed = Linker->addObjectFile(Code, std::move(Object)))
     return Failed;
   std::vector<std::vector<Lanes>> Results(Functions.size());
   for (auto [Position, F] : enumerate(Functions)) {
     Expected<orc::ExecutorAddr> Entry = Linker->lookup(EntryName(Position));
     if (!Entry)
       return Entry.takeError();
-    for (const std::vector<Lanes> &Arguments : ArgumentSets)
-      Results[Position].push_back(
-          call(Entry->toPtr<EntryPoint>(), Arguments, F->getReturnType()));
+    auto CallAll = [&, F = F, Position = Position] {
+      for (const std::vector<Lanes> &Arguments : ArgumentSets)
+        Results[Position].push_back(
+            call(Entry->toPtr<EntryPoint>(), Arguments, F->getReturnType()));
+    };
+    if (std::string Crash = crashOf(CallAll); !Crash.empty())
+      return createStringError(Crash);
   }
   return Results;
 }

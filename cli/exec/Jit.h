@@ -25,15 +25,15 @@ public:
 
   bool has(const Binding &Spelling) const;
 
+  bool canRun(const llvm::Function &F) const;
+
   /// The results by function, then by set of arguments. The functions are in
-  /// one module and of one type. Fails if this CPU cannot run them.
+  /// one module, and `canRun` holds for each. Fails where LLVM does.
   llvm::Expected<std::vector<std::vector<Lanes>>>
   run(llvm::ArrayRef<const llvm::Function *> Functions,
       llvm::ArrayRef<std::vector<Lanes>> ArgumentSets);
 
 private:
-  bool canRun(const llvm::Function &F) const;
-
   Program &Scope;
   llvm::StringMap<bool> Features;
   std::unique_ptr<llvm::TargetMachine> Host;

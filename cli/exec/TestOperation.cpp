@@ -52,7 +52,7 @@ public:
         Bounds.push_back(std::move(Defined));
       }
     }
-    if (Bounds.empty())
+    if (Bounds.empty() || !Run.Cpu.canRun(Alone))
       return "";
     auto Ran = expectedToOptional(Run.Cpu.run(&Alone, ArgumentSets));
     if (!Ran)

@@ -4,6 +4,7 @@
 #include "cli/Command.h"
 #include "cli/exec/Compare.h"
 #include "cli/exec/LoadedPass.h"
+#include "cli/exec/Survive.h"
 #include "cli/exec/Targets.h"
 #include "grammar/ReadPair.h"
 #include "tests/differential/RandomFunction.h"
@@ -16,7 +17,6 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 
 using namespace llvm;
 
@@ -138,7 +138,7 @@ private:
     ++Counts.Failures;
     Checks Closely{RoundsToShrink, StringRef(Found.Problem).contains("CPU"),
                    StringRef(Found.Problem).contains("prover")};
-    shrink(Before, [&](Function &Smaller) {
+    auto StillFails = [&](Function &Smaller) {
       Tally Ignored;
       LoadedPass Fresh = cantFail(LoadedPass::load(Plugin, Pipeline));
       Finding Again = check(Smaller, Fresh, Closely, Ignored);
@@ -146,7 +146,9 @@ private:
         return false;
       Found = Again;
       return true;
-    });
+    };
+    // Once more, for the text of the final function.
+    StillFails(shrink(Before, StillFails));
     outs() << "function " << Number << " of seed " << Seed << ": "
            << Found.Problem << "\n"
            << Found.Details << "\n";
@@ -165,8 +167,9 @@ private:
     Function &After = copyOf(Before, "tgt");
     PassRun Did;
     Finding Found;
-    if (!CrashRecoveryContext().RunSafely([&] { Did = Pass.run(After); }))
-      Found = {"the pass crashes", ""};
+    if (std::string Crash = crashOf([&] { Did = Pass.run(After); });
+        !Crash.empty())
+      Found = {"the pass crashes: " + Crash, ""};
     else
       Found = judge(Before, After, Pass, Did, Wanted, Into);
     if (!Found.Problem.empty())
@@ -191,11 +194,8 @@ private:
     ++Into.Changed;
     Into.Rules.insert_range(Did.Fired);
     Random Draw(Seed, "arguments " + Twine(Counts.Functions + First));
-    Comparison Ran;
-    if (!CrashRecoveryContext().RunSafely([&] {
-          Ran = Run.compare(Before, After, Draw, Wanted.Rounds, Wanted.Execute);
-        }))
-      return {"compiling or running it on the CPU crashes", ""};
+    Comparison Ran =
+        Run.compare(Before, After, Draw, Wanted.Rounds, Wanted.Execute);
     Into.Interpreted += Ran.Interpreted;
     Into.Executed += Ran.Executed;
     if (Ran.Is != Comparison::Agrees)
@@ -252,7 +252,7 @@ private:
 Status fuzz() {
   Diagnostics Errors;
   Program Shipped(Sources({}, Errors), Errors);
-  CrashRecoveryContext::Enable();
+
   return Fuzzer(Shipped).run();
 }
 
