@@ -39,8 +39,8 @@ unsigned distanceToVector(const Rule &In, const Term &Root) {
 
 class SourceWriter {
 public:
-  explicit SourceWriter(const Combination &Proved)
-      : Proved(Proved), Table(Proved.Operations) {}
+  SourceWriter(const Combination &Proved, Watch *Watched)
+      : Proved(Proved), Watched(Watched), Table(Proved.Operations) {}
 
   std::string write() {
     std::string Infos;
@@ -109,9 +109,49 @@ private:
     }
     if (Tuples Allowed(Rows.begin(), Rows.end()); Allowed.size() < Product)
       Tests.push_back("!(" + membership(Free, Allowed) + ")");
+    const Rule &First = *Alike.Instances[0];
     return Tests.empty()
                ? ""
-               : "if (" + join(Tests, " || ") + ")\n  return false;\n";
+               : "if (" + join(Tests, " || ") + ")\n  return " +
+                     (watch(First) ? stopped(First, First.Pattern->Where,
+                                             "its 'for' does not have these "
+                                             "operations together",
+                                             Stop::Checks,
+                                             join(Alike.Shared.Nodes, ", "))
+                                   : "false") +
+                     ";\n";
+  }
+
+  Watch *watch(const Rule &Of) const {
+    return Watched && is_contained(Watched->RuleNames, Of.Name) ? Watched
+                                                                : nullptr;
+  }
+
+  std::string stopped(const Rule &Of, StringRef Where, const char *Why,
+                      unsigned Progress, const std::string &Shown) const {
+    return "stopped(M, " + Watched->number({Of.Name, Where, Why, Progress}) +
+           ", {" + Shown + "})";
+  }
+
+  /// Takes the tests below the root out of the shared tree, in which one that
+  /// fails belongs to no rule.
+  void testAlone(Row &Tested, const Rule &Of, unsigned Swaps) const {
+    std::vector<Place> All = places(Of);
+    std::string Tests;
+    unsigned Progress = Stop::Pattern;
+    for (auto [Position, Each] : enumerate(All)) {
+      Path Where = pathTo(All, Position, Swaps);
+      if (Where.empty() || !Tested.Tests.contains(Where))
+        continue;
+      auto Test = Tested.Tests.extract(Where);
+      Tests += "(";
+      for (int Code : Test.mapped())
+        Tests += nodeAt(Where) + "->code() == " + label(Code) + " || ";
+      Tests += stopped(Of, Each.Is->Where, "this does not match", Progress++,
+                       nodeAt(Where)) +
+               ") && ";
+    }
+    Tested.Attempt.insert(0, Tests);
   }
 
   void addRows(const Group &Alike, const std::string &Call, unsigned Number) {
@@ -120,8 +160,7 @@ private:
       std::vector<Place> All = places(*Instance);
       for (unsigned Swaps : commutations(*Instance)) {
         Row &Tested = BySwaps[Swaps];
-        Tested.Attempt = "M.tries(" + utostr(Number) + ") && " + Call +
-                         "(M, N, " + utostr(Swaps) + ")";
+        Tested.Attempt = Call + "(M, N, " + utostr(Swaps) + ")";
         for (auto [Position, Each] : enumerate(All))
           if (std::set<int> Passing = passing(Each); !Passing.empty())
             Tested.Tests[pathTo(All, Position, Swaps)].merge(Passing);
@@ -129,10 +168,20 @@ private:
     }
     const Rule &First = *Alike.Instances[0];
     Operation::Builtin Root = First.Pattern->Op->Is;
-    for (auto &[Swaps, Tested] : BySwaps)
-      Rows[{Root == Operation::Bitcast ? Operation::Ordinary : Root,
-            First.OnTrial}]
-          .push_back(std::move(Tested));
+    if (Root == Operation::Bitcast)
+      Root = Operation::Ordinary;
+    for (auto &[Swaps, Tested] : BySwaps) {
+      if (watch(First)) {
+        testAlone(Tested, First, Swaps);
+        // Ahead of all rules, to see the roots that never get to this one.
+        Row Ahead{Tested.Tests, stopped(First, First.Name,
+                                        "an earlier rule rewrote this first",
+                                        Stop::Untried, "")};
+        Rows[{Root, false}].insert(Rows[{Root, false}].begin(), Ahead);
+      }
+      Tested.Attempt.insert(0, "M.tries(" + utostr(Number) + ") && ");
+      Rows[{Root, First.OnTrial}].push_back(std::move(Tested));
+    }
   }
 
   std::set<int> passing(const Place &Here) const {
@@ -153,7 +202,8 @@ private:
   void addRule(const ProvedRule &Declared, unsigned Number) {
     std::vector<Group> Groups;
     for (const auto &[Instance, Covers] : Declared.Instances) {
-      RuleCode Own = writeRule(*Instance, Covers, Number, Table);
+      RuleCode Own =
+          writeRule(*Instance, Covers, Number, Table, watch(*Instance));
       auto Same = find_if(Groups, [&](const Group &Other) {
         return Other.Shared.Matched == Own.Matched &&
                Other.Shared.Rest == Own.Rest;
@@ -235,6 +285,7 @@ private:
   }
 
   const Combination &Proved;
+  Watch *Watched;
   OperationTable Table;
   std::string Code;
   StringMap<std::string> Functions;
@@ -266,12 +317,14 @@ std::vector<const Operation *> operationsNeeded(Program &Rules) {
   return Named;
 }
 
-std::string generateSource(const Combination &Proved, bool AsPlugin) {
+std::string generateSource(const Combination &Proved, bool AsPlugin,
+                           Watch *Watched) {
   std::string Accessor = accessorName(Proved.Name);
   std::string Text =
       Banner.str() + "#include \"lanefold/Runtime.h\"\n" +
+      (Watched ? "#include \"lanefold/Watch.h\"\n" : "") +
       (AsPlugin ? "#include \"llvm/Plugins/PassPlugin.h\"\n" : "") +
-      "\nnamespace lanefold {\n" + SourceWriter(Proved).write() +
+      "\nnamespace lanefold {\n" + SourceWriter(Proved, Watched).write() +
       "const RuleSet &" + Accessor +
       "() { return Everything; }\n\n} // namespace lanefold\n";
   if (!AsPlugin)

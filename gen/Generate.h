@@ -3,6 +3,7 @@
 #ifndef LANEFOLD_GEN_GENERATE_H
 #define LANEFOLD_GEN_GENERATE_H
 
+#include "gen/Watch.h"
 #include "grammar/Coverage.h"
 #include "grammar/Derive.h"
 #include "grammar/Program.h"
@@ -28,7 +29,9 @@ bool isPassName(llvm::StringRef Name);
 std::vector<const Operation *> operationsNeeded(Program &Rules);
 
 /// With AsPlugin it has the entry point that `opt` and `clang` look for.
-std::string generateSource(const Combination &Proved, bool AsPlugin);
+/// The rules that Watched names say where they give up, and it gains the stops.
+std::string generateSource(const Combination &Proved, bool AsPlugin,
+                           Watch *Watched = nullptr);
 /// Declares the function that returns the RuleSet.
 std::string generateHeader(llvm::StringRef Name);
 

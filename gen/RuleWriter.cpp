@@ -68,12 +68,17 @@ struct ImpliedTypes {
   SmallBitVector Fixed;
 };
 
+constexpr const char
+    *OtherLength = "this does not have the number of lanes that the rule needs",
+    *OtherElement = "this does not have the element type that the rule needs";
+
 class RuleWriter {
 public:
   RuleWriter(const Rule &Written, const Coverage &Covers,
-             const OperationTable &Table)
-      : Written(Written), Covers(Covers), Table(Table), Places(places(Written)),
-        Writer(Written), Counted(Written.Shapes.size()) {
+             const OperationTable &Table, Watch *Watched)
+      : Written(Written), Covers(Covers), Table(Table), Watched(Watched),
+        Places(places(Written)), Writer(Written),
+        Counted(Written.Shapes.size()) {
     Writer.Masks.resize(Written.Masks.size());
   }
 
@@ -93,12 +98,20 @@ public:
       if (Each.Is->Is == Term::Lanes && !Each.Is->isAll(Expr::Poison) &&
           !Each.Is->isAll(Expr::Undef))
         failIf("!" + Writer.Terms[Each.Is->Id] +
-               (Each.Is->Value->isList() ? "->hasLanes(" : "->isSplatOf(") +
-               Writer.write(*Each.Is->Value) + ")");
+                   (Each.Is->Value->isList() ? "->hasLanes(" : "->isSplatOf(") +
+                   Writer.write(*Each.Is->Value) + ")",
+               Each.Is->Where, "this is another constant");
     for (const Step &Each : Written.Steps)
       step(Each);
+    forEachTerm(*Written.Result, [&](const Term &Kept) {
+      if (Kept.InPattern && Kept.Op)
+        failIf("!M.isAsDefined(" + Writer.Terms[Kept.Id] + ")", Kept.Where,
+               "the result keeps this, and it has a flag or attribute that its "
+               "operation does not define");
+    });
     if (Covers.NeedsIEEE)
-      failIf("!M.keepsDenormals()");
+      failIf("!M.keepsDenormals()", Written.Name,
+             "its proof needs denormals, and the function flushes them");
     forEachTerm(*Written.Result, [&](const Term &Part) {
       if (!Part.InPattern)
         build(Part);
@@ -107,7 +120,13 @@ public:
     SmallVector<std::string> MustDie;
     for (const Term *Chooser : innerChoices(Written))
       MustDie.push_back(Writer.Terms[Chooser->Id]);
-    Code += "return M.offer(" + utostr(Number) + ", " +
+    std::string Offer =
+        Watched ? "watchOffer(M, " +
+                      Watched->number({Written.Name, Written.ResultWhere, "",
+                                       Stop::Offer}) +
+                      ", " + matched() + ", "
+                : "M.offer(";
+    Code += "return " + Offer + utostr(Number) + ", " +
             Writer.Terms[Written.Result->Id] +
             (MustDie.empty() ? "" : ", {" + join(MustDie, ", ") + "}") + ");\n";
     Result.Rest = Code;
@@ -115,9 +134,24 @@ public:
   }
 
 private:
-  void failIf(const std::string &Test) {
-    if (!Test.empty())
-      Code += "if (" + Test + ")\n  return false;\n";
+  /// The nodes that are operations, root first.
+  std::string matched() const {
+    SmallVector<std::string> Names;
+    for (const Place &Each : Places)
+      if (!Each.Repeats && (Each.Is->Op || Each.Parent < 0))
+        Names.push_back(Writer.Terms[Each.Is->Id]);
+    return "{" + join(Names, ", ") + "}";
+  }
+  void failIf(const std::string &Test, StringRef Where, const char *Why) {
+    if (Test.empty())
+      return;
+    std::string Answer = "false";
+    if (Watched)
+      Answer =
+          "stopped(M, " +
+          Watched->number({Written.Name, Where, Why, Stop::Checks + ++Checks}) +
+          ", " + matched() + (HasDemand ? ", &Demanded)" : ")");
+    Code += "if (" + Test + ")\n  return " + Answer + ";\n";
   }
   void declare(StringRef Type, const std::string &Name,
                const std::string &Value) {
@@ -150,13 +184,16 @@ private:
   void checkNode(const Place &Here, const std::string &Name) {
     const Term &Part = *Here.Is;
     if (Here.Repeats) {
-      failIf(Name + " != " + Writer.Terms[Part.Id]);
+      failIf(Name + " != " + Writer.Terms[Part.Id], Part.Where,
+             "this is not the same value in each place");
       return;
     }
     if (Part.Is == Term::ConstantIndex)
-      failIf(Name + "->Index < 0");
+      failIf(Name + "->Index < 0", Part.Where,
+             "this index is not the constant that it must be");
     if (std::string Flags = "0x" + utohexstr(Part.Flags); Part.Flags)
-      failIf("(" + Name + "->Flags & " + Flags + ") != " + Flags);
+      failIf("(" + Name + "->Flags & " + Flags + ") != " + Flags, Part.Where,
+             "this lacks a flag");
     if (!Part.Mask)
       return;
     if (std::string &Mask = Writer.Masks[Part.Mask->Number]; Mask.empty()) {
@@ -164,24 +201,26 @@ private:
       Mask = Writer.claimName(Given.empty() ? "mask" : Given);
       declare("llvm::ArrayRef<int> ", Mask, Name + "->mask()");
     } else {
-      failIf(Name + "->mask() != " + Mask);
+      failIf(Name + "->mask() != " + Mask, Part.Where, "this has another mask");
     }
   }
 
   /// The proof picks the choices of Chooser for its places alone.
   void checkUnshared(const Term &Chooser) {
     const std::string &Name = Writer.Terms[Chooser.Id];
+    constexpr const char *Shared =
+        "this may give any of several values, so it must have no other user";
     unsigned Uses = 0;
     for (const Place &Each : Places) {
       const Term &Other = *Each.Is;
       Uses += &Other == &Chooser;
       if (&Other != &Chooser && !Each.Repeats &&
           (Other.Is == Term::Input || Other.Is == Term::Apply))
-        failIf(Name + " == " + Writer.Terms[Other.Id]);
+        failIf(Name + " == " + Writer.Terms[Other.Id], Chooser.Where, Shared);
     }
     // It could not die, so the result is not worth building.
     if (Written.Pattern->Op->Is != Operation::Phi)
-      failIf(Name + "->Uses > " + utostr(Uses));
+      failIf(Name + "->Uses > " + utostr(Uses), Chooser.Where, Shared);
   }
 
   /// The shapes whose lanes are counted, which cannot then be scalable.
@@ -219,11 +258,13 @@ private:
         const ShapeVariable &Wanted = Written.Shapes[Part.Ty.Shape];
         std::string &Bound = Writer.Shapes[Part.Ty.Shape];
         if (Wanted.Known || Bound.empty())
-          failIf(shapeMismatch(Name, Wanted, Implied.Shapes[Class]));
+          failIf(shapeMismatch(Name, Wanted, Implied.Shapes[Class]), Part.Where,
+                 OtherLength);
         else
-          failIf(Name + "->Shape != " + Bound);
+          failIf(Name + "->Shape != " + Bound, Part.Where, OtherLength);
         if (Bound.empty() && Counted[Part.Ty.Shape] && !Implied.Fixed[Class])
-          failIf(Name + "->Shape < 0");
+          failIf(Name + "->Shape < 0", Part.Where,
+                 "this is scalable, and the rule counts its lanes");
         if (Bound.empty())
           Bound = Name + "->Shape";
       }
@@ -234,13 +275,12 @@ private:
         failIf(Bound.empty()
                    ? elementMismatch(Name, Written.Elements[Part.Ty.Element],
                                      Implied.Elements[Class])
-                   : Name + "->Element != " + Bound + "->Element");
+                   : Name + "->Element != " + Bound + "->Element",
+               Part.Where, OtherElement);
         if (Bound.empty())
           Bound = Name;
       }
     }
-    if (Written.Demanding)
-      Demand = "[[maybe_unused]] LaneSet Demanded = M.demanded();\n";
   }
 
   /// Holds the variables bound so far to the cases that were proved.
@@ -280,13 +320,15 @@ private:
       Proved.insert(Tuple);
     }
     Code += "// It is proved only for these.\n";
-    failIf("!(" + membership(Columns, Proved) + ")");
+    failIf("!(" + membership(Columns, Proved) + ")", Written.Name,
+           "it is not proved for these types");
   }
 
   /// Demand is dear, so it is not asked for until something uses it.
   std::string value(const Expr &Of, bool Negated = false) {
-    if (anyExpr(Of, [](const Expr &Part) { return Part.Is == Expr::Demand; }))
-      Code += std::exchange(Demand, "");
+    if (anyExpr(Of, [](const Expr &Part) { return Part.Is == Expr::Demand; }) &&
+        !std::exchange(HasDemand, true))
+      Code += "[[maybe_unused]] LaneSet Demanded = M.demanded();\n";
     return Negated ? Writer.writeNegated(Of) : Writer.write(Of);
   }
 
@@ -303,25 +345,29 @@ private:
     } else if (Done.Is == Step::DefineShape) {
       std::string Count = value(Value), &Bound = Writer.Shapes[Done.Variable];
       if (!Bound.empty()) {
-        failIf(Writer.length(Done.Variable) + " != (" + Count + ")");
+        failIf(Writer.length(Done.Variable) + " != (" + Count + ")",
+               Value.Where, OtherLength);
         return;
       }
       declare("int64_t ", Bound = Writer.claimName("length"), Count);
-      failIf(Bound + " < 1 || " + Bound + " > MostLanes");
+      failIf(Bound + " < 1 || " + Bound + " > MostLanes", Value.Where,
+             "no vector has this length");
     } else if (Written.Elements[Done.Variable].Known ||
                !Writer.Elements[Done.Variable].empty()) {
       failIf("int64_t{" + Writer.width(Done.Variable) + "} != (" +
-             value(Value) + ")");
+                 value(Value) + ")",
+             Value.Where, OtherElement);
     } else {
       newElement(Done.Variable, "M.integerType(" + value(Value) + ")");
-      failIf("!" + Writer.Elements[Done.Variable] + "->Kind");
+      failIf("!" + Writer.Elements[Done.Variable] + "->Kind", Value.Where,
+             "no integer has this width");
       checkCoverage();
     }
   }
 
   void guard(const Expr &Test) {
     if (Test.Is != Expr::And) {
-      failIf(value(Test, true));
+      failIf(value(Test, true), Test.Where, "this condition is false");
       return;
     }
     guard(Test[0]);
@@ -405,18 +451,21 @@ private:
   const Rule &Written;
   const Coverage &Covers;
   const OperationTable &Table;
+  Watch *Watched;
   std::vector<Place> Places;
   ExprWriter Writer;
   SmallBitVector Counted;
   size_t ColumnsChecked = 0;
-  std::string Code, Demand;
+  unsigned Checks = 0;
+  bool HasDemand = false;
+  std::string Code;
 };
 
 } // namespace
 
 RuleCode writeRule(const Rule &Written, const Coverage &Covers, unsigned Number,
-                   const OperationTable &Table) {
-  return RuleWriter(Written, Covers, Table).run(Number);
+                   const OperationTable &Table, Watch *Watched) {
+  return RuleWriter(Written, Covers, Table, Watched).run(Number);
 }
 
 } // namespace lanefold

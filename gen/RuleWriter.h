@@ -4,6 +4,7 @@
 #define LANEFOLD_GEN_RULEWRITER_H
 
 #include "gen/OperationTable.h"
+#include "gen/Watch.h"
 #include "grammar/Coverage.h"
 
 namespace lanefold {
@@ -19,8 +20,9 @@ struct RuleCode {
   std::vector<std::string> Nodes;
 };
 
+/// With Watched, the code says where it gives up.
 RuleCode writeRule(const Rule &Written, const Coverage &Covers, unsigned Number,
-                   const OperationTable &Table);
+                   const OperationTable &Table, Watch *Watched);
 
 } // namespace lanefold
 

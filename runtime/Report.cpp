@@ -4,6 +4,7 @@
 #include "llvm/IR/Function.h"
 #include "llvm/Support/DebugCounter.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 using namespace llvm;
 
@@ -29,6 +30,21 @@ static Remark &&naming(Remark &&Made, const RuleInfo &Rule) {
   return std::forward<Remark>(Made);
 }
 
+std::string printed(const Value &Of) {
+  return StringRef(to_string(Of)).trim().str();
+}
+
+static void remarkRewrite(const char *Pass, const RuleInfo &Rule,
+                          const Instruction &Root) {
+  LLVMContext &Context = Root.getContext();
+  OptimizationRemark Made(Pass, "Rewritten", &Root);
+  naming(Made, Rule) << " rewrote " << Argument("Root", &Root);
+  if (Context.getDiagHandlerPtr()->isAnalysisRemarkEnabled(Pass))
+    Made << OptimizationRemark::setExtraArgs()
+         << Argument("Instruction", printed(Root));
+  Context.diagnose(Made);
+}
+
 void Report::start(const Function &F) {
   LLVMContext &Context = F.getContext();
   WantsRemarks = Context.getLLVMRemarkStreamer() ||
@@ -43,14 +59,12 @@ void Report::fired(ArrayRef<unsigned> Fired, const Instruction &Root) {
     ++Counts[Rule];
     Recent[RecentCount++ % Recent.size()] = Rule;
     if (WantsRemarks)
-      Root.getContext().diagnose(
-          naming(OptimizationRemark(Rules.Name, "Rewritten", &Root),
-                 Rules.Rules[Rule])
-          << " rewrote " << Argument("Root", &Root));
+      remarkRewrite(Rules.Name, Rules.Rules[Rule], Root);
   }
 }
 
-void Report::remarkRefusal(unsigned Rule, const Instruction &Root) const {
+void Report::remarkRefusal(unsigned Rule, const Instruction &Root) {
+  ++Refusals;
   Root.getContext().diagnose(
       naming(OptimizationRemarkMissed(Rules.Name, "NotCheaper", &Root),
              Rules.Rules[Rule])
@@ -63,7 +77,8 @@ void Report::outOfFuel(const Function &F) const {
       Rules.Name, "OutOfFuel", F.getSubprogram(), &F.getEntryBlock());
   Failure << Rules.Name << " ran out of fuel in '" << F.getName()
           << "'; these rules keep undoing each other:";
-  SmallVector<unsigned> Looping(ArrayRef(Recent).take_front(RecentCount));
+  SmallVector<unsigned> Looping(
+      ArrayRef<unsigned>(Recent).take_front(RecentCount));
   sort(Looping);
   Looping.erase(llvm::unique(Looping), Looping.end());
   for (unsigned Rule : Looping)

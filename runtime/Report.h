@@ -6,9 +6,13 @@
 #include "lanefold/Runtime.h"
 
 #include <array>
+#include <string>
 #include <vector>
 
 namespace lanefold {
+
+/// As in a `.ll` file. It takes time in proportion to the whole function.
+std::string printed(const llvm::Value &Of);
 
 class Report {
 public:
@@ -19,21 +23,25 @@ public:
   /// False if `-debug-counter` says to skip this rewrite.
   static bool allowsRewrite();
   void fired(llvm::ArrayRef<unsigned> Fired, const llvm::Instruction &Root);
-  void refused(unsigned Rule, const llvm::Instruction &Root) const {
+  void refused(unsigned Rule, const llvm::Instruction &Root) {
     if (WantsRemarks)
       remarkRefusal(Rule, Root);
   }
   void outOfFuel(const llvm::Function &F) const;
 
+  const RuleSet &rules() const { return Rules; }
+  /// Counted only while remarks are wanted.
+  size_t refusals() const { return Refusals; }
   std::vector<std::pair<llvm::StringRef, uint64_t>> counts() const;
   void printCounts() const;
 
 private:
-  void remarkRefusal(unsigned Rule, const llvm::Instruction &Root) const;
+  void remarkRefusal(unsigned Rule, const llvm::Instruction &Root);
 
   const RuleSet &Rules;
   std::vector<uint64_t> Counts;
   bool WantsRemarks = false;
+  size_t Refusals = 0;
   /// A ring of the last rules to fire in this function.
   std::array<unsigned, 32> Recent{};
   size_t RecentCount = 0;

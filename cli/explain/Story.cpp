@@ -1,0 +1,88 @@
+#include "cli/explain/Story.h"
+
+#include "gen/Text.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Remarks/Remark.h"
+#include "llvm/Remarks/RemarkParser.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+Error Story::read(StringRef Remarks) {
+  if (Remarks.empty())
+    return Error::success();
+  auto Parser = createRemarkParser(remarks::Format::Bitstream, Remarks);
+  if (!Parser)
+    return Parser.takeError();
+  while (true) {
+    auto Next = (*Parser)->next();
+    if (!Next)
+      return handleErrors(Next.takeError(),
+                          [](const remarks::EndOfFileError &) {});
+    add(**Next);
+  }
+}
+
+void Story::add(const remarks::Remark &Made) {
+  StringMap<std::string> Said;
+  for (const remarks::Argument &Each : Made.Args)
+    Said[Each.Key] = Each.Val;
+  Chapter &Here = ByFunction[Made.FunctionName];
+  if (Made.RemarkName == "OutOfFuel") {
+    Here.Events += Made.getArgsAsMsg() + "\n";
+  } else if (Made.RemarkName == "Rewritten") {
+    Heard.insert(Said["Rule"]);
+    Here.Attempts[{Said["Rule"], Said["Instruction"]}].Fired = true;
+    Here.Events += Said["Rule"] + " (" + Said["RuleFile"] + ":" +
+                   Said["RuleLine"] + ") rewrote " + Said["Instruction"] + "\n";
+  } else if (Made.RemarkName == "Stopped") {
+    const Stop &At = Watched.Stops[std::stoul(Said["Stop"])];
+    Heard.insert(At.RuleName);
+    Attempt &Best = Here.Attempts[{At.RuleName.str(), Said["Instruction"]}];
+    if (!Best.At || Best.At->Progress <= At.Progress)
+      Best = {&At, At.Why + Said["Why"], Said["Details"], Best.Fired};
+  }
+}
+
+void Story::tellStops(const Chapter &Of) const {
+  for (const auto &[Key, Tried] : Of.Attempts) {
+    if (Tried.Fired)
+      continue;
+    outs() << "\n" << Key.first << " did not rewrite " << Key.second << "\n";
+    Sources.print(outs(), {Diagnostic::Note, Tried.At->Where, Tried.Why, ""});
+    if (!Tried.Details.empty())
+      outs() << indented(Tried.Details);
+  }
+}
+
+void Story::tell(const Module &Before, const Module &After) const {
+  ListSeparator Gap("\n");
+  for (const Function &Old : Before) {
+    if (Old.isDeclaration())
+      continue;
+    // Functions without a name keep their places, as does every other.
+    const Function &New = *std::next(
+        After.begin(), std::distance(Before.begin(), Old.getIterator()));
+    Chapter Here = ByFunction.lookup(Old.getName());
+    outs() << Gap;
+    Old.printAsOperand(outs(), false);
+    if (Here.Events.empty())
+      outs() << ": no rule fired\n";
+    else
+      outs() << ":\n"
+             << indented(Here.Events) << "\nbefore:\n"
+             << indented(to_string(Old)) << "after:\n"
+             << indented(to_string(New));
+    tellStops(Here);
+  }
+  for (const std::string &Name : Watched.RuleNames)
+    if (!Heard.contains(Name))
+      outs() << Gap << Name
+             << " was never tried: no instruction that is used has its "
+                "outermost operation, or each was rewritten or removed first\n";
+}
+
+} // namespace lanefold

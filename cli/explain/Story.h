@@ -1,0 +1,61 @@
+// Tells what the pass did to a module, from the remarks that it made.
+
+#ifndef LANEFOLD_CLI_EXPLAIN_STORY_H
+#define LANEFOLD_CLI_EXPLAIN_STORY_H
+
+#include "gen/Watch.h"
+#include "grammar/Diagnostics.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
+
+#include <map>
+
+namespace llvm {
+class Module;
+namespace remarks {
+struct Remark;
+} // namespace remarks
+} // namespace llvm
+
+namespace lanefold {
+
+class Story {
+public:
+  Story(const Watch &Watched, const Diagnostics &Sources)
+      : Watched(Watched), Sources(Sources) {}
+
+  /// Takes remarks in LLVM's bitstream format.
+  llvm::Error read(llvm::StringRef Remarks);
+  void tell(const llvm::Module &Before, const llvm::Module &After) const;
+
+private:
+  /// How far one watched rule got on one instruction.
+  struct Attempt {
+    const Stop *At = nullptr;
+    std::string Why, Details;
+    bool Fired = false;
+  };
+  using RuleAndInstruction = std::pair<std::string, std::string>;
+  struct Chapter {
+    std::string Events;
+    llvm::MapVector<RuleAndInstruction, Attempt,
+                    std::map<RuleAndInstruction, unsigned>>
+        Attempts;
+  };
+
+  void add(const llvm::remarks::Remark &Made);
+  void tellStops(const Chapter &Of) const;
+
+  const Watch &Watched;
+  const Diagnostics &Sources;
+  llvm::StringMap<Chapter> ByFunction;
+  /// The rules that fired or were stopped.
+  llvm::StringSet<> Heard;
+};
+
+} // namespace lanefold
+
+#endif
