@@ -1,4 +1,5 @@
 #include "cli/Inputs.h"
+#include "grammar/Lint.h"
 #include "grammar/ReadPair.h"
 
 namespace lanefold {
@@ -11,6 +12,7 @@ static Status check() {
   Inputs Loaded(Given);
   for (const std::string &Path : Loaded.PairPaths)
     readPair(Path, Loaded.Rules, Loaded.Errors);
+  lint(Loaded.Rules, Loaded.Errors);
   return Loaded.report();
 }
 

@@ -23,11 +23,11 @@ ProverOptions::ProverOptions(Command &Of)
       NoCache("no-cache", cl::desc("Prove everything again, and keep nothing"),
               cl::sub(Of), cl::cat(optionCategory())) {}
 
-static std::string cacheFolder(const ProverOptions &Options) {
-  SmallString<128> Folder(Options.CacheFolder);
+std::string ProverOptions::cacheFolder() const {
+  SmallString<128> Folder(CacheFolder);
   if (Folder.empty() && sys::path::cache_directory(Folder))
     sys::path::append(Folder, "lanefold");
-  return Options.NoCache ? "" : Folder.str().str();
+  return NoCache ? "" : Folder.str().str();
 }
 
 size_t Subject::decisive() const {
@@ -43,20 +43,42 @@ size_t Subject::decisive() const {
   return Worst;
 }
 
-Proofs::Proofs(Inputs &Loaded, ArrayRef<const Operation *> Ops,
-               ArrayRef<std::unique_ptr<Rule>> Pairs,
-               const ProverOptions &Options)
-    : Loaded(Loaded) {
+std::vector<Diagnostic> Subject::findings(bool Limits) const {
+  std::vector<Diagnostic> All;
+  size_t Decisive = decisive();
+  for (auto [Position, Claim, Found] : enumerate(Claims, Verdicts)) {
+    bool Proved = Found.Is == Verdict::Proved;
+    if (Position != Decisive && (Proved || !Claim->isOptional() ||
+                                 Verdicts[Decisive].Is != Verdict::Proved))
+      continue;
+    if (std::optional<Diagnostic> Message = explain(*Claim, Found);
+        Message && (Limits || !Proved))
+      All.push_back(std::move(*Message));
+  }
+  return All;
+}
+
+std::vector<Subject> subjectsOf(const Program &Rules,
+                                ArrayRef<const Operation *> Ops,
+                                std::vector<Derived> &Operations) {
+  std::vector<Subject> Subjects;
   for (const Operation *Op : Ops)
     if (auto Claims = Operations.emplace_back(derive(*Op)).claims();
         !Claims.empty())
       Subjects.push_back(
           {Subject::OfOperation, {Claims.begin(), Claims.end()}, {}});
-  for (const RuleDeclaration &Declared : Loaded.Rules.rules()) {
+  for (const RuleDeclaration &Declared : Rules.rules()) {
     Subjects.push_back({Subject::OfRule, {}, {}});
     for (const std::unique_ptr<Rule> &Instance : Declared.Instances)
       Subjects.back().Claims.push_back(Instance.get());
   }
+  return Subjects;
+}
+
+Proofs::Proofs(Inputs &Loaded, ArrayRef<const Operation *> Ops,
+               ArrayRef<std::unique_ptr<Rule>> Pairs,
+               const ProverOptions &Options)
+    : Loaded(Loaded), Subjects(subjectsOf(Loaded.Rules, Ops, Operations)) {
   for (const std::unique_ptr<Rule> &Pair : Pairs)
     Subjects.push_back({Subject::OfPair, {Pair.get()}, {}});
 
@@ -65,7 +87,7 @@ Proofs::Proofs(Inputs &Loaded, ArrayRef<const Operation *> Ops,
     append_range(All, Each.Claims);
   bool ShowsProgress = errs().is_displayed();
   std::vector<Verdict> Verdicts = proveAll(
-      All, ProofCache(cacheFolder(Options)),
+      All, ProofCache(Options.cacheFolder()),
       {std::chrono::seconds(Options.Timeout)}, Options.Jobs, [&](size_t Done) {
         if (ShowsProgress)
           errs() << ("\rproving: " + Twine(Done) + " of " + Twine(All.size()))
@@ -84,25 +106,14 @@ Status Proofs::status() const {
   constexpr Status ByVerdict[] = {Success, Wrong, Wrong, Undecided};
   Status Worst = Success;
   for (const Subject &Each : Subjects)
-    Worst = worse(Worst, ByVerdict[Each.Verdicts[Each.decisive()].Is]);
+    Worst = worse(Worst, ByVerdict[Each.outcome()]);
   return Worst;
 }
 
 void Proofs::report(bool Limits) const {
-  for (const Subject &Each : Subjects) {
-    size_t Decisive = Each.decisive();
-    for (auto [Position, Claim, Found] :
-         enumerate(Each.Claims, Each.Verdicts)) {
-      bool Proved = Found.Is == Verdict::Proved;
-      if (Position != Decisive &&
-          (Proved || !Claim->isOptional() ||
-           Each.Verdicts[Decisive].Is != Verdict::Proved))
-        continue;
-      if (std::optional<Diagnostic> Message = explain(*Claim, Found);
-          Message && (Limits || !Proved))
-        Loaded.Errors.print(errs(), *Message);
-    }
-  }
+  for (const Subject &Each : Subjects)
+    for (const Diagnostic &Found : Each.findings(Limits))
+      Loaded.Errors.print(errs(), Found);
 }
 
 Combination Proofs::take(StringRef Name) {

@@ -12,6 +12,9 @@ namespace lanefold {
 struct ProverOptions {
   explicit ProverOptions(Command &Of);
 
+  /// Empty if nothing is to be kept.
+  std::string cacheFolder() const;
+
   llvm::cl::opt<unsigned> Jobs, Timeout;
   llvm::cl::opt<std::string> CacheFolder;
   llvm::cl::opt<bool> NoCache;
@@ -27,7 +30,15 @@ struct Subject {
 
   /// The claim whose verdict stands for them all.
   size_t decisive() const;
+  Verdict::Kind outcome() const { return Verdicts[decisive()].Is; }
+  /// What was not proved; with Limits, also what was proved only in part.
+  std::vector<Diagnostic> findings(bool Limits) const;
 };
+
+/// Without verdicts. Operations is given what owns the claims about Ops.
+std::vector<Subject> subjectsOf(const Program &Rules,
+                                llvm::ArrayRef<const Operation *> Ops,
+                                std::vector<Derived> &Operations);
 
 class Proofs {
 public:
@@ -37,8 +48,7 @@ public:
 
   llvm::ArrayRef<Subject> subjects() const { return Subjects; }
   Status status() const;
-  /// Prints what was not proved; with Limits, also what was proved only in
-  /// part.
+  /// Prints the findings.
   void report(bool Limits) const;
   /// Only after Success.
   Combination take(llvm::StringRef Name);

@@ -1,3 +1,4 @@
+#include "cli/NeedlessGuards.h"
 #include "cli/Proofs.h"
 #include "grammar/ReadPair.h"
 
@@ -16,6 +17,10 @@ static InputOptions Given(Prove);
 static ProverOptions Prover(Prove);
 static cl::opt<bool> AsJSON("json", cl::desc("Print the verdicts as JSON"),
                             cl::sub(Prove), cl::cat(optionCategory()));
+static cl::opt<bool>
+    NoLint("no-lint",
+           cl::desc("Do not look for guards that the proof does not need"),
+           cl::sub(Prove), cl::cat(optionCategory()));
 
 constexpr const char *Kinds[] = {"rule", "operation", "pair"};
 
@@ -59,6 +64,14 @@ static json::Object toJSON(const Subject &Proved, const Diagnostics &Sources) {
       std::move(Entry));
 }
 
+static void addMessages(const Diagnostics &From, Diagnostic::Severity Is,
+                        json::Array &To) {
+  for (const Diagnostic &Each : From.all())
+    if (Each.Is == Is)
+      To.push_back(located(From.locate(Each.Where),
+                           json::Object{{"message", utf8(Each.Message)}}));
+}
+
 static void printSummary(ArrayRef<Subject> Subjects, size_t Unsupported) {
   StringRef Separator = "proved ";
   for (Subject::Kind Is :
@@ -66,8 +79,7 @@ static void printSummary(ArrayRef<Subject> Subjects, size_t Unsupported) {
     size_t All = Is == Subject::OfPair ? Unsupported : 0, Proved = 0;
     for (const Subject &Each : Subjects) {
       All += Each.Is == Is;
-      Proved +=
-          Each.Is == Is && Each.Verdicts[Each.decisive()].Is == Verdict::Proved;
+      Proved += Each.Is == Is && Each.outcome() == Verdict::Proved;
     }
     if (!All)
       continue;
@@ -97,21 +109,23 @@ static Status proveFiles() {
                                      {"verdict", "unsupported"},
                                      {"reason", utf8(Read.Unsupported)}}));
   }
-  json::Array Errors;
-  for (const Diagnostic &Each : Loaded.Errors.all())
-    if (Each.Is == Diagnostic::Error)
-      Errors.push_back(located(Loaded.Errors.locate(Each.Where),
-                               json::Object{{"message", utf8(Each.Message)}}));
+  json::Array Errors, Warnings;
+  addMessages(Loaded.Errors, Diagnostic::Error, Errors);
+  addMessages(Loaded.Errors, Diagnostic::Warning, Warnings);
 
   Status Outcome = Loaded.report();
   if (Outcome == Success) {
     Proofs Done(Loaded, Loaded.Rules.ownOperations(), Pairs, Prover);
     Outcome = worse(Done.status(), Unsupported ? Undecided : Success);
+    if (!NoLint)
+      findNeedlessGuards(Loaded, Given.Files, Done, Prover);
     if (AsJSON) {
+      addMessages(Loaded.Errors, Diagnostic::Warning, Warnings);
       for (const Subject &Each : Done.subjects())
         Results.push_back(toJSON(Each, Loaded.Errors));
     } else {
       Done.report(true);
+      Loaded.report();
       printSummary(Done.subjects(), Unsupported);
     }
   }
@@ -119,6 +133,7 @@ static Status proveFiles() {
     outs() << formatv(
         "{0:2}\n", json::Value(json::Object{{"status", int{Outcome}},
                                             {"errors", std::move(Errors)},
+                                            {"warnings", std::move(Warnings)},
                                             {"results", std::move(Results)}}));
   return Outcome;
 }

@@ -121,7 +121,7 @@ bool mayBreak(const Token &Left, const Token &Right) {
   return Right.StartsPart || Right.isOperator() ||
          Right.isOneOf({")", "]", "}"}) ||
          Left.isOneOf({"(", "[", "{", ",", "="}) ||
-         (Right.isOneOf({"for", "demanding", "needs", "->"}) &&
+         (Right.isOneOf({"for", "and", "demanding", "needs", "->"}) &&
           Right.in({Syntax::Header, Syntax::Generator, Syntax::Binding,
                     Syntax::Operation}));
 }
