@@ -1,0 +1,54 @@
+// The words that the language itself gives a meaning, as an editor shows them.
+
+#ifndef LANEFOLD_CLI_LSP_BUILTINS_H
+#define LANEFOLD_CLI_LSP_BUILTINS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace lanefold {
+
+struct BuiltinHelp {
+  llvm::StringRef Name, Operands, Meaning;
+};
+
+constexpr BuiltinHelp BuiltinHelps[] = {
+    {"len", "(v)", "The number of lanes of a value, or entries of a list."},
+    {"lanes", "(v)", "After `for i in`: from 0 to `len(v) - 1`."},
+    {"range", "(n)", "After `for i in`: from 0 to `n - 1`."},
+    {"bits", "(T)", "The width of an element type, or of a value's lanes."},
+    {"all", "(test for x in list)", "Whether the test holds for every x."},
+    {"any", "(test for x in list)", "Whether the test holds for some x."},
+    {"find", "(test for x in list)", "The first position that passes, or -1."},
+    {"fold", "(f, lane for i in list)", "The lanes, combined with f."},
+    {"identity", "(op)", "The constant c for which `op(x, c)` is x."},
+    {"flags", "(x, ...)", "The flags that all these matched operations have."},
+    {"has_feature", "(\"name\")", "Whether the function's target has it."},
+    {"sign", "(lane)", "Whether the top bit is set."},
+    {"field", "(lane, first, count)", "These bits, as a number."},
+    {"is_poison", "(lane)", "Whether the lane is poison."},
+    {"is_undef", "(lane)", "Whether the lane is undef."},
+    {"never_poison", "(v)", "LLVM knows that no lane is poison."},
+    {"never_undef", "(v)", "LLVM knows that no lane is undef."},
+    {"never_nan", "(v)", "LLVM knows that no lane is NaN."},
+    {"never_infinite", "(v)", "LLVM knows that no lane is infinite."},
+    {"sign_splat", "(v)", "LLVM knows that each lane is 0 or -1."},
+    {"non_negative", "(v)", "LLVM knows that no lane is negative."},
+    {"known_below", "(v, n)", "LLVM knows that each lane is from 0 to n - 1."},
+    {"little_endian", "", "Whether the data layout is little-endian."},
+    {"poison", "", "A value that is poison in every lane."},
+    {"undef", "", "A value that is undef in every lane."},
+    {"const", " name", "Matches a constant, which the rule may then read."},
+    {"canonical", " rule", "Fires whatever its result costs."},
+    {"try", " rule", "Kept only if other rules then make the whole cheaper."},
+    {"demanding", " d", "Only the lanes i for which `d[i]` must be kept."},
+};
+
+constexpr llvm::StringRef OtherKeywords[] = {
+    "rule",     "op",          "fn",          "class",     "extend", "import",
+    "let",      "if",          "for",         "in",        "not",    "lane",
+    "value",    "where",       "traps",       "intrinsic", "needs",  "integer",
+    "floating", "instruction", "commutative", "lanewise",  "true",   "false"};
+
+} // namespace lanefold
+
+#endif

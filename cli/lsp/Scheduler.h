@@ -1,0 +1,54 @@
+// Proves claims in the background. Each is first given a moment, and only if
+// that is not enough does it join the slow ones, on threads of their own. So no
+// number of slow proofs keeps a quick one waiting.
+
+#ifndef LANEFOLD_CLI_LSP_SCHEDULER_H
+#define LANEFOLD_CLI_LSP_SCHEDULER_H
+
+#include "verify/Cache.h"
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+
+namespace lanefold {
+
+struct Job {
+  /// Keeps alive the text that it points into, until Done has run.
+  std::shared_ptr<const Rule> Claim;
+  /// Called on a proving thread, unless the job was cancelled.
+  std::function<void(Verdict)> Done;
+  std::atomic<bool> Cancelled = false;
+};
+
+/// Its threads never end, since a query cannot be interrupted. So it must last
+/// as long as the process.
+class Scheduler {
+public:
+  /// Threads is 0 for one on each core.
+  Scheduler(ProofCache Cache, std::chrono::milliseconds TimeLimit,
+            unsigned Threads);
+
+  /// Ahead of all that wait: the latest edit is the one being looked at.
+  void add(llvm::ArrayRef<std::shared_ptr<Job>> Jobs);
+
+private:
+  struct Lane {
+    std::chrono::milliseconds TimeLimit;
+    std::deque<std::shared_ptr<Job>> Waiting;
+    std::condition_variable Changed;
+  };
+
+  void add(Lane &To, llvm::ArrayRef<std::shared_ptr<Job>> Jobs);
+  std::shared_ptr<Job> take(Lane &From);
+  [[noreturn]] void work(Lane &On);
+
+  ProofCache Cache;
+  std::mutex Queues;
+  Lane Quick, Slow;
+};
+
+} // namespace lanefold
+
+#endif
