@@ -247,7 +247,7 @@ Node *Builder::findSame(Node &New) {
       return nullptr;
     auto *I = cast<Instruction>(Each);
     if (I->getOpcode() != Opcode || I->getType() != New.Ty ||
-        I->getParent() != Before->Block)
+        I->getParent() != Before->Block || I->use_empty())
       continue;
     Node *Other = Nodes.existing(I);
     if (Other && Other->Order &&

@@ -86,7 +86,7 @@ private:
 
   llvm::Function *Current = nullptr;
   llvm::DenseMap<llvm::Value *, Node *> Nodes;
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> Arena;
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 20> Arena;
   llvm::SmallPtrSet<const llvm::Function *, 8> Callees;
   /// The constants that rules ask for most.
   Node *LastPoison = nullptr;

@@ -10,7 +10,8 @@ namespace lanefold {
 
 /// A frontier may grow this wide on the way to a narrower one.
 constexpr int WidestFrontier = 5;
-/// Steps that make nothing die are not paid for by a rewrite.
+/// Limits on the steps that no rewrite may pay for. A chain of inserts from two
+/// vectors has three leaves until its end, so it gets two more steps a lane.
 constexpr int MostSharedSteps = 6, MostFruitlessSteps = 24;
 
 int Tracer::leafFor(Node *Value) {
@@ -228,7 +229,7 @@ Trace Tracer::trace(Node *From, LaneSet Demanded, bool ThroughShared) {
       Counted = census();
     if (!Expanded || Counted.Final > 2 || Counted.Leaves > WidestFrontier ||
         Now.Count + Node::MostOperands > Now.Leaves.size() ||
-        ++Fruitless > MostFruitlessSteps) {
+        ++Fruitless > MostFruitlessSteps + 2 * Length) {
       // That leaf led nowhere, but another still may.
       Best.Leaves[FirstAfterBest].Final = true;
       restore(Best);
@@ -316,8 +317,10 @@ Node *Tracer::view() {
   }
   if (Leaves.size() == 2) {
     auto Rank = [&](const Shown &Each) {
+      const auto *Given = dyn_cast_or_null<llvm::Argument>(Each.Value->IR);
       return std::tuple(-Each.Value->Shape, Each.Value != Root->Operands[0],
                         Each.Value == Root->Operands[1],
+                        Given ? Given->getArgNo() : UINT_MAX,
                         Now.Leaves[Each.Leaf].First);
     };
     if (Rank(Leaves[1]) < Rank(Leaves[0]))

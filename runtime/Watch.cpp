@@ -81,7 +81,7 @@ private:
     std::string Text;
     raw_string_ostream Out(Text);
     if (Of.IR) {
-      Of.IR->printAsOperand(Out, !Of.Block && !isa<Argument>(Of.IR));
+      Of.IR->printAsOperand(Out, !Of.Block && !isa<llvm::Argument>(Of.IR));
       return Text;
     }
     const OperationInfo &Info = Rules.Operations[Of.Op];
