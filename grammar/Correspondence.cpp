@@ -147,8 +147,8 @@ bool Correspondence::builds(const Term &Built, const Term &Other) {
                   const Term *Same = Terms.lookup(Source);
                   return Same == &Other || is_contained(Other.FlagsFrom, Same);
                 }) &&
-         (!Built.Mask || same(*Built.Mask, *Other.Mask)) &&
-         operands(Built, Other, &Correspondence::builds);
+         operands(Built, Other, &Correspondence::builds) &&
+         (!Built.Mask || same(*Built.Mask, *Other.Mask));
 }
 
 } // namespace lanefold
