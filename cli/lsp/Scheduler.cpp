@@ -8,19 +8,22 @@ using namespace llvm;
 
 namespace lanefold {
 
-constexpr std::chrono::milliseconds Moment(300);
+constexpr std::chrono::milliseconds Moment(300), While(5000);
 
 Scheduler::Scheduler(ProofCache Cache, std::chrono::milliseconds TimeLimit,
                      unsigned Threads)
-    : Cache(std::move(Cache)), Quick{std::min(Moment, TimeLimit)},
-      Slow{TimeLimit} {
+    : Cache(std::move(Cache)), Lanes{{{std::min(Moment, TimeLimit)},
+                                      {std::min(While, TimeLimit)},
+                                      {TimeLimit}}} {
   unsigned Count = hardware_concurrency(Threads).compute_thread_count();
   for (unsigned Started = 0; Started < Count; ++Started)
-    for (Lane *Each : {&Quick, &Slow})
-      std::thread([this, Each] { work(*Each); }).detach();
+    for (Lane &Each : Lanes)
+      std::thread([this, &Each] { work(Each); }).detach();
 }
 
-void Scheduler::add(ArrayRef<std::shared_ptr<Job>> Jobs) { add(Quick, Jobs); }
+void Scheduler::add(ArrayRef<std::shared_ptr<Job>> Jobs) {
+  add(Lanes[0], Jobs);
+}
 
 void Scheduler::add(Lane &To, ArrayRef<std::shared_ptr<Job>> Jobs) {
   std::scoped_lock Lock(Queues);
@@ -47,9 +50,10 @@ void Scheduler::work(Lane &On) {
     Verdict Found = Cache.prove(*Next->Claim, {On.TimeLimit, &Next->Cancelled});
     if (Next->Cancelled)
       continue;
-    if (&On == &Quick && Found.Is == Verdict::Undecided &&
+    if (On.TimeLimit < Lanes.back().TimeLimit &&
+        Found.Is == Verdict::Undecided &&
         std::chrono::steady_clock::now() - Start >= On.TimeLimit)
-      add(Slow, Next);
+      add(*std::next(&On), Next);
     else
       Next->Done(std::move(Found));
   }

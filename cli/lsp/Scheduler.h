@@ -1,12 +1,13 @@
-// Proves claims in the background. Each is first given a moment, and only if
-// that is not enough does it join the slow ones, on threads of their own. So no
-// number of slow proofs keeps a quick one waiting.
+// Proves claims in the background. Each is first given a moment, and if that is
+// not enough it starts again in a slower lane. Every lane has its own threads,
+// so no number of slow proofs keeps a quick one waiting for long.
 
 #ifndef LANEFOLD_CLI_LSP_SCHEDULER_H
 #define LANEFOLD_CLI_LSP_SCHEDULER_H
 
 #include "verify/Cache.h"
 
+#include <array>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -46,7 +47,8 @@ private:
 
   ProofCache Cache;
   std::mutex Queues;
-  Lane Quick, Slow;
+  /// The quickest first.
+  std::array<Lane, 3> Lanes;
 };
 
 } // namespace lanefold
