@@ -23,7 +23,13 @@ public:
     Pair->Choices = General.Choices;
     Pair->Masks = General.Masks;
     for (auto [Id, Shape] : enumerate(General.Shapes)) {
-      int64_t Length = number(Encoded.length(Id));
+      // Lowering leaves shapes that no term has. They must not tell equal
+      // instances apart.
+      bool IsIdle =
+          none_of(General.Terms, [Id = Id](const std::unique_ptr<Term> &Part) {
+            return Part->Ty.Shape == Id;
+          });
+      int64_t Length = IsIdle ? 1 : number(Encoded.length(Id));
       if (Length > limits::PairLanes)
         throw GaveUp{"it may be wrong, but only for vectors of more than " +
                      std::to_string(limits::PairLanes) + " lanes"};

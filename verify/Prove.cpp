@@ -27,6 +27,8 @@ public:
   RuleProof(Solver &Z, const Rule &Claimed) : Z(Z), Claimed(Claimed) {}
 
   Verdict run() {
+    if (std::optional<Verdict> Found = decideAsPairs())
+      return *Found;
     std::vector<Typing> Open = applicable(lengthCases(Claimed));
     bool Derived = Claimed.Is != Rule::Written;
     if (canBeAbstract(Claimed) && all_of(Open, [&](const Typing &Case) {
@@ -47,6 +49,68 @@ public:
   }
 
 private:
+  /// That the pattern has only the flags that it asks for.
+  Smt unflagged(const Encoder &Encoded) const {
+    Smt None = Z.boolean(true);
+    for (const std::unique_ptr<Term> &Part : Claimed.Terms)
+      for (unsigned Flag = 1; Part->Op && Flag <= Part->Op->Flags; Flag <<= 1)
+        if (Part->InPattern && Part->Op->Flags & Flag & ~Part->Flags)
+          None = None && !Encoded.flag(*Part, Flag);
+    return None;
+  }
+
+  /// Whether all types are known, and the result sees no flag of the pattern.
+  /// Further flags then only give the pattern more freedom.
+  bool isGround() const {
+    bool Ground = Claimed.Is == Rule::Written && !Claimed.Demanding &&
+                  all_of(Claimed.Terms, [&](const std::unique_ptr<Term> &Part) {
+                    return Part->Is == Term::ConstantIndex ||
+                           (Part->Is != Term::Constant &&
+                            Claimed.Shapes[Part->Ty.Shape].Known &&
+                            Claimed.Elements[Part->Ty.Element].Known);
+                  });
+    bool ResultChooses = false;
+    forEachTerm(*Claimed.Result, [&](const Term &Part) {
+      Ground &= !Part.Inherited && !(Part.Op && Part.InPattern);
+      ResultChooses |= Part.Op && Part.Op->Chooses;
+    });
+    // A pair is judged for one use, which lets an undef pass for a choice.
+    return Ground &&
+           (ResultChooses ||
+            none_of(Claimed.Terms, [](const std::unique_ptr<Term> &Part) {
+              return Part->Op && Part->Op->Chooses && !Part->Op->Freezes;
+            }));
+  }
+
+  /// An imported rule stands for a pair or two, and those are decided exactly.
+  std::optional<Verdict> decideAsPairs() {
+    Typing Types = Typing::of(Claimed);
+    if (!isGround() || !isSafe({Types}, Effort::Modest))
+      return std::nullopt;
+    constexpr size_t MostPairs = 4;
+    Encoder Encoded(Z, Claimed, {Types});
+    Smt Untried = Encoded.applies() && unflagged(Encoded);
+    std::vector<Instance> All;
+    for (;;) {
+      Answer Found = Z.solve(Untried && Encoded.axioms(), Effort::Glance);
+      if (Found.Impossible)
+        break;
+      if (!Found.Example || All.size() == MostPairs)
+        return std::nullopt;
+      All.push_back(instantiate(Encoded, *Found.Example));
+      Untried = Untried && !All.back().Same;
+    }
+    partition(All, [](const Instance &I) { return I.Pair->LittleEndian; });
+    for (const Instance &Each : All)
+      if (Verdict Judged = provePair(Z, *Each.Pair, false);
+          Judged.Is != Verdict::Proved)
+        return Judged;
+    NeedsIEEE = any_of(Types.Elements, [](std::optional<Scalar> Lane) {
+      return Lane && Lane->kind() == FloatKind;
+    });
+    return proved({Types});
+  }
+
   std::vector<Typing> applicable(std::vector<Typing> Cases) {
     if (Cases.size() > 1)
       erase_if(Cases, [&](const Typing &Case) {
@@ -188,12 +252,8 @@ private:
     Refinement Query(Encoded);
     while (Query.widen())
       continue;
-    Smt Unflagged = Z.boolean(true), Untried = Unflagged;
+    Smt Unflagged = unflagged(Encoded), Untried = Z.boolean(true);
     Smt Plain = Encoded.littleEndian();
-    for (const std::unique_ptr<Term> &Part : Claimed.Terms)
-      for (unsigned Flag = 1; Part->Op && Flag <= Part->Op->Flags; Flag <<= 1)
-        if (Part->InPattern && Part->Op->Flags & Flag & ~Part->Flags)
-          Unflagged = Unflagged && !Encoded.flag(*Part, Flag);
 
     constexpr unsigned Suggestions = 4;
     for (unsigned Count = 0; Count < Suggestions; ++Count) {
