@@ -65,6 +65,7 @@ private:
         {"//", "; a comment starts with '#'"},
         {"/*", "; a comment starts with '#'"},
         {"->", "; a result starts with '=>'"},
+        {"\xc2\xa0", "; it is a no-break space"},
         {";", "; a line needs no ';'"}};
     size_t Start = textOf(Found, Source).begin() - Source.begin();
     for (auto [Habit, Advice] : Habits)
