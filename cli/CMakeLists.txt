@@ -8,8 +8,11 @@ list(FILTER sources EXCLUDE REGEX "/(Command|Compile|Inputs|Output|Proofs).cpp$"
 add_executable(lanefold ${sources})
 set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS
   LANEFOLD_VERSION="${PROJECT_VERSION}")
-# Static, since loading the shared LLVM takes longer than most proofs.
-target_link_libraries(lanefold PRIVATE LanefoldCommands LLVMAsmParser LLVMCore LLVMSupport)
+# Static, since loading the shared LLVM takes longer than most proofs. All of our
+# libraries are named, because GNU ld must see them before LLVM's.
+target_link_libraries(lanefold PRIVATE
+  LanefoldCommands LanefoldVerify LanefoldGen LanefoldGrammar LanefoldSyntax LanefoldRuntime
+  LLVMAsmParser LLVMCore LLVMSupport)
 target_link_options(lanefold PRIVATE -Wl,--gc-sections -Wl,--as-needed)
 add_executable(Lanefold::lanefold ALIAS lanefold)
 
