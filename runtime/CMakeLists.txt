@@ -7,7 +7,7 @@ target_include_directories(LanefoldRuntime PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(LanefoldRuntime SYSTEM PUBLIC "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>")
 target_compile_features(LanefoldRuntime PUBLIC cxx_std_20)
-target_compile_options(LanefoldRuntime PRIVATE -fno-exceptions)
+target_compile_options(LanefoldRuntime PRIVATE -fno-exceptions -fno-plt)
 # Hidden, or a second plugin in the process would run the first one's code.
 set_target_properties(LanefoldRuntime PROPERTIES EXPORT_NAME Runtime
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

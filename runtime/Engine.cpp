@@ -59,7 +59,8 @@ LaneSet Engine::demandedLanes() {
 bool Engine::simplify(Node *Of) {
   SaveAndRestore Subject(Build.Subject, Of);
   SaveAndRestore Direct(InView, false);
-  if (Node *Folded = Build.fold(Of))
+  if (Node *Folded =
+          Nodes.operand(Of, 0)->isConstant() ? Build.fold(Of) : nullptr)
     return Books.replace(Of, Folded);
   if (Rules.MatchTraced && Trace.canTrace(Of)) {
     // The deepest view may cost more than one that leaves shared moves alone.

@@ -81,7 +81,7 @@ Ledger::Balance Ledger::balance(Mark From) const {
   return Sum;
 }
 
-std::optional<int64_t> Ledger::cost(Mark From) {
+bool Ledger::costsLess(Mark From, bool OrTheSame) {
   // What came to life and then died again need not be priced.
   SmallVector<const Entry *, 16> Changes;
   for (const Entry &Done : drop_begin(Entries, From.Entries)) {
@@ -98,15 +98,16 @@ std::optional<int64_t> Ledger::cost(Mark From) {
       Changes.push_back(&Done);
   }
   if (none_of(Changes, [](const Entry *Change) { return Change->Life > 0; }))
-    return std::nullopt;
-  int64_t Sum = 0;
+    return !Changes.empty();
+
+  int64_t Saved = 0;
   for (const Entry *Change : Changes) {
     int Price = Prices.of(Change->Of);
     if (Price == Costs::Unknown)
-      return 0;
-    Sum += int64_t{Change->Life} * Price;
+      return OrTheSame;
+    Saved -= int64_t{Change->Life} * Price;
   }
-  return Sum;
+  return Saved > 0 || (Saved == 0 && OrTheSame);
 }
 
 bool Ledger::pays(Mark From, bool IsScalar) {
@@ -118,13 +119,12 @@ bool Ledger::pays(Mark From, bool IsScalar) {
   if (Sum.Instructions < 0 && Sum.Moves == Sum.Instructions &&
       onlyCreatesMoves(From))
     return true;
-  std::optional<int64_t> Cost = cost(From);
-  if (!Cost)
-    return Sum.Instructions < 0;
   // On a tie a scalar is taken from an earlier vector: the later one may die
   // when its other users have done the same.
-  return std::tuple(*Cost, Sum.Instructions, Sum.Moves, Sum.Operands,
-                    IsScalar ? Sum.Lateness : 0) < std::tuple(0, 0, 0, 0, 0);
+  bool WinsTie =
+      std::tuple(Sum.Instructions, Sum.Moves, Sum.Operands,
+                 IsScalar ? Sum.Lateness : 0) < std::tuple(0, 0, 0, 0);
+  return costsLess(From, WinsTie);
 }
 
 bool Ledger::onlyCreatesMoves(Mark From) const {

@@ -52,8 +52,7 @@ private:
   };
 
   Balance balance(Mark From) const;
-  /// Nothing if no instruction has come to life.
-  std::optional<int64_t> cost(Mark From);
+  bool costsLess(Mark From, bool OrTheSame);
   bool onlyCreatesMoves(Mark From) const;
   bool isCounted(const Node &Of) const {
     return Of.Is == Node::Applied && (!Of.Block || Of.Block == Block);

@@ -53,7 +53,6 @@ void Engine::enqueue(Node *Changed) {
 
 bool Engine::sweep(bool Thorough) {
   MayTry = Requeues = Thorough;
-  collectRoots();
   Queue = Roots;
   for (Node *Each : Queue)
     Each->Queued = true;
@@ -86,6 +85,8 @@ bool Engine::sweep(bool Thorough) {
     for (Node *New : Created)
       enqueue(New);
   }
+  if (Changed)
+    collectRoots();
   return Changed;
 }
 
@@ -95,8 +96,9 @@ bool Engine::run(Function &F, CostSource Costs) {
       }))
     return false;
   start(F, Costs);
-  constexpr size_t FuelPerInstruction = 16, SpareFuel = 64;
-  Fuel = Once ? 1 : FuelPerInstruction * F.getInstructionCount() + SpareFuel;
+  collectRoots();
+  constexpr size_t FuelPerRoot = 32, SpareFuel = 64;
+  Fuel = Once ? 1 : FuelPerRoot * Roots.size() + SpareFuel;
   // Trials are dear, so they wait until the plain rules have thinned the code.
   bool Changed = sweep(false);
   while (Fuel && sweep(true))
