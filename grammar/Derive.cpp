@@ -100,7 +100,7 @@ public:
   }
 
   std::unique_ptr<Rule> laneMap() {
-    return finish(lanes(Op.Result, 0, withPoisonControls(copy(*Op.Lane))));
+    return finish(lanes(Op.Result, 0, *withPoisonControls(&copy(*Op.Lane))));
   }
 
   std::unique_ptr<Rule> patches(const Expr *&Patched) {
@@ -236,20 +236,21 @@ private:
 
   /// The matcher reads a poison control lane as zero, which would lose that
   /// the result lane is free.
-  const Expr &withPoisonControls(const Expr &Lane) {
-    if (Lane.Is != Expr::If && Lane.Is != Expr::LaneOf)
+  const Expr *withPoisonControls(const Expr *Lane) {
+    if (Lane->Is != Expr::If && Lane->Is != Expr::LaneOf)
       return Lane;
+    const Expr &Selector = (*Lane)[0];
     SmallVector<const Expr *> Reads;
-    certainReads(Lane[0], Reads);
-    if (Reads.empty() && Lane.Is == Expr::LaneOf && Lane[0].Is == Expr::If) {
-      certainReads(Lane[0][1], Reads);
-      Reads.truncate(std::min<size_t>(Reads.size(), 1));
-    }
+    certainReads(Selector, Reads);
+    // A subscript that branches may still read one control lane in every arm;
+    // the proof of the map says whether it does.
+    if (Reads.empty() && Lane->Is == Expr::LaneOf && Selector.Is == Expr::If)
+      certainReads(Selector[1], Reads);
     if (Reads.empty())
       return Lane;
-    return lane(Expr::If, Lane.Element,
-                {&test(Primitive::IsPoison, *Reads[0]),
-                 &lane(Expr::Poison, Lane.Element), &Lane});
+    return &lane(Expr::If, Lane->Element,
+                 {&test(Primitive::IsPoison, *Reads[0]),
+                  &lane(Expr::Poison, Lane->Element), Lane});
   }
 
   void requireNoUndef(const Term &Control) {
@@ -355,7 +356,8 @@ Derived derive(const Operation &Op) {
   Found.LaneMap = Claim(Op, Rule::LaneMap, Controls).laneMap();
   if (Controls)
     Found.Exact = Claim(Op, Rule::Reads, Controls).reads(0);
-  if ((Found.Patched = patchedLane(Op)))
+  Found.Patched = patchedLane(Op);
+  if (Found.Patched)
     Found.Patches = Claim(Op, Rule::Patches, Controls).patches(Found.Patched);
   return Found;
 }

@@ -270,7 +270,8 @@ Node *Builder::blank(unsigned Op, const Typed &Ty) {
 
 Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
                      ArrayRef<int> Mask, unsigned Flags) {
-  if (!Ty.Kind || is_contained(Operands, nullptr))
+  if (!Ty.Kind || is_contained(Operands, nullptr) ||
+      is_contained(Operands, Subject))
     return nullptr;
   if (Op == Nodes.Rules.Bitcast && Operands[0]->Ty == Ty.Ty)
     return Operands[0];

@@ -36,7 +36,7 @@ public:
   bool hasFeature(llvm::StringRef Names);
 
   /// What is being rewritten. `apply` returns it for an operation that is the
-  /// same, so that a result with it inside is seen to be no progress.
+  /// same, and builds nothing on top of it.
   Node *Subject = nullptr;
 
 private:

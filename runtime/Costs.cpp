@@ -41,8 +41,12 @@ struct OperandFacts {
 
   explicit OperandFacts(const Node &Of)
       : IsUndef(Of.Is > Node::Constant), NeedsLoad(needsLoad(Of)) {
-    if (Of.Is == Node::Constant)
-      Info = TTI::getOperandInfo(Of.IR);
+    if (Of.Is != Node::Constant)
+      return;
+    // The backend, unlike the cost model, sees a splat with poison lanes.
+    const auto *Whole = cast<Constant>(Of.IR);
+    const Constant *Splat = Of.Shape ? Whole->getSplatValue(true) : nullptr;
+    Info = TTI::getOperandInfo(Splat ? Splat : Whole);
   }
   uint64_t key() const {
     return Info.Kind << 5 | Info.Properties << 2 | NeedsLoad << 1 | IsUndef;

@@ -123,9 +123,9 @@ void forgetDemand(Graph &Nodes, Node *Of) {
   while (!Stale.empty()) {
     Node *Next = Stale.pop_back_val();
     for (unsigned Position = 0; Position < Nodes.info(*Next).Arity; ++Position)
-      if (Node *Operand = Next->Operands[Position])
-        if (std::exchange((Operand = latest(Operand))->HasDemand, false))
-          Stale.push_back(Operand);
+      if (Node *Operand = Next->Operands[Position];
+          Operand && std::exchange(latest(Operand)->HasDemand, false))
+        Stale.push_back(latest(Operand));
   }
 }
 

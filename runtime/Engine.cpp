@@ -124,10 +124,8 @@ bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
   bool Accepted =
       Books.replace(Subject, Result) &&
       all_of(MustDie, [&](Node *Each) { return Books.isDead(*Each); });
-  // While all that the rule matched lives on, a trial only copies work. A lane
-  // is the exception: it is cheap to copy, and the last copy frees the vector.
-  if (Accepted && Info.OnTrial && !Once &&
-      (!Subject->Shape || Books.deaths(Before) > 1)) {
+  // While all that the rule matched lives on, a trial only copies work.
+  if (Accepted && Info.OnTrial && !Once && Books.deaths(Before) > 1) {
     SaveAndRestore Deeper(TrialDepth, TrialDepth + 1);
     SaveAndRestore Allowed(Enabled);
     simplifyProposed(Result);

@@ -32,8 +32,8 @@ public:
     list(Of.Demanded);
     for (const Step &Each : Of.Steps)
       numbers(Each.Is, Each.Variable, id(Each.Value));
-    for (size_t Next = 0; Next < Ops.size(); ++Next) {
-      const Operation &Op = *Ops[Next];
+    for (const Operation *Used : Ops) {
+      const Operation &Op = *Used;
       body(Op);
       text(Op.Name);
       numbers(Op.Is, Op.Commutative, Op.Indices, Op.Result.Shape,

@@ -263,9 +263,7 @@ Smt Solver::bits(const APInt &Value) const {
 }
 
 static Z3_symbol symbol(Z3_context Context, const Twine &Name) {
-  SmallString<64> Text;
-  return Z3_mk_string_symbol(Context,
-                             Name.toNullTerminatedStringRef(Text).data());
+  return Z3_mk_string_symbol(Context, Name.str().c_str());
 }
 
 Z3_sort Solver::opaqueSort(const Twine &Name) const {
