@@ -16,37 +16,44 @@ namespace lanefold {
 /// one small query, and an empty file beside the proofs remembers it.
 static bool hold(ArrayRef<std::unique_ptr<Rule>> Instances,
                  const std::string &Folder) {
-  auto Marker = [&](const Rule &Of) {
-    return Folder + "/" + fingerprint(Of) + ".unproved";
+  auto Note = [&](const Rule &Of, const char *Kind) {
+    return Folder + "/" + fingerprint(Of) + Kind;
   };
-  if (!Folder.empty() && any_of(Instances, [&](const auto &Each) {
-        return sys::fs::exists(Marker(*Each));
-      }))
+  auto IsNoted = [&](const Rule &Of, const char *Kind) {
+    return !Folder.empty() && sys::fs::exists(Note(Of, Kind));
+  };
+  auto Remember = [&](const Rule &Of, const char *Kind) {
+    if (!Folder.empty() && !sys::fs::create_directories(Folder))
+      std::ofstream Touched(Note(Of, Kind));
+  };
+  if (any_of(Instances,
+             [&](const auto &Each) { return IsNoted(*Each, ".unproved"); }))
     return false;
-  const Rule *Unproved = firstSuspect(Instances);
-  for (const std::unique_ptr<Rule> &Each : Instances)
-    if (!Unproved &&
-        !is_contained(
-            {Verdict::Proved, Verdict::NeverApplies},
-            ProofCache(Folder).prove(*Each, {std::chrono::seconds(2)}).Is))
+  const Rule *Unproved =
+      IsNoted(*Instances[0], ".screened") ? nullptr : firstSuspect(Instances);
+  bool Applies = false;
+  for (const std::unique_ptr<Rule> &Each : Instances) {
+    if (Unproved)
+      break;
+    Verdict::Kind Found =
+        ProofCache(Folder).prove(*Each, {std::chrono::seconds(2)}).Is;
+    Applies |= Found == Verdict::Proved;
+    if (Found == Verdict::Wrong || Found == Verdict::Undecided)
       Unproved = Each.get();
-  if (Unproved && !Folder.empty())
-    std::ofstream Touched(Marker(*Unproved));
-  return !Unproved;
+  }
+  Remember(Unproved ? *Unproved : *Instances[0],
+           Unproved ? ".unproved" : ".screened");
+  return Applies && !Unproved;
 }
 
 void findNeedlessGuards(Inputs &Loaded, ArrayRef<std::string> Files,
-                        const Proofs &Done, const ProverOptions &Options) {
-  auto OfRules = make_filter_range(Done.subjects(), [](const Subject &Each) {
-    return Each.Is == Subject::OfRule;
-  });
-  for (auto [Declared, Proved] : zip(Loaded.Rules.rules(), OfRules))
-    if (Proved.outcome() == Verdict::Proved &&
-        is_contained(Files, Declared.File->Path))
+                        const std::string &CacheFolder) {
+  for (const RuleDeclaration &Declared : Loaded.Rules.rules())
+    if (is_contained(Files, Declared.File->Path))
       lintGuards(
           Declared, Loaded.Rules,
           [&](ArrayRef<std::unique_ptr<Rule>> Instances) {
-            return hold(Instances, Options.cacheFolder());
+            return hold(Instances, CacheFolder);
           },
           Loaded.Errors);
 }

@@ -3,14 +3,14 @@
 #ifndef LANEFOLD_CLI_NEEDLESSGUARDS_H
 #define LANEFOLD_CLI_NEEDLESSGUARDS_H
 
-#include "cli/Proofs.h"
+#include "cli/Inputs.h"
 
 namespace lanefold {
 
-/// Adds warnings to Loaded for the proved rules in Files, but not in what they
+/// Adds warnings to Loaded for the rules in Files, but not in what they
 /// import: those are someone else's, and may be many.
 void findNeedlessGuards(Inputs &Loaded, llvm::ArrayRef<std::string> Files,
-                        const Proofs &Done, const ProverOptions &Options);
+                        const std::string &CacheFolder);
 
 } // namespace lanefold
 

@@ -5,6 +5,8 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/WithColor.h"
 
+#include <future>
+
 using namespace llvm;
 
 namespace lanefold {
@@ -115,10 +117,20 @@ static Status proveFiles() {
 
   Status Outcome = Loaded.report();
   if (Outcome == Success) {
-    Proofs Done(Loaded, Loaded.Rules.ownOperations(), Pairs, Prover);
+    std::vector<const Operation *> Ops = Loaded.Rules.ownOperations();
+    // Beside the proofs, which only read rules and report nothing until asked.
+    std::future<void> Linted = std::async(
+        NoLint || Prover.Jobs == 1 || Loaded.Rules.rules().empty()
+            ? std::launch::deferred
+            : std::launch::async,
+        [&] {
+          if (!NoLint)
+            findNeedlessGuards(Loaded, Given.Files, Prover.cacheFolder());
+        });
+    Proofs Done(Loaded, Ops, Pairs, Prover);
+    Linted.get();
     Outcome = worse(Done.status(), Unsupported ? Undecided : Success);
-    if (!NoLint)
-      findNeedlessGuards(Loaded, Given.Files, Done, Prover);
+
     if (AsJSON) {
       addMessages(Loaded.Errors, Diagnostic::Warning, Warnings);
       for (const Subject &Each : Done.subjects())

@@ -303,7 +303,7 @@ bool isPassName(StringRef Name) {
 }
 
 std::vector<const Operation *> operationsNeeded(Program &Rules) {
-  std::vector<const Operation *> Named;
+  std::vector<const Operation *> Named = Rules.ownOperations();
   for (const RuleDeclaration &Declared : Rules.rules())
     for (const std::unique_ptr<Rule> &Instance : Declared.Instances) {
       if (Instance->Demanding || Instance->Pattern->Op->Is == Operation::Traced)

@@ -25,7 +25,8 @@ struct Combination {
 };
 
 bool isPassName(llvm::StringRef Name);
-/// All of them if a rule traces or asks for demand; else those that it names.
+/// All of them if a rule traces or asks for demand; else those that rules name
+/// and those that the files declare.
 std::vector<const Operation *> operationsNeeded(Program &Rules);
 
 /// With AsPlugin it has the entry point that `opt` and `clang` look for.

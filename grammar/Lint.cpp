@@ -106,23 +106,31 @@ bool hasComment(const Syntax &Guard, const RuleDeclaration &In) {
          Text.slice(Guard.Span.begin() - Text.begin(), LineEnd).contains('#');
 }
 
-/// Whether Guard spells out that two types are one, as the result needs anyway.
+/// Whether Guard spells out that two lengths are one, as the result needs
+/// anyway.
 bool restatesTypes(const Syntax &Guard, const Rule &In) {
   return any_of(In.Exprs, [&](const std::unique_ptr<Expr> &Part) {
     const Expr &Test = *Part;
     return Test.Is == Expr::Equal && Test.Where.data() == Guard.Span.data() &&
-           Test[0].Is == Test[1].Is &&
-           (Test[0].Is == Expr::Length
-                ? Test[0].Shape == Test[1].Shape
-                : Test[0].Is == Expr::Width &&
-                      Test[0].Element == Test[1].Element);
+           Test[0].Is == Expr::Length && Test[1].Is == Expr::Length &&
+           Test[0].Shape == Test[1].Shape;
   });
 }
 
-size_t featureTests(const Rule &Of) {
-  return count_if(Of.Exprs, [](const std::unique_ptr<Expr> &Part) {
-    return Part->Is == Expr::HasFeature;
-  });
+/// Whether the guard that Without lacks only picks the targets or the element
+/// types that the rule is meant for.
+bool picksTargets(const Rule &With, const Rule &Without) {
+  auto Tests = [&](std::initializer_list<Expr::Form> Forms) {
+    auto Count = [&](const Rule &Of) {
+      return count_if(Of.Exprs, [&](const std::unique_ptr<Expr> &Part) {
+        return is_contained(Forms, Part->Is);
+      });
+    };
+    return Count(With) != Count(Without);
+  };
+  return Tests({Expr::HasFeature}) ||
+         (Tests({Expr::Width}) &&
+          !Tests({Expr::At, Expr::LaneOf, Expr::Index, Expr::Knows}));
 }
 
 } // namespace
@@ -181,12 +189,15 @@ void lintGuards(const RuleDeclaration &Declared, Program &Scope,
   erase_if(Guards,
            [&](const Syntax *Each) { return restatesTypes(*Each, First); });
 
+  std::unique_ptr<Rule> Last;
   auto StillHolds = [&] {
     try {
       Diagnostics Unused;
       auto Instances = lowerRule(Tree, *Declared.File, Scope, Unused);
-      return featureTests(*Instances[0]) == featureTests(First) &&
-             Hold(Instances);
+      if (picksTargets(Last ? *Last : First, *Instances[0]) || !Hold(Instances))
+        return false;
+      Last = std::move(Instances[0]);
+      return true;
     } catch (const InputError &) {
       return false;
     }

@@ -112,9 +112,6 @@ Status test() {
     return badInput("'" + Name + "' cannot name a pass");
   Inputs Loaded(Given);
   std::vector<const Operation *> Ops = operationsNeeded(Loaded.Rules);
-  for (const Operation *Own : Loaded.Rules.ownOperations())
-    if (!is_contained(Ops, Own))
-      Ops.push_back(Own);
   if (Loaded.reportRulesOnly() != Success)
     return BadInput;
   Proofs Done(Loaded, Ops, {}, Prover);
