@@ -303,7 +303,8 @@ private:
       unsigned Depth = 0;
       for (const Value *Each : I.operand_values())
         Depth = std::max(Depth, Depths.lookup(Each) + 1);
-      if ((Depths[&I] = Depth) > limits::Nesting)
+      Depths[&I] = Depth;
+      if (Depth > limits::Nesting)
         unsupported("a chain of more than " + Twine(limits::Nesting) +
                     " instructions");
       instruction(I);

@@ -122,13 +122,14 @@ Status test() {
 
   SmallString<128> Path(Plugin);
   bool Compiles = Path.empty() && !Proved.Rules.empty();
-  if (Compiles)
-    sys::fs::getPotentiallyUniqueTempFileName("lanefold-test", "so", Path);
+  if (std::error_code Failed =
+          Compiles ? sys::fs::createTemporaryFile("lanefold-test", "so", Path)
+                   : sys::fs::make_absolute(Path))
+    return badInput("cannot name the plugin's file: " + Failed.message());
   FileRemover Remover(Path, Compiles);
   if (Compiles &&
       compilePlugin(generateSource(Proved, true), Path, "", true) != Success)
     return BadInput;
-  sys::fs::make_absolute(Path);
   return Tester(Loaded, {Seed, Instances, Path.str().str(), Name}).run(Proved);
 }
 

@@ -26,7 +26,7 @@ namespace {
 Status fuzz();
 Command Fuzz("fuzz", "Run a plugin on random functions", fuzz);
 template <typename T> struct Setting : cl::opt<T> {
-  Setting(StringRef Name, T Default, StringRef Description)
+  Setting(StringRef Name, const T &Default, StringRef Description)
       : cl::opt<T>(Name, cl::init(Default), cl::desc(Description),
                    cl::sub(Fuzz), cl::cat(optionCategory())) {}
 };
@@ -94,9 +94,9 @@ public:
       if (!Pass)
         return badInput(toString(Pass.takeError()));
       const Platform &On = Platforms[Number / Batch % std::size(Platforms)];
-      while (passes(Number++, On, Context, *Pass) && Number % Batch &&
-             Number < First + Count)
-        continue;
+      unsigned End = std::min((Number / Batch + 1) * Batch, First + Count);
+      for (bool Passed = true; Passed && Number < End; ++Number)
+        Passed = passes(Number, On, Context, *Pass);
     }
     outs() << Counts.Functions << " functions, " << Counts.Changed
            << " changed by " << Counts.Rules.size()

@@ -41,8 +41,8 @@ public:
     for (Step &Each : Changed.Steps)
       if (Each.Written)
         dropConditions(Each.Value);
-    for (size_t Id = 0, Count = Changed.Exprs.size(); Id < Count; ++Id)
-      if (Expr &Part = *Changed.Exprs[Id];
+    for (const std::unique_ptr<Expr> &Each : Changed.Exprs)
+      if (Expr &Part = *Each;
           Part.Is == Expr::Less || Part.Is == Expr::LessEqual)
         with(Part.Is, Part.Is == Expr::Less ? Expr::LessEqual : Expr::Less,
              ShiftIndex, Part.Where);
@@ -54,7 +54,7 @@ public:
 
 private:
   template <typename Field>
-  void with(Field &Place, std::type_identity_t<Field> Value, Mutation Is,
+  void with(Field &Place, const std::type_identity_t<Field> &Value, Mutation Is,
             StringRef Where) {
     SaveAndRestore Mutated(Place, Value);
     Visit(Is, Where);
