@@ -496,11 +496,15 @@ Smt Encoder::traps(bool OfPattern) {
       return Test.Poison || Test.Bits;
     };
     Smt Count = length(Each->Ty.Shape);
-    if (OfPattern || Count.isNumeral()) {
+    if (OfPattern || Count.isNumeral())
       Some = Some || !forEveryLane(Count, [&](Smt L) { return !TrapsAt(L); });
+    if (Count.isNumeral() || (OfPattern && How.Bound))
       continue;
-    }
-    Smt Lane = Z.fresh(Z.integerSort());
+    // Where the result traps, the pattern may trap in the mirrored lane, which
+    // is an instance of the quantifier that Z3 does not think of.
+    Smt Lane = Z.unknown("trapping lane", Z.integerSort());
+    if (OfPattern)
+      Lane = Count - Z.integer(1) - Lane;
     Some = Some || (within(Lane, Count) && TrapsAt(Lane));
   }
   return Some;

@@ -156,8 +156,9 @@ lengthsPastLiterals(const Rule &Of, const Typing &Types) {
   std::set<unsigned> Lengths;
   for (const std::unique_ptr<Expr> &Part : Of.Exprs)
     if (Part->Is == Expr::Literal && Part->Number >= Smallest &&
-        Part->Number < limits::PairLanes)
-      Lengths.insert(Part->Number + 1);
+        Part->Number < limits::PairLanes - 1)
+      for (unsigned Past : {1, 2})
+        Lengths.insert(Part->Number + Past);
   std::vector<std::pair<unsigned, Typing>> Cases;
   for (unsigned Length : Lengths) {
     Typing &Case = Cases.emplace_back(Length, Types).second;

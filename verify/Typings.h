@@ -25,7 +25,7 @@ Typing withPlainElements(const Rule &Of, Typing Types);
 Typing withNarrowIndices(const Rule &Of, Typing Types);
 
 /// For each large number in the rule, Types with every open length in the
-/// pattern one more than that. A wrong rule often fails just there.
+/// pattern one or two more than that. A wrong rule often fails just there.
 std::vector<std::pair<unsigned, Typing>>
 lengthsPastLiterals(const Rule &Of, const Typing &Types);
 
