@@ -141,7 +141,9 @@ private:
     unsigned Progress = Stop::Pattern;
     for (auto [Position, Each] : enumerate(All)) {
       Path Where = pathTo(All, Position, Swaps);
-      if (Where.empty() || !Tested.Tests.contains(Where))
+      // A rule on phi is tried on every phi, whatever comes along its edges.
+      if ((Where.empty() && Of.Pattern->Op->Is != Operation::Phi) ||
+          !Tested.Tests.contains(Where))
         continue;
       auto Test = Tested.Tests.extract(Where);
       Tests += "(";
@@ -174,9 +176,9 @@ private:
       if (watch(First)) {
         testAlone(Tested, First, Swaps);
         // Ahead of all rules, to see the roots that never get to this one.
-        Row Ahead{Tested.Tests, stopped(First, First.Name,
-                                        "an earlier rule rewrote this first",
-                                        Stop::Untried, "")};
+        Row Ahead{Tested.Tests,
+                  stopped(First, First.Name, "an earlier rule took this first",
+                          Stop::Untried, "")};
         Rows[{Root, false}].insert(Rows[{Root, false}].begin(), Ahead);
       }
       Tested.Attempt.insert(0, "M.tries(" + utostr(Number) + ") && ");

@@ -128,10 +128,16 @@ bool watchOffer(Matcher &M, unsigned Stop, ArrayRef<Node *> Matched,
   Watcher Watch(M);
   const Report &Reported = Watch.Running.report();
   size_t Refusals = Reported.refusals();
-  if (M.offer(Rule, Result, MustDie))
-    return true;
+  bool Accepted = M.offer(Rule, Result, MustDie);
   if (Watch.Running.isInTrial())
-    return false;
+    return Accepted;
+  // The engine may accept this, which then ends the match and changes nothing.
+  if (Result == &Watch.Root) {
+    Watch.remark(Stop, "its result is the instruction that it matched", "");
+    return Accepted;
+  }
+  if (Accepted)
+    return true;
   if (!Result)
     return Watch.remark(Stop,
                         "its result cannot be built: the target lacks a "
@@ -139,13 +145,12 @@ bool watchOffer(Matcher &M, unsigned Stop, ArrayRef<Node *> Matched,
                         "");
   bool Weighed = Reported.refusals() != Refusals;
   if (isa<PHINode>(Watch.Root.IR))
-    return Watch.remark(Stop,
-                        Weighed ? "not every path would lose an instruction"
-                                : "the edges do not all give the same result",
-                        "");
-  if (!Weighed)
-    return Watch.remark(Stop, "its result is the instruction that it matched",
-                        "");
+    return Watch.remark(
+        Stop,
+        Weighed ? "not every path would lose an instruction"
+                : "not every edge matches and gives the same result",
+        "");
+
   return Watch.remark(Stop,
                       Reported.rules().Rules[Rule].Canonical
                           ? "an instruction that it must remove would stay"

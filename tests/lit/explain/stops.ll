@@ -11,7 +11,7 @@ target triple = "x86_64-unknown-linux-gnu"
 ; CHECK-NOT: %t
 ; CHECK: ret <4 x i32> %r
 ; CHECK: later_reverse did not rewrite %t = call
-; CHECK-NEXT: some.rules:2:6: note: an earlier rule rewrote this first
+; CHECK-NEXT: some.rules:2:6: note: an earlier rule took this first
 define <4 x i32> @fires(<4 x i32> %a) {
   %r = call <4 x i32> @llvm.vector.reverse.v4i32(<4 x i32> %a)
   %s = call <4 x i32> @llvm.vector.reverse.v4i32(<4 x i32> %r)
@@ -56,20 +56,31 @@ define <2 x i32> @lengths(<2 x i32> %a, <4 x i32> %b) {
   ret <2 x i32> %r
 }
 
-; CHECK-LABEL: @cost: no rule fired
+; CHECK-LABEL: @other_users: no rule fired
 ; CHECK: some.rules:12:3: note: its result is no cheaper
-; CHECK: old: %r = add <4 x i32> %x, %y ; costs 1
+; CHECK: old: %r = add <4 x i32> %x, %y
 ; CHECK-NEXT: old: %x = {{.*}} ; stays, since it has other users
 ; CHECK-NEXT: old: %y = {{.*}} ; stays, since it has other users
-; CHECK-NEXT: new: shuffle(add(%a, %b), <4 x i32> poison, [1, 0, 3, 2]) ; costs 1
-; CHECK-NEXT: new: add(%a, %b) ; costs 1
-define <4 x i32> @cost(<4 x i32> %a, <4 x i32> %b, ptr %p, ptr %q) {
+; CHECK-NEXT: new: shuffle(add(%a, %b), <4 x i32> poison, [1, 0, 3, 2])
+; CHECK-NEXT: new: add(%a, %b)
+define <4 x i32> @other_users(<4 x i32> %a, <4 x i32> %b, ptr %p, ptr %q) {
   %x = shufflevector <4 x i32> %a, <4 x i32> poison, <4 x i32> <i32 1, i32 0, i32 3, i32 2>
   %y = shufflevector <4 x i32> %b, <4 x i32> poison, <4 x i32> <i32 1, i32 0, i32 3, i32 2>
   store <4 x i32> %x, ptr %p
   store <4 x i32> %y, ptr %q
   %r = add <4 x i32> %x, %y
   ret <4 x i32> %r
+}
+
+; CHECK-LABEL: @cost: no rule fired
+; CHECK: some.rules:12:3: note: its result is no cheaper
+; CHECK: old: %r = mul <2 x i32> %x, %y ; costs {{[0-9]+}}
+; CHECK: new: mul(%a, %b) ; costs {{[0-9][0-9]+}}
+define <2 x i32> @cost(<64 x i32> %a, <64 x i32> %b) {
+  %x = shufflevector <64 x i32> %a, <64 x i32> poison, <2 x i32> <i32 0, i32 1>
+  %y = shufflevector <64 x i32> %b, <64 x i32> poison, <2 x i32> <i32 0, i32 1>
+  %r = mul <2 x i32> %x, %y
+  ret <2 x i32> %r
 }
 
 ; CHECK-LABEL: @demand: no rule fired
