@@ -1,7 +1,8 @@
 """fuzz.py BUILD FOLDER SECONDS SAMPLE fuzzes the front end, then follows what it accepts.
 
-The corpus starts from each declaration in the tests, and stays in FOLDER. Of the new inputs that
-`check` accepts, SAMPLE go to `prove`, which must not crash. What is proved must compile.
+The corpus starts from each declaration in the tests, and stays in FOLDER. Few of libFuzzer's inputs
+are well typed, so rules with one word swapped for another join them. SAMPLE of those that `check`
+accepts go to `prove`, which must not crash. What is proved must compile.
 """
 
 import collections
@@ -50,11 +51,21 @@ def lanefold(*arguments):
     return status
 
 
-found = sorted(corpus.iterdir())
-random.Random(1).shuffle(found)
+chance = random.Random(1)
+swapped = folder / "swapped"
+swapped.mkdir(exist_ok=True)
+rules = [text for text in declarations if re.match(r"rule \w+ \{.*=>", text, re.DOTALL)]
+for number in range(3 * sample):
+    head, body = chance.choice(rules).split("{", 1)
+    parts = re.split(r"(\w+)", body)
+    parts[chance.randrange(1, len(parts), 2)] = chance.choice(parts[1::2] + ["0", "undef", "poison"])
+    (swapped / str(number)).write_text(head + "{" + "".join(parts))
+
+found = sorted([*corpus.iterdir(), *swapped.iterdir()])
+chance.shuffle(found)
 accepted = [each for each in found if b"{" in each.read_bytes() and lanefold("check", each) == 0]
-statuses = {each: lanefold("prove", "--timeout=3", each) for each in accepted[:sample]}
-print(f"{len(found)} new inputs, {len(accepted)} accepted")
+statuses = {each: lanefold("prove", "--no-lint", "--timeout=3", each) for each in accepted[:sample]}
+print(f"{len(found)} inputs, {len(accepted)} accepted")
 print("exit statuses of prove:", dict(collections.Counter(statuses.values())))
 assert 2 not in statuses.values(), "prove refuses what check accepts"
 

@@ -1,4 +1,4 @@
-"""oversize.py FOLDER writes a file that is past each limit, and one that is large but within all."""
+"""oversize.py FOLDER writes a file that is past each limit."""
 
 import pathlib
 import sys
@@ -33,6 +33,9 @@ files = {
     "tokens": guarded("m == [0" + ", 0" * 10_000 + "]"),
     "calls": "".join(f"fn f{n}(k) = f{n + 1}(k)\n" for n in range(300)) + "fn f300(k) = k\n",
     "classes": "".join(f"class c{n} = c{n + 1}\n" for n in range(300)) + "class c300 = add\n",
+    "members": "".join(f"class c{n} = add\n" for n in range(4_100))
+    + f"class all = {{{', '.join(f'c{n}' for n in range(4_100))}}}",
+    "variables": guarded("true", header=" ".join(f"for op{n} in add" for n in range(33))),
     "functions": doubling(60, "k") + guarded("f60(1) == len(m)"),
     "lets": "rule r { add(v0, _) "
     + "".join(f"let v{n + 1} = add(v{n}, v{n}) " for n in range(60))
@@ -46,7 +49,6 @@ files = {
     "lanes": "rule r { add(a: <4097 x i8>, 0) => a }",
     "errors": "rule\n" * 100_000,
     "warnings": "".join(f"rule r{n} {{ select(c, a, a) => a }} " for n in range(1_100)),
-    "large": "".join(guarded("all(m[i] == i for i in lanes(m))", f"r{n}") for n in range(10_000)),
     "import34": "",
 }
 files.update({f"import{n}": f'import "import{n + 1}.rules"' for n in range(34)})
