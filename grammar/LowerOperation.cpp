@@ -116,6 +116,7 @@ private:
                  Part.Is == Expr::HasFlag || Part.Is == Expr::Variable;
         }))
       fail(Value.Where, "only lengths and widths can be used here");
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): Op owns it.
     return Value;
   }
 

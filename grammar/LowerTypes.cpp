@@ -205,6 +205,7 @@ const Expr &ExprLowering::asLanes(const Expr &List, unsigned Element) {
   StringRef At = List.Where;
   if (List.Yields == Sort::LaneList) {
     requireElement(List.Element, Element, At);
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): Into owns it.
     return List;
   }
   if (List.Is == Expr::Elements) {
