@@ -255,6 +255,10 @@ private:
     return Entry->second;
   }
 
+  static std::string callOf(const std::string &Function) {
+    return "if (" + Function + "(M, N))\n  return true;\n";
+  }
+
   std::string statements(const std::vector<Decision> &Steps,
                          const std::string &Prefix) {
     std::string Text;
@@ -270,8 +274,7 @@ private:
         std::string Then = statements(Each.Then, Prefix);
         constexpr size_t LongestInline = 12;
         if (StringRef(Then).count('\n') > LongestInline)
-          Then = "if (" + function(Prefix + utostr(Functions.size()), Then) +
-                 "(M, N))\n  return true;\n";
+          Then = callOf(function(Prefix + utostr(Functions.size()), Then));
         Text += indented(Then + "break;");
       }
       Text += "default:\n  break;\n}\n";

@@ -57,7 +57,8 @@ std::string fits(const Operation &Op) {
       Mismatches.push_back(elementMismatch(Subject, Op.Elements[Ty.Element]));
       First = Subject;
     } else {
-      Mismatches.push_back(Subject + "->Element != " + First + "->Element");
+      Mismatches.push_back(
+          (Twine(Subject) + "->Element != " + First + "->Element").str());
     }
   }
   for (const Expr *Required : Op.Requirements) {

@@ -261,7 +261,8 @@ private:
           failIf(shapeMismatch(Name, Wanted, Implied.Shapes[Class]), Part.Where,
                  OtherLength);
         else
-          failIf(Name + "->Shape != " + Bound, Part.Where, OtherLength);
+          failIf((Twine(Name) + "->Shape != " + Bound).str(), Part.Where,
+                 OtherLength);
         if (Bound.empty() && Counted[Part.Ty.Shape] && !Implied.Fixed[Class])
           failIf(Name + "->Shape < 0", Part.Where,
                  "this is scalable, and the rule counts its lanes");
@@ -272,11 +273,12 @@ private:
           !ElementDone[Class]) {
         ElementDone.set(Class);
         std::string &Bound = Writer.Elements[Part.Ty.Element];
-        failIf(Bound.empty()
-                   ? elementMismatch(Name, Written.Elements[Part.Ty.Element],
-                                     Implied.Elements[Class])
-                   : Name + "->Element != " + Bound + "->Element",
-               Part.Where, OtherElement);
+        failIf(
+            Bound.empty()
+                ? elementMismatch(Name, Written.Elements[Part.Ty.Element],
+                                  Implied.Elements[Class])
+                : (Twine(Name) + "->Element != " + Bound + "->Element").str(),
+            Part.Where, OtherElement);
         if (Bound.empty())
           Bound = Name;
       }

@@ -5,7 +5,10 @@ using namespace llvm;
 namespace lanefold {
 
 static const Expr &unnamed(const Expr &Of) {
-  return Of.Is == Expr::Named ? unnamed(Of[0]) : Of;
+  const Expr *Meant = &Of;
+  while (Meant->Is == Expr::Named)
+    Meant = Meant->Operands[0];
+  return *Meant;
 }
 
 static void forEachSide(const Expr &Test,

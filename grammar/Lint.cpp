@@ -147,6 +147,7 @@ void lint(const Program &Rules, Diagnostics &Warnings) {
     }
 
     std::vector<Candidate> Instances;
+    Instances.reserve(Declared.Instances.size());
     for (const std::unique_ptr<Rule> &Instance : Declared.Instances)
       Instances.emplace_back(*Instance);
     const Rule *Hider = nullptr;

@@ -25,9 +25,11 @@ const Rule *firstSuspect(llvm::ArrayRef<std::unique_ptr<Rule>> Rules) {
   try {
     Solver Z(std::chrono::seconds(2), nullptr);
     for (unsigned Bound : {2, 4})
-      for (const std::unique_ptr<Rule> &Each : Rules)
-        if (seemsToFail(Z, *(Current = Each.get()), Bound))
+      for (const std::unique_ptr<Rule> &Each : Rules) {
+        Current = Each.get();
+        if (seemsToFail(Z, *Current, Bound))
           return Current;
+      }
     return nullptr;
   } catch (const GaveUp &) {
     return Current;

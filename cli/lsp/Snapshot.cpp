@@ -72,7 +72,8 @@ std::optional<lsp::Location> Snapshot::locate(StringRef Part) const {
   if (!In->Own &&
       sys::fs::real_path(installed("share/lanefold/" + In->Path), Path))
     return std::nullopt;
-  sys::fs::make_absolute(Path);
+  if (sys::fs::make_absolute(Path))
+    return std::nullopt;
   sys::path::remove_dots(Path, true);
   auto URI = expectedToOptional(lsp::URIForFile::fromFile(Path));
   return URI ? std::optional(lsp::Location(*URI, rangeOf(Part))) : std::nullopt;
