@@ -273,8 +273,10 @@ private:
           Text += "case " + label(Op) + ":\n";
         std::string Then = statements(Each.Then, Prefix);
         constexpr size_t LongestInline = 12;
-        if (StringRef(Then).count('\n') > LongestInline)
-          Then = callOf(function(Prefix + utostr(Functions.size()), Then));
+        if (StringRef(Then).count('\n') > LongestInline) {
+          std::string Name = Prefix + utostr(Functions.size());
+          Then = callOf(function(Name, Then));
+        }
         Text += indented(Then + "break;");
       }
       Text += "default:\n  break;\n}\n";
