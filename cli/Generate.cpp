@@ -71,9 +71,6 @@ withProved(const GeneratorOptions &Options, ArrayRef<StringRef> Outputs,
       return badInput("'" + Output + "' is named for two outputs");
   }
   std::vector<const Operation *> Ops = operationsNeeded(Loaded.Rules);
-  for (const Operation *Own : Loaded.Rules.ownOperations())
-    if (!is_contained(Ops, Own))
-      Ops.push_back(Own);
   if (Loaded.reportRulesOnly() != Success)
     return BadInput;
   Proofs Done(Loaded, Ops, {}, Options.Prover);
