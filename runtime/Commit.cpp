@@ -88,6 +88,12 @@ Node *Engine::insert(Node *Result, Node *Old) {
 }
 
 void Engine::replace(Node *Old, Node *Result) {
+  // A user with a new constant control reads fewer lanes of its other operands.
+  if (Result->isConstant())
+    for (User *Each : Old->IR->users())
+      for (Value *Sibling : Each->operands())
+        if (Node *Read = Nodes.existing(Sibling))
+          forgetDemand(Nodes, Read);
   Old->IR->replaceAllUsesWith(Result->IR);
   if (Edges)
     Result->Uses += std::exchange(Old->Uses, 0);

@@ -179,7 +179,7 @@ private:
       return {true, std::nullopt};
     for (Smt Unknown : Encoded.Unknowns)
       Input.evaluate(Unknown);
-    Smt Matches = Input.evaluate(Open, false), Familiar = Z.boolean(true);
+    Smt Matches = Input.substitute(Open), Familiar = Z.boolean(true);
     for (const Variable &Each : Variables) {
       Smt Some = Z.boolean(false);
       for (Smt Candidate : Each.Candidates)

@@ -77,8 +77,9 @@ Smt forAll(llvm::ArrayRef<Smt> Variables, Smt Body);
 class Model {
 public:
   Model(Z3_context Context, Z3_model Found);
-  /// Without Complete, what the model does not mention stays as it is.
-  Smt evaluate(Smt Term, bool Complete = true) const;
+  Smt evaluate(Smt Term) const;
+  /// Puts in the values of the unknowns that the model mentions, and no more.
+  Smt substitute(Smt Term) const;
   bool holds(Smt Formula) const { return evaluate(Formula).isTrue(); }
   int64_t number(Smt Term) const;
 
