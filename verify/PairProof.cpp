@@ -22,11 +22,15 @@ public:
     bool Freezes = any_of(Pair.Terms, [](const std::unique_ptr<Term> &Part) {
       return Part->InPattern && Part->Op && Part->Op->Freezes;
     });
-    for (unsigned Use = 0; Use <= unsigned{Freezes}; ++Use)
-      for (unsigned Lane = 0; Lane < Pair.Shapes[Pair.Pattern->Ty.Shape].Known;
-           ++Lane)
-        Lanes.push_back(
-            {Z.integer(Lane), Use, Encoded.result(Z.integer(Lane), Use)});
+    addUse(0);
+    ComparesChoices = choosesThroughUndef();
+    if (Freezes || ComparesChoices)
+      addUse(1);
+    if (ComparesChoices)
+      for (size_t Lane = 0, Count = Lanes.size() / 2; Lane < Count; ++Lane)
+        Fails = Fails &&
+                !choiceVaries(Lanes[Lane].Result, Lanes[Count + Lane].Result,
+                              Z.boolean(false));
     for (const ResultLane &Each : Lanes)
       for (const Opening &Met : Each.Result.Openings)
         remember(Met, Each.Use);
@@ -94,6 +98,27 @@ private:
   using InputLane = std::tuple<const Term *, unsigned, unsigned>;
   using Guesser = function_ref<Smt(const Opening &, const ResultLane *)>;
 
+  void addUse(unsigned Use) {
+    const Rule &Pair = Encoded.rule();
+    for (unsigned Lane = 0; Lane < Pair.Shapes[Pair.Pattern->Ty.Shape].Known;
+         ++Lane)
+      Lanes.push_back(
+          {Z.integer(Lane), Use, Encoded.result(Z.integer(Lane), Use)});
+  }
+
+  /// Whether an undef constant in the result may imitate a pattern's choice.
+  bool choosesThroughUndef() {
+    auto Has = [](const Evaluation &Lane, auto Kind) {
+      return any_of(Lane.Openings,
+                    [&](const Opening &Met) { return Met.Is == Kind; });
+    };
+    auto Default = [](const Opening &Met) { return Met.Default; };
+    return any_of(Lanes, [&](const ResultLane &Each) {
+      return Has(Each.Result, Opening::ConstantLane) &&
+             Has(Encoded.pattern(Each.Position, 0, Default), Opening::Choice);
+    });
+  }
+
   void remember(const Opening &Met, unsigned Use) {
     if (Met.Is != Opening::InputUse)
       return;
@@ -159,9 +184,15 @@ private:
     };
     Smt Allowed = !Traps.Lane.Bits;
     bool IsFirst = FirstPattern.empty();
+    std::vector<Evaluation> Pattern;
     for (const ResultLane &Each : Lanes) {
       At = &Each;
-      Value Lane = Encoded.pattern(Each.Position, Each.Use, Pick).Lane;
+      Pattern.push_back(Encoded.pattern(Each.Position, Each.Use, Pick));
+      Value Lane = Pattern.back().Lane;
+      if (ComparesChoices && Each.Use)
+        Allowed = Allowed &&
+                  !choiceVaries(Pattern[Pattern.size() - 1 - Lanes.size() / 2],
+                                Pattern.back(), Z.boolean(false));
       Allowed = Allowed && !(Encoded.demanded(Each.Position) &&
                              differs(Lane, Each.Result.Lane));
       if (IsFirst)
@@ -214,6 +245,7 @@ private:
   DenseMap<InputLane, SmallVector<const Opening *, 2>> Reads;
   DenseMap<InputLane, unsigned> Turns;
   unsigned Guesses = 0;
+  bool ComparesChoices = false;
 };
 
 constexpr unsigned SomeRounds = 24;

@@ -35,30 +35,17 @@ bool isChoice(const Opening &Met) { return Met.Is == Opening::Choice; }
 
 /// Whether the pattern's choice may be imitated by an undef in the result.
 bool choosesThroughUndef(const Attempt &Made) {
-  ArrayRef<Opening> Result = Made.Result.Openings;
   return any_of(
              Made.Pattern.Openings,
              [](const Opening &Met) { return isChoice(Met) && !Met.Frozen; }) &&
-         !Result.empty() && none_of(Result, isChoice);
+         !all_of(Made.Result.Openings, isChoice);
 }
 
-/// An instruction chooses once, so on the same operands two uses of it agree.
-Smt choiceVaries(const Attempt &One, const Attempt &Other, Smt Never) {
-  Smt Some = Never;
-  for (const Opening &A : One.Pattern.Openings)
-    for (const Opening &B : Other.Pattern.Openings) {
-      if (!isChoice(A) || A.Site != B.Site || !A.At->Bits.isSet() ||
-          !B.At->Bits.isSet())
-        continue;
-      Smt Clash = A.At->live() && B.At->live() && equal(A.Lane, B.Lane) &&
-                  !equal(A.At->Bits, B.At->Bits);
-      for (auto [Operand, OtherOperand] : zip(A.At->Operands, B.At->Operands))
-        if (Operand.sort() == OtherOperand.sort())
-          Clash = Clash && equal(Operand, OtherOperand);
-      Some = Some || Clash;
-    }
+Smt onlyPatternVaries(const Attempt &One, const Attempt &Other, Smt Never) {
   return One.Matters && Other.Matters && !One.Pattern.Lane.Poison &&
-         !Other.Pattern.Lane.Poison && Some;
+         !Other.Pattern.Lane.Poison &&
+         choiceVaries(One.Pattern, Other.Pattern, Never) &&
+         !choiceVaries(One.Result, Other.Result, Never);
 }
 
 } // namespace
@@ -145,7 +132,7 @@ Smt Refinement::oneWayFails() {
   if (Frozen)
     Bad = Bad || disagree(First, Try(1), true, Z.boolean(false));
   if (choosesThroughUndef(First))
-    Bad = Bad || choiceVaries(First, Try(1), Z.boolean(false));
+    Bad = Bad || onlyPatternVaries(First, Try(1), Z.boolean(false));
   return Bad && !Encoded.patternTraps([&](const Opening &Met) {
     return Met.Is == Opening::InputUse ? PickUse(Met) : Met.Default;
   });

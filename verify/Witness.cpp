@@ -113,4 +113,21 @@ Smt guessFurther(const Opening &Met, const Evaluation &Result, Encoder &Encoded,
   }
 }
 
+Smt choiceVaries(const Evaluation &One, const Evaluation &Other, Smt Never) {
+  Smt Some = Never;
+  for (const Opening &A : One.Openings)
+    for (const Opening &B : Other.Openings) {
+      if (A.Is != Opening::Choice || A.Site != B.Site || !A.At->Bits.isSet() ||
+          !B.At->Bits.isSet())
+        continue;
+      Smt Clash = A.At->live() && B.At->live() && equal(A.Lane, B.Lane) &&
+                  !equal(A.At->Bits, B.At->Bits);
+      for (auto [Operand, OtherOperand] : zip(A.At->Operands, B.At->Operands))
+        if (Operand.sort() == OtherOperand.sort())
+          Clash = Clash && equal(Operand, OtherOperand);
+      Some = Some || Clash;
+    }
+  return Some;
+}
+
 } // namespace lanefold

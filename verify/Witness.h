@@ -25,6 +25,10 @@ inline Smt differs(const Value &Pattern, const Value &Result) {
          (Result.Poison || !equal(Pattern.Bits, Result.Bits));
 }
 
+/// That two uses of one instruction differ on the same operands. They cannot,
+/// as an instruction chooses once.
+Smt choiceVaries(const Evaluation &One, const Evaluation &Other, Smt Never);
+
 } // namespace lanefold
 
 #endif
