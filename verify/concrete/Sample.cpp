@@ -272,7 +272,7 @@ std::unique_ptr<Rule> sample(const Rule &General, ArrayRef<Typing> Cases,
                              function_ref<bool(const Binding &)> Usable) try {
   // Most unfit types are refused without a query. For the last queries the
   // solver picks the lengths.
-  constexpr unsigned Draws = 200, Queries = 12, OpenQueries = 2, Longest = 64;
+  constexpr unsigned Draws = 200, Queries = 24, OpenQueries = 14, Longest = 64;
   Solver Z(std::chrono::minutes(1), nullptr);
   LLVMContext Context;
   for (unsigned Count = 0, Asked = 0; Count < Draws && Asked < Queries;
