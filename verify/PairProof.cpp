@@ -106,16 +106,16 @@ private:
           {Z.integer(Lane), Use, Encoded.result(Z.integer(Lane), Use)});
   }
 
-  /// Whether an undef constant in the result may imitate a pattern's choice.
+  /// Whether an undef in the result may imitate a pattern's choice.
   bool choosesThroughUndef() {
-    auto Has = [](const Evaluation &Lane, auto Kind) {
-      return any_of(Lane.Openings,
-                    [&](const Opening &Met) { return Met.Is == Kind; });
+    auto IsChoice = [](const Opening &Met) {
+      return Met.Is == Opening::Choice;
     };
     auto Default = [](const Opening &Met) { return Met.Default; };
     return any_of(Lanes, [&](const ResultLane &Each) {
-      return Has(Each.Result, Opening::ConstantLane) &&
-             Has(Encoded.pattern(Each.Position, 0, Default), Opening::Choice);
+      return !all_of(Each.Result.Openings, IsChoice) &&
+             any_of(Encoded.pattern(Each.Position, 0, Default).Openings,
+                    IsChoice);
     });
   }
 
