@@ -77,7 +77,7 @@ std::vector<Subject> subjectsOf(const Program &Rules,
 
 Proofs::Proofs(Inputs &Loaded, ArrayRef<const Operation *> Ops,
                ArrayRef<std::unique_ptr<Rule>> Pairs,
-               const ProverOptions &Options)
+               const ProverOptions &Options, function_ref<void()> Meanwhile)
     : Loaded(Loaded), Subjects(subjectsOf(Loaded.Rules, Ops, Operations)) {
   for (const std::unique_ptr<Rule> &Pair : Pairs)
     Subjects.push_back({Subject::OfPair, {Pair.get()}, {}});
@@ -88,11 +88,13 @@ Proofs::Proofs(Inputs &Loaded, ArrayRef<const Operation *> Ops,
   bool ShowsProgress = errs().is_displayed();
   std::vector<Verdict> Verdicts = proveAll(
       All, ProofCache(Options.cacheFolder()),
-      {std::chrono::seconds(Options.Timeout)}, Options.Jobs, [&](size_t Done) {
+      {std::chrono::seconds(Options.Timeout)}, Options.Jobs,
+      [&](size_t Done) {
         if (ShowsProgress)
           errs() << ("\rproving: " + Twine(Done) + " of " + Twine(All.size()))
                         .str();
-      });
+      },
+      Meanwhile);
   if (ShowsProgress)
     errs() << "\r\033[K";
   auto Next = std::make_move_iterator(Verdicts.begin());

@@ -44,7 +44,8 @@ class Proofs {
 public:
   Proofs(Inputs &Loaded, llvm::ArrayRef<const Operation *> Ops,
          llvm::ArrayRef<std::unique_ptr<Rule>> Pairs,
-         const ProverOptions &Options);
+         const ProverOptions &Options,
+         llvm::function_ref<void()> Meanwhile = nullptr);
 
   llvm::ArrayRef<Subject> subjects() const { return Subjects; }
   Status status() const;

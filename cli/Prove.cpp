@@ -5,8 +5,6 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/WithColor.h"
 
-#include <future>
-
 using namespace llvm;
 
 namespace lanefold {
@@ -119,16 +117,12 @@ static Status proveFiles() {
   if (Outcome == Success) {
     std::vector<const Operation *> Ops = Loaded.Rules.ownOperations();
     // Beside the proofs, which only read rules and report nothing until asked.
-    std::future<void> Linted = std::async(
-        NoLint || Prover.Jobs == 1 || Loaded.Rules.rules().empty()
-            ? std::launch::deferred
-            : std::launch::async,
-        [&] {
-          if (!NoLint)
-            findNeedlessGuards(Loaded, Given.Files, Prover.cacheFolder());
-        });
-    Proofs Done(Loaded, Ops, Pairs, Prover);
-    Linted.get();
+    auto Lint = [&] {
+      findNeedlessGuards(Loaded, Given.Files, Prover.cacheFolder());
+    };
+    Proofs Done(Loaded, Ops, Pairs, Prover,
+                NoLint || Loaded.Rules.rules().empty() ? function_ref<void()>()
+                                                       : Lint);
     Outcome = worse(Done.status(), Unsupported ? Undecided : Success);
 
     if (AsJSON) {

@@ -32,6 +32,8 @@ struct PrimitiveInfo {
     InRules = 1 << 7,
     /// IEEE arithmetic, which a function that flushes denormals does not have.
     Arithmetic = 1 << 8,
+    /// f(a, 0) is 0.
+    ZeroGivesZero = 1 << 9,
   };
 
   Primitive Id;

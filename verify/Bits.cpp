@@ -283,4 +283,23 @@ Smt computeBits(const Solver &Z, Primitive Function, ArrayRef<Smt> Operands,
              : Result;
 }
 
+Smt skipNeutralFloat(const Solver &Z, Primitive Function,
+                     ArrayRef<Smt> Operands, Scalar Type) {
+  using enum Primitive;
+  bool Adds = Function == FloatAdd || Function == FloatSubtract;
+  if (!Adds && Function != FloatMultiply && Function != FloatDivide)
+    return {};
+  const fltSemantics &Semantics = Type.semantics();
+  Smt Neutral = Z.bits((Adds ? APFloat::getZero(Semantics, Function == FloatAdd)
+                             : APFloat::getOne(Semantics))
+                           .bitcastToAPInt());
+  bool Swapped =
+      info(Function).has(PrimitiveInfo::Commutative) && Operands[0].is(Neutral);
+  if (!Operands[!Swapped].is(Neutral))
+    return {};
+  return ite(Format(Z, Type).isNaN(Operands[Swapped]),
+             Z.bits(APFloat::getQNaN(Semantics).bitcastToAPInt()),
+             Operands[Swapped]);
+}
+
 } // namespace lanefold

@@ -14,6 +14,11 @@ namespace lanefold {
 Smt computeBits(const Solver &Z, Primitive Function,
                 llvm::ArrayRef<Smt> Operands, Scalar From, Scalar To);
 
+/// What computeBits gives for `x * 1.0`, `x + -0.0` and their like, but without
+/// the arithmetic. Unset for any other call.
+Smt skipNeutralFloat(const Solver &Z, Primitive Function,
+                     llvm::ArrayRef<Smt> Operands, Scalar Type);
+
 } // namespace lanefold
 
 #endif

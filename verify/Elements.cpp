@@ -97,8 +97,15 @@ Smt Elements::apply(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
       Operands, [](Smt Each) { return Each.width() || Each.isNumeral(); });
   if (!In || !Out || !NumbersKnown)
     return uninterpreted(Info, Operands, From, To);
-  if (Level == WithoutHeavy && Info.has(PrimitiveInfo::Heavy) &&
+  // Z3 makes a mask of such a remainder, as in a funnel shift.
+  bool IsMask = Function == Primitive::Remainder && Operands[1].isNumeral() &&
+                Operands[1].bits().isPowerOf2();
+  if (Level == WithoutHeavy && Info.has(PrimitiveInfo::Heavy) && !IsMask &&
       !all_of(Operands, [](Smt Each) { return Each.isNumeral(); })) {
+    if (Smt Same = skipNeutralFloat(Z, Function, Operands, *In); Same.isSet()) {
+      UsedIEEE = true;
+      return Same;
+    }
     Approximated = true;
     return uninterpreted(Info, Operands, From, To);
   }
@@ -176,6 +183,7 @@ Smt Elements::uninterpreted(const PrimitiveInfo &Function,
   Law(PrimitiveInfo::OneIsNeutral, 1, false);
   Law(PrimitiveInfo::OnesAreNeutral, -1, false);
   Law(PrimitiveInfo::OneGivesZero, 1, true);
+  Law(PrimitiveInfo::ZeroGivesZero, 0, true);
   return Result;
 }
 

@@ -5,6 +5,7 @@
 #include "verify/Obligations.h"
 #include "verify/PairProof.h"
 #include "verify/Refinement.h"
+#include "verify/Reuse.h"
 #include "verify/Typings.h"
 
 using namespace llvm;
@@ -331,9 +332,12 @@ Verdict prove(const Rule &Claimed, const ProofOptions &Options) {
   auto Start = std::chrono::steady_clock::now();
   Verdict Result;
   try {
-    Solver Z(Options.TimeLimit, Options.Cancelled);
-    Result = Claimed.Is == Rule::Pair ? provePair(Z, Claimed, false)
-                                      : RuleProof(Z, Claimed).run();
+    withSolver(Options, [&](Solver &Z) {
+      Result = Claimed.Is == Rule::Pair ? provePair(Z, Claimed, false)
+                                        : RuleProof(Z, Claimed).run();
+      // A counterexample should not depend on what was proved before.
+      return Result.Is == Verdict::Proved;
+    });
   } catch (const GaveUp &Stopped) {
     Result = undecided(Stopped.Reason);
   } catch (const InputError &TooLarge) {

@@ -3,17 +3,21 @@
 #include "grammar/Diagnostics.h"
 #include "verify/Obligations.h"
 #include "verify/Refinement.h"
+#include "verify/Reuse.h"
 #include "verify/Typings.h"
 
 namespace lanefold {
 
-static bool seemsToFail(Solver &Z, const Rule &Claimed, unsigned Bound) {
+static bool seemsToFail(Solver &Z, const Rule &Claimed) {
+  constexpr unsigned Bound = 4;
   Encoder Encoded(Z, Claimed,
                   {withPlainElements(Claimed, lengthCases(Claimed)[0]),
                    Elements::Exact, Bound});
+  Smt Unsafe = Z.boolean(false);
   for (const Obligation &Each : obligations(Encoded))
-    if (Z.solve(Each.Broken && Encoded.axioms(), Effort::Glance).Example)
-      return true;
+    Unsafe = Unsafe || Each.Broken;
+  if (Z.solve(Unsafe && Encoded.axioms(), Effort::Glance).Example)
+    return true;
   Refinement Query(Encoded);
   while (Query.widen())
     continue;
@@ -23,14 +27,16 @@ static bool seemsToFail(Solver &Z, const Rule &Claimed, unsigned Bound) {
 const Rule *firstSuspect(llvm::ArrayRef<std::unique_ptr<Rule>> Rules) {
   const Rule *Current = nullptr;
   try {
-    Solver Z(std::chrono::seconds(2), nullptr);
-    for (unsigned Bound : {2, 4})
+    withSolver({std::chrono::seconds(2)}, [&](Solver &Z) {
       for (const std::unique_ptr<Rule> &Each : Rules) {
         Current = Each.get();
-        if (seemsToFail(Z, *Current, Bound))
-          return Current;
+        if (seemsToFail(Z, *Current))
+          return true;
       }
-    return nullptr;
+      Current = nullptr;
+      return true;
+    });
+    return Current;
   } catch (const GaveUp &) {
     return Current;
   } catch (const InputError &) {

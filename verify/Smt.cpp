@@ -291,7 +291,25 @@ Solver::Solver(std::chrono::milliseconds TimeLimit,
       Deadline(std::chrono::steady_clock::now() + TimeLimit),
       Cancelled(Cancelled) {}
 
-Solver::~Solver() { Z3_del_context(Context); }
+Solver::~Solver() {
+  if (Scoped)
+    Z3_solver_dec_ref(Context, Scoped);
+  Z3_del_context(Context);
+}
+
+bool Solver::reuse(std::chrono::milliseconds NewLimit,
+                   const std::atomic<bool> *NewCancelled) {
+  constexpr unsigned MostQueries = 400;
+  // The rules of one class come in a row, and are all hard if one is.
+  if (!WasEasy || !Queries || Queries > MostQueries)
+    return false;
+  TimeLimit = NewLimit;
+  Deadline = std::chrono::steady_clock::now() + TimeLimit;
+  Cancelled = NewCancelled;
+  UsesBits = false;
+  QueriesBefore = Queries;
+  return true;
+}
 
 Smt Solver::boolean(bool Value) const {
   return truth({Context, nullptr}, Value);
@@ -348,8 +366,13 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
   if (Formula.isFalse())
     return {true, std::nullopt};
   auto Steps = static_cast<unsigned>(Budget);
-  constexpr unsigned FirstTry = 30'000;
-  Answer Found = run(Z3_mk_simple_solver(Context), Formula, FirstTry);
+  constexpr unsigned FirstTry = 15'000;
+  Answer Found = UsesBits ? run(Z3_mk_simple_solver(Context), Formula, FirstTry)
+                          : runInScope(Formula, FirstTry);
+  constexpr unsigned FewQueries = 16;
+  WasEasy &= Found.isKnown() && ++Queries <= QueriesBefore + FewQueries;
+  if (QueriesBefore && !WasEasy)
+    throw GaveUp{"it needs a new context"};
   if (Found.isKnown())
     return Found;
   if (!UsesBits)
@@ -360,6 +383,18 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
               Steps ? Steps : static_cast<unsigned>(Effort::Great));
   return Found.isKnown() ? Found
                          : run(Z3_mk_simple_solver(Context), Formula, Steps);
+}
+
+/// Setting up a solver takes as long as a query about lengths and masks does.
+Answer Solver::runInScope(Smt Formula, unsigned Steps) {
+  if (!Scoped) {
+    Scoped = Z3_mk_simple_solver(Context);
+    Z3_solver_inc_ref(Context, Scoped);
+  }
+  Z3_solver_push(Context, Scoped);
+  Answer Found = run(Scoped, Formula, Steps);
+  Z3_solver_pop(Context, Scoped, 1);
+  return Found;
 }
 
 Z3_solver Solver::blastingSolver() {

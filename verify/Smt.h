@@ -113,6 +113,12 @@ public:
   Solver(const Solver &) = delete;
   Solver &operator=(const Solver &) = delete;
 
+  /// Starts the clock anew, for a few easy queries: at any other, `solve` gives
+  /// up. False if that is unlikely to do, or the context has grown too large:
+  /// it frees no term.
+  bool reuse(std::chrono::milliseconds NewLimit,
+             const std::atomic<bool> *NewCancelled);
+
   Smt boolean(bool Value) const;
   Smt integer(int64_t Value) const;
   Smt bits(const llvm::APInt &Value) const;
@@ -134,14 +140,19 @@ public:
   void checkClock() const;
 
 private:
+  Answer runInScope(Smt Formula, unsigned Steps);
   Z3_solver blastingSolver();
   Answer run(Z3_solver Engine, Smt Formula, unsigned Steps);
 
   Z3_context Context;
+  Z3_solver Scoped = nullptr;
   mutable bool UsesBits = false;
   std::chrono::milliseconds TimeLimit;
   std::chrono::steady_clock::time_point Deadline;
   const std::atomic<bool> *Cancelled;
+  /// QueriesBefore is those of earlier proofs, and so 0 in a new context.
+  unsigned Queries = 0, QueriesBefore = 0;
+  bool WasEasy = true;
 };
 
 std::string solverVersion();

@@ -35,14 +35,19 @@ private:
 
   bool holdsOfConstant(PrimitiveInfo::Trait Law, Smt A) const {
     Smt Zero = Z.bits(APInt::getZero(Type.Bits));
-    Smt Constant = Law == PrimitiveInfo::ZeroIsNeutral ? Zero
-                   : Law == PrimitiveInfo::OnesAreNeutral
-                       ? Z.bits(APInt::getAllOnes(Type.Bits))
-                       : Z.bits(APInt(Type.Bits, 1));
+    Smt Constant =
+        Law & (PrimitiveInfo::ZeroIsNeutral | PrimitiveInfo::ZeroGivesZero)
+            ? Zero
+        : Law == PrimitiveInfo::OnesAreNeutral
+            ? Z.bits(APInt::getAllOnes(Type.Bits))
+            : Z.bits(APInt(Type.Bits, 1));
     Smt Got = call(A, Constant);
     if (Function.Signature.back() == 'b')
       return Got.isFalse();
-    return Got.is(Law == PrimitiveInfo::OneGivesZero ? Zero : A);
+    return Got.is(
+        Law & (PrimitiveInfo::OneGivesZero | PrimitiveInfo::ZeroGivesZero)
+            ? Zero
+            : A);
   }
 
   bool holdsOfPair(PrimitiveInfo::Trait Law, Smt A, Smt B) const {
@@ -100,7 +105,8 @@ TEST_CASE("each primitive obeys the laws that it is given") {
     for (PrimitiveInfo::Trait Law :
          {PrimitiveInfo::Commutative, PrimitiveInfo::Associative,
           PrimitiveInfo::ZeroIsNeutral, PrimitiveInfo::OneIsNeutral,
-          PrimitiveInfo::OnesAreNeutral, PrimitiveInfo::OneGivesZero}) {
+          PrimitiveInfo::OnesAreNeutral, PrimitiveInfo::OneGivesZero,
+          PrimitiveInfo::ZeroGivesZero}) {
       if (!Function.has(Law))
         continue;
       INFO(Function.Name.str(), ", law ", static_cast<unsigned>(Law));
@@ -118,4 +124,26 @@ TEST_CASE("a law that a primitive lacks is found to fail") {
   // In one bit, 1 is -1.
   CHECK(firstFailure(info(Primitive::MultiplyOverflows),
                      PrimitiveInfo::OneIsNeutral) == "i1");
+}
+
+TEST_CASE("skipping a neutral float gives what the arithmetic does") {
+  Solver Z(std::chrono::minutes(10), nullptr);
+  Scalar Half = *Scalar::named("half");
+  Smt Any = Z.fresh(Z.bitsSort(Half.Bits));
+  constexpr uint16_t Zero = 0, MinusZero = 0x8000, One = 0x3c00;
+  unsigned Skipped = 0;
+  for (Primitive Function : {Primitive::FloatAdd, Primitive::FloatSubtract,
+                             Primitive::FloatMultiply, Primitive::FloatDivide})
+    for (uint16_t Bits : {Zero, MinusZero, One})
+      for (bool First : {false, true}) {
+        Smt Constant = Z.bits(APInt(Half.Bits, Bits));
+        const Smt Operands[] = {First ? Constant : Any, First ? Any : Constant};
+        Smt Short = skipNeutralFloat(Z, Function, Operands, Half);
+        if (!Short.isSet())
+          continue;
+        ++Skipped;
+        Smt Long = computeBits(Z, Function, Operands, Half, Half);
+        CHECK(Z.solve(!equal(Short, Long), Effort::Full, true).Impossible);
+      }
+  CHECK(Skipped == 6);
 }
