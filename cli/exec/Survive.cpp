@@ -5,6 +5,8 @@
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/PrettyStackTrace.h"
 
+#include <csignal>
+
 using namespace llvm;
 
 namespace lanefold {
@@ -18,6 +20,12 @@ std::string crashOf(function_ref<void()> Work) {
       },
       &Reason);
   CrashRecoveryContext::Enable();
+  // Instruction selection can overflow the stack, and then the handler needs
+  // the spare one that InitLLVM has set up.
+  struct sigaction OnFault;
+  sigaction(SIGSEGV, nullptr, &OnFault);
+  OnFault.sa_flags |= SA_ONSTACK;
+  sigaction(SIGSEGV, &OnFault, nullptr);
   const void *Stack = SavePrettyStackState();
   bool Returned = CrashRecoveryContext().RunSafely(Work);
   RestorePrettyStackState(Stack);
