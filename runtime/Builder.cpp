@@ -246,12 +246,16 @@ Node *Builder::findSame(Node &New) {
     if (++Seen > MostUsers)
       return nullptr;
     auto *I = cast<Instruction>(Each);
+    // In a trial a user of the root would see, and keep, what is only proposed.
     if (I->getOpcode() != Opcode || I->getType() != New.Ty ||
-        I->getParent() != Before->Block || I->use_empty())
+        I->getParent() != Before->Block || I->use_empty() ||
+        is_contained(I->operand_values(), Before->IR))
       continue;
     Node *Other = Nodes.existing(I);
-    if (Other && Other->Order &&
-        Other->Order < (Earliest ? Earliest : Before)->Order && Serves(Other) &&
+    // At the root's own place, it could be on either side.
+    if (Other && Other->Order && Before->Order &&
+        Other->Order != Before->Order &&
+        (!Earliest || Other->Order < Earliest->Order) && Serves(Other) &&
         !isDecorated(*I))
       Earliest = Other;
   }

@@ -22,10 +22,21 @@ static Instruction *createCall(Node &Of, Intrinsic::ID Id, Module &Into) {
   return Call;
 }
 
+void Engine::hoist(Node *Reused, BasicBlock::iterator Where) {
+  if (Reused->Block != Root->Block || Reused->Order <= Root->Order)
+    return;
+  for (unsigned Position = 0; Position < Nodes.info(*Reused).Arity; ++Position)
+    hoist(Nodes.operand(Reused, Position), Where);
+  cast<Instruction>(Reused->IR)->moveBefore(Where);
+  Reused->Order = Root->Order;
+}
+
 Node *Engine::materialize(Node *Of, Instruction &Replaced,
                           BasicBlock::iterator Where) {
   Of = latest(Of);
   if (Of->IR) {
+    if (!Edges)
+      hoist(Of, Where);
     forgetDemand(Nodes, Of);
     return Of;
   }
@@ -101,29 +112,37 @@ void Engine::replace(Node *Old, Node *Result) {
   eraseDead(Old, !Edges);
 }
 
+void Engine::erase(Instruction &Dead) {
+  if (Dead.isUsedByMetadata())
+    salvageDebugInfo(Dead);
+  Pending.forget(Dead);
+  Dead.eraseFromParent();
+}
+
 /// With Released, the ledger has already given up the uses of what it saw die.
 void Engine::eraseDead(Node *First, bool Released) {
   SmallVector<std::pair<Node *, bool>, 16> Dead{{First, Released}};
   while (!Dead.empty()) {
     auto [Gone, Counted] = Dead.pop_back_val();
     auto *I = cast<Instruction>(Gone->IR);
-    if (I->isUsedByMetadata())
-      salvageDebugInfo(*I);
-    for (Use &Each : I->operands()) {
-      auto *Used = dyn_cast<Instruction>(Each.get());
-      if (!Used)
-        continue;
-      Node *Operand = Nodes.node(Used);
-      Each.set(nullptr);
+    SmallVector<Node *, Node::MostOperands> Operands;
+    for (Value *Each : I->operand_values())
+      if (isa<Instruction>(Each))
+        Operands.push_back(Nodes.node(Each));
+    Graph::forget(Gone);
+    erase(*I);
+    for (auto [Position, Operand] : enumerate(Operands)) {
       Operand->Uses -= !Counted;
       forgetDemand(Nodes, Operand);
+      auto *Used = cast<Instruction>(Operand->IR);
       if (!Used->use_empty())
         enqueue(Operand);
-      else if (Operand->Is == Node::Applied || isInstructionTriviallyDead(Used))
+      else if (!is_contained(ArrayRef(Operands).take_front(Position),
+                             Operand) &&
+               (Operand->Is == Node::Applied ||
+                isInstructionTriviallyDead(Used)))
         Dead.emplace_back(Operand, Counted && Books.isDead(*Operand));
     }
-    Nodes.forget(Gone);
-    I->eraseFromParent();
   }
 }
 

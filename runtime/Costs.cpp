@@ -116,18 +116,16 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
         Opcode, First.Ty, Of.Ty,
         static_cast<CmpInst::Predicate>(Of.Spelling->Predicate), Throughput,
         OperandFacts(First).Info, OperandFacts(Last).Info);
-  case Instruction::BitCast:
-    // Between an integer and a vector it changes the kind of register.
-    return (Of.Shape == 0) != (First.Shape == 0) &&
-           (Of.Shape ? First : Of).Kind == IntegerKind;
   case Instruction::Freeze:
     return 0;
   case 0:
     break;
   default:
+    // Lanes of over 64 bits live in scalar registers, and cross one by one.
     if (Instruction::isCast(Opcode))
       return Target.getCastInstrCost(Opcode, Of.Ty, First.Ty,
-                                     TTI::CastContextHint::None, Throughput);
+                                     TTI::CastContextHint::None, Throughput) +
+             ((Of.Bits > 64) != (First.Bits > 64) ? Of.Shape : 0);
     return Target.getArithmeticInstrCost(Opcode, Of.Ty, Throughput,
                                          OperandFacts(First).Info,
                                          OperandFacts(Last).Info);
@@ -146,24 +144,44 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
 
 } // namespace
 
+uint64_t targetOf(const Function &F) {
+  uint64_t Hash = xxh3_64bits(F.getParent()->getTargetTriple().str());
+  for (Attribute Each : F.getAttributes().getFnAttrs()) {
+    if (!Each.isStringAttribute()) {
+      if (Each.getKindAsEnum() == Attribute::VScaleRange)
+        Hash = mix(Hash, Each.getValueAsInt());
+      continue;
+    }
+    StringRef Name = Each.getKindAsString(), Given = Each.getValueAsString();
+    unsigned Width = 0;
+    // x86 reads this one only to decide whether to use 512-bit registers.
+    if (Name == "min-legal-vector-width")
+      Hash = mix(Hash, !Given.getAsInteger(0, Width) && Width > 256);
+    else if (Name == "target-cpu" || Name == "target-features" ||
+             Name == "tune-cpu" || Name == "prefer-vector-width")
+      Hash = mix(Hash, xxh3_64bits(Given));
+  }
+  return Hash;
+}
+
 int Costs::lookUp(Node *Applied) {
   const OperationInfo &Info = Nodes.info(*Applied);
   if (!Applied->Spelling->Opcode && Nodes.isLaneMove(Applied))
     return BlindingCost;
-  if (!Target) {
-    const Function &F = Nodes.function();
-    Target = xxh3_64bits(F.getParent()->getTargetTriple().str());
-    for (const char *Name : {"target-cpu", "target-features"})
-      Target =
-          mix(*Target, xxh3_64bits(F.getFnAttribute(Name).getValueAsString()));
-  }
-
   // x86 aborts on some scalable types.
   auto IsPriced = [](const Node &Of) {
     return Of.Shape >= 0 && Of.Shape <= LongestPriced && Of.Bits <= 128;
   };
   if (!IsPriced(*Applied))
     return Unknown;
+  // Between an integer and a vector it changes the kind of register.
+  if (const Node &From = *Nodes.operand(Applied, 0);
+      Applied->Op == Nodes.Rules.Bitcast && IsPriced(From))
+    return (Applied->Shape == 0) != (From.Shape == 0) &&
+           (Applied->Shape ? From : *Applied).Kind == IntegerKind;
+
+  if (!Target)
+    Target = targetOf(Nodes.function());
   uint64_t Key = mix(mix(*Target, Applied->Op), typeKey(*Applied));
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
     const Node &Operand = *Nodes.operand(Applied, Position);
@@ -181,7 +199,9 @@ int Costs::lookUp(Node *Applied) {
   // The two largest keys are the map's own.
   auto [Entry, IsNew] = Known.try_emplace(Key >> 1);
   if (IsNew) {
-    InstructionCost Cost = ask(Source(), Nodes, *Applied);
+    if (!Model)
+      Model = &Source();
+    InstructionCost Cost = ask(*Model, Nodes, *Applied);
     Entry->second =
         Cost.isValid()
             ? static_cast<int>(std::min<int64_t>(Cost.getValue(), INT16_MAX))

@@ -13,6 +13,9 @@ namespace lanefold {
 
 using CostSource = llvm::function_ref<const llvm::TargetTransformInfo &()>;
 
+/// A hash of all that sets one function's prices apart from another's.
+uint64_t targetOf(const llvm::Function &F);
+
 class Costs {
 public:
   /// For an operation that the target cannot price.
@@ -23,6 +26,7 @@ public:
   void start(CostSource From) {
     Source = From;
     Target.reset();
+    Model = nullptr;
   }
   int of(Node *Applied) {
     if (!Applied->HasCost) {
@@ -37,7 +41,7 @@ private:
 
   Graph &Nodes;
   CostSource Source;
-  /// A hash of the function's triple, CPU and features.
+  const llvm::TargetTransformInfo *Model = nullptr;
   std::optional<uint64_t> Target;
   /// By a hash of the question. A collision can only misprice a rewrite.
   llvm::DenseMap<uint64_t, int> Known;

@@ -51,6 +51,8 @@ bool addReads(Graph &Nodes, Node *Of, uint64_t *Lanes, Node *User,
     return false;
 
   LaneSet Wanted = demand(Nodes, User, Depth + 1);
+  if (IsBitcast && !Wanted.Words)
+    return false;
   int64_t Patched =
       IsExact && Info.Patched && Reader.Operands == 1 ? Info.Patched(User) : -1;
   if (Info.Lanewise || (Patched >= 0 && Patched < Of->length())) {

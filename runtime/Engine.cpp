@@ -62,7 +62,7 @@ bool Engine::simplify(Node *Of) {
   if (Node *Folded =
           Nodes.operand(Of, 0)->isConstant() ? Build.fold(Of) : nullptr)
     return Books.replace(Of, Folded);
-  if (Rules.MatchTraced && Trace.canTrace(Of)) {
+  if (Rules.MatchTraced && Trace.isWorthTracing(Of)) {
     // The deepest view may cost more than one that leaves shared moves alone.
     for (bool ThroughShared : {true, false}) {
       lanefold::Trace Found = Trace.trace(Of, demandedLanes(), ThroughShared);

@@ -7,6 +7,7 @@
 #include "runtime/Ledger.h"
 #include "runtime/Report.h"
 #include "runtime/Tracer.h"
+#include "runtime/Walk.h"
 
 #include "llvm/IR/Dominators.h"
 
@@ -31,7 +32,9 @@ private:
 
   // Worklist.cpp
   void start(llvm::Function &F, CostSource Costs);
-  void collectRoots();
+  /// These return whether the function changed.
+  bool nextWindow(bool KeepNodes);
+  bool sweepWindow();
   bool sweep(bool Thorough);
   void enqueue(Node *Changed);
 
@@ -54,9 +57,12 @@ private:
   // Commit.cpp
   /// Puts Result's proposed nodes into the IR, and lists them in Created.
   Node *insert(Node *Result, Node *Root);
+  /// Moves an instruction that a result reuses up, if it comes after the root.
+  void hoist(Node *Reused, llvm::BasicBlock::iterator Where);
   Node *materialize(Node *Of, llvm::Instruction &Root,
                     llvm::BasicBlock::iterator Where);
   void replace(Node *Root, Node *Result);
+  void erase(llvm::Instruction &Dead);
   void eraseDead(Node *Dead, bool Released);
 
   const RuleSet &Rules;
@@ -76,6 +82,8 @@ private:
   unsigned TrialDepth = 0;
   bool MayTry = true, InView = false;
 
+  Walk Pending;
+  bool FitsOneWindow = false;
   /// Roots has every node that has an Order.
   std::vector<Node *> Roots, Queue;
   llvm::SmallVector<Node *, 8> Created;

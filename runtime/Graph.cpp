@@ -9,52 +9,51 @@ using namespace llvm;
 
 namespace lanefold {
 
+/// By type ID. No rule can see a pointer's bits, so any width will do.
+constexpr auto Elements = [] {
+  struct Element {
+    uint8_t Kind = 0;
+    Typed::Formats Format = Typed::Other;
+    uint8_t Bits = 0;
+  };
+  std::array<Element, Type::TargetExtTyID + 1> All;
+  All[Type::IntegerTyID] = {IntegerKind, Typed::Integer};
+  All[Type::HalfTyID] = {FloatKind, Typed::Half, 16};
+  All[Type::BFloatTyID] = {FloatKind, Typed::BFloat, 16};
+  All[Type::FloatTyID] = {FloatKind, Typed::Float, 32};
+  All[Type::DoubleTyID] = {FloatKind, Typed::Double, 64};
+  All[Type::X86_FP80TyID] = {FloatKind, Typed::Other, 80};
+  All[Type::FP128TyID] = {FloatKind, Typed::Other, 128};
+  All[Type::PointerTyID] = {PointerKind, Typed::Other, 64};
+  return All;
+}();
+
 Typed describe(Type *Ty) {
-  Typed Result{Ty, Ty, 0, 0, 0, Typed::Other};
+  Type *Element = Ty;
+  int Shape = 0;
   if (auto *Vector = dyn_cast<VectorType>(Ty)) {
     ElementCount Count = Vector->getElementCount();
-    if (Count.getKnownMinValue() > MostLanes)
-      return Result;
-    Result.Element = Vector->getElementType();
-    Result.Shape = static_cast<int>(Count.getKnownMinValue()) *
-                   (Count.isScalable() ? -1 : 1);
+    if (Count.getKnownMinValue() <= MostLanes) {
+      Element = Vector->getElementType();
+      Shape = static_cast<int>(Count.getKnownMinValue()) *
+              (Count.isScalable() ? -1 : 1);
+    }
   }
-  auto Set = [&](ElementKinds Kind, Typed::Formats Format, unsigned Bits) {
-    Result.Kind = Kind;
-    Result.Format = Format;
-    Result.Bits = Bits;
-    return Result;
-  };
-  switch (Result.Element->getTypeID()) {
-  case Type::IntegerTyID:
-    return Set(IntegerKind, Typed::Integer,
-               Result.Element->getIntegerBitWidth());
-  case Type::HalfTyID:
-    return Set(FloatKind, Typed::Half, 16);
-  case Type::BFloatTyID:
-    return Set(FloatKind, Typed::BFloat, 16);
-  case Type::FloatTyID:
-    return Set(FloatKind, Typed::Float, 32);
-  case Type::DoubleTyID:
-    return Set(FloatKind, Typed::Double, 64);
-  case Type::X86_FP80TyID:
-    return Set(FloatKind, Typed::Other, 80);
-  case Type::FP128TyID:
-    return Set(FloatKind, Typed::Other, 128);
-  case Type::PointerTyID:
-    // No rule can see a pointer's bits, so any width will do.
-    return Set(PointerKind, Typed::Other, 64);
-  default:
-    return Result;
-  }
+  auto [Kind, Format, Bits] = Elements[Element->getTypeID()];
+  return {Ty,    Element,
+          Shape, Kind == IntegerKind ? Element->getIntegerBitWidth() : Bits,
+          Kind,  Format};
 }
 
 Graph::Graph(const RuleSet &Rules)
     : Rules(Rules), ByOpcode(Instruction::OtherOpsEnd),
       ByPredicate(CmpInst::LAST_ICMP_PREDICATE + 1) {
+  RootOpcodes[Instruction::PHI] = Rules.MatchEdge;
   for (auto [Op, Info] : enumerate(Rules.Operations))
     for (const BindingInfo &Spelling : Info.Bindings) {
       Candidate Entry{static_cast<uint16_t>(Op), &Spelling};
+      RootOpcodes[Spelling.Opcode ? Spelling.Opcode
+                                  : unsigned{Instruction::Call}] = true;
       if (Spelling.Opcode == Instruction::ICmp ||
           Spelling.Opcode == Instruction::FCmp) {
         ByPredicate[Spelling.Predicate].push_back(Entry);
@@ -121,17 +120,15 @@ static bool reachesVector(const Value &From, unsigned Steps) {
          });
 }
 
-bool Graph::mayMatch(const Instruction &I) const {
+bool Graph::isNearVector(const Instruction &I, unsigned Reach) const {
   // Past this, looking for a vector costs more than trying the rules.
   constexpr unsigned FarthestReach = 3;
-  if (isa<PHINode>(I))
-    return Rules.MatchEdge &&
-           (I.getType()->isVectorTy() || Rules.ScalarReach > FarthestReach ||
-            any_of(I.operand_values(), [&](const Value *Incoming) {
-              return reachesVector(*Incoming, Rules.ScalarReach);
-            }));
-  return candidates(I) && (Rules.ScalarReach > FarthestReach ||
-                           reachesVector(I, Rules.ScalarReach));
+  if (Rules.ScalarReach > FarthestReach)
+    return true;
+  unsigned Steps = std::min(Reach, Rules.ScalarReach) + isa<PHINode>(I);
+  return Steps && any_of(I.operand_values(), [&](const Value *Operand) {
+           return reachesVector(*Operand, Steps - 1);
+         });
 }
 
 void Graph::loadConstant(Node &Into, const Constant &From) {
@@ -235,6 +232,17 @@ bool Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   return true;
 }
 
+/// To count a long list of uses in each window would take quadratic time. Such
+/// a value is given so many that it never dies.
+constexpr unsigned MostCounted = 256, Crowd = 1 << 29;
+
+Node *Graph::root(Instruction &I) {
+  Node *Found = node(&I);
+  if (Found->Uses > Crowd)
+    Found->Uses = I.getNumUses();
+  return Found;
+}
+
 Node *Graph::load(Value *From) {
   Node &New = *new (Arena) Node{};
   static_cast<Typed &>(New) = describe(From->getType());
@@ -242,7 +250,10 @@ Node *Graph::load(Value *From) {
   New.Index = -1;
   if (auto *I = dyn_cast<Instruction>(From)) {
     New.Block = I->getParent();
-    New.Uses = std::distance(I->use_begin(), I->use_end());
+    for (auto Use = I->use_begin(); Use != I->use_end() && New.Uses < Crowd;
+         ++Use)
+      if (++New.Uses > MostCounted)
+        New.Uses = 2 * Crowd;
     if (const Candidates *All = New.Kind ? candidates(*I) : nullptr)
       for (Candidate Each : *All)
         if (recognize(New, *I, Each))
@@ -265,9 +276,9 @@ Node *Graph::loadOperand(Node *Of, unsigned Position) {
   return Slot;
 }
 
-bool Graph::isLaneMove(Node *Of) {
+bool Graph::hasConstantControls(Node *Of) {
   const OperationInfo &Info = info(*Of);
-  if (!Info.Source || Of->Shape < 0)
+  if (Of->Shape < 0)
     return false;
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
     const Node *Operand = operand(Of, Position);
@@ -292,11 +303,11 @@ Node *Graph::adopt(const Node &Proposed, Instruction *Made) {
 }
 
 void Graph::forget(Node *Gone) {
-  Nodes.erase(Gone->IR);
   Gone->IR = nullptr;
   Gone->Block = nullptr;
   Gone->Is = Node::Opaque;
   Gone->Op = 0;
+  Gone->Traceable = false;
 }
 
 } // namespace lanefold

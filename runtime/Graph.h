@@ -29,11 +29,16 @@ public:
 
   Node *node(llvm::Value *Of) {
     Node *&Slot = Nodes[Of];
-    return Slot ? Slot : Slot = load(Of);
+    return Slot && Slot->IR ? Slot : Slot = load(Of);
   }
+  /// Unlike another node, it has all its uses counted, however many.
+  Node *root(llvm::Instruction &I);
   Node *poison(llvm::Type *Ty);
   Node *index(int64_t Number);
-  Node *existing(llvm::Value *Of) const { return Nodes.lookup(Of); }
+  Node *existing(llvm::Value *Of) const {
+    Node *Found = Nodes.lookup(Of);
+    return Found && Found->IR ? Found : nullptr;
+  }
   Node *operand(Node *Of, unsigned Position) {
     Node *Found = Of->Operands[Position];
     return Found && !Found->Forward ? Found : loadOperand(Of, Position);
@@ -50,14 +55,21 @@ public:
   llvm::SmallVector<std::pair<Node **, Node *>> Shortened;
 
   /// Whether the operation only copies lanes, given its constant operands.
-  bool isLaneMove(Node *Of);
-  /// Whether some rule might have I as its root.
-  bool mayMatch(const llvm::Instruction &I) const;
+  bool isLaneMove(Node *Of) {
+    return info(*Of).Source && (Of->Traceable || hasConstantControls(Of));
+  }
+  /// Whether some rule might have I as its root, with a vector at most Reach
+  /// operands below.
+  bool mayMatch(const llvm::Instruction &I, unsigned Reach = UINT_MAX) const {
+    return RootOpcodes[I.getOpcode()] &&
+           (I.getType()->isVectorTy() || isNearVector(I, Reach)) &&
+           (!llvm::isa<llvm::CallInst, llvm::CmpInst>(I) || candidates(I));
+  }
 
   /// The lasting node for a proposed one that has become Made.
   Node *adopt(const Node &Proposed, llvm::Instruction *Made);
   /// To be called before Gone is erased.
-  void forget(Node *Gone);
+  static void forget(Node *Gone);
 
   /// Whether the function is known to call Callee.
   bool calls(const llvm::Function *Callee) const {
@@ -79,19 +91,30 @@ private:
   };
   using Candidates = llvm::SmallVector<Candidate, 1>;
 
+  /// LLVM's own hash puts instructions that were made in a row into clusters.
+  struct Scattered : llvm::DenseMapInfo<llvm::Value *> {
+    static unsigned getHashValue(const llvm::Value *Key) {
+      return reinterpret_cast<uintptr_t>(Key) * 0x9e3779b97f4a7c15 >> 32;
+    }
+  };
+
+  bool isNearVector(const llvm::Instruction &I, unsigned Reach) const;
+  bool hasConstantControls(Node *Of);
   Node *load(llvm::Value *From);
   void loadConstant(Node &Into, const llvm::Constant &From);
   const Candidates *candidates(const llvm::Instruction &I) const;
   bool recognize(Node &Into, llvm::Instruction &I, Candidate As);
 
   llvm::Function *Current = nullptr;
-  llvm::DenseMap<llvm::Value *, Node *> Nodes;
+  /// The node of an erased instruction stays, with no IR.
+  llvm::SmallDenseMap<llvm::Value *, Node *, 256, Scattered> Nodes;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 20> Arena;
   llvm::SmallPtrSet<const llvm::Function *, 8> Callees;
   /// The constants that rules ask for most.
   Node *LastPoison = nullptr;
   std::array<Node *, 16> LowIndices{};
 
+  std::array<bool, llvm::Instruction::OtherOpsEnd> RootOpcodes{};
   std::vector<Candidates> ByOpcode, ByPredicate;
   llvm::DenseMap<llvm::Intrinsic::ID, Candidates> ByIntrinsic;
   llvm::StringMap<Candidates> ByCallee;

@@ -7,6 +7,7 @@ namespace lanefold {
 void Ledger::start(BasicBlock *Where) {
   Block = Where;
   Entries.clear();
+  Sum = {};
   Nodes.Shortened.clear();
 }
 
@@ -15,18 +16,32 @@ bool Ledger::addUses(Node *To, int Amount, const Node *Forbidden) {
   size_t Next = Entries.size();
   bool Acyclic = true;
   auto Add = [&](Node *Of, int Change) {
+    // Poison and a constant index or lane take no register.
+    if (Of->Is != Node::Poison && (Of->Is != Node::Constant || Of->Shape))
+      Sum.Operands += Change;
+    if (Of->IR && !Of->Block)
+      return;
     Acyclic &= Of != Forbidden;
+    Sum.Lateness += int64_t{Change} * Of->Order;
     bool WasLive = Of->Uses;
     Of->Uses += Change;
-    Entries.push_back({Entry::Uses, Change, Of,
-                       isCounted(*Of) ? int{Of->Uses != 0} - int{WasLive} : 0});
+    int Life = isCounted(*Of) ? int{Of->Uses != 0} - int{WasLive} : 0;
+    Entries.emplace_back(Entry::Uses, Change, Of, Life);
+    if (!Life)
+      return;
+    bool Moves = Nodes.info(*Of).Source;
+    Sum.Instructions += Life;
+    Sum.Moves += Moves * Life;
+    ++(Life > 0 ? Sum.Births : Sum.Deaths);
+    Sum.Computations += Life > 0 && !Moves;
   };
   Add(To, Amount);
   for (; Next < Entries.size(); ++Next)
-    if (Entry Done = Entries[Next]; Done.Life)
-      for (unsigned Position = 0; Position < Nodes.info(*Done.Of).Arity;
-           ++Position)
-        Add(Nodes.operand(Done.Of, Position), Done.Life);
+    if (int Life = Entries[Next].Life) {
+      Node *Of = Entries[Next].Of;
+      for (unsigned Position : seq<unsigned>(Nodes.info(*Of).Arity))
+        Add(Nodes.operand(Of, Position), Life);
+    }
   return Acyclic;
 }
 
@@ -36,20 +51,21 @@ bool Ledger::replace(Node *Old, Node *New) {
     return false;
   addUses(Old, -Uses, nullptr);
   Old->Forward = New;
-  Entries.push_back({Entry::Replaced, 0, Old, 0});
+  Entries.emplace_back(Entry::Replaced, 0, Old, 0);
   return true;
 }
 
 void Ledger::markSimplified(Node *Proposed) {
   Proposed->Simplified = true;
-  Entries.push_back({Entry::Simplified, 0, Proposed, 0});
+  Entries.emplace_back(Entry::Simplified, 0, Proposed, 0);
 }
 
 void Ledger::noteRule(unsigned Rule) {
-  Entries.push_back({Entry::Fired, static_cast<int>(Rule), nullptr, 0});
+  Entries.emplace_back(Entry::Fired, static_cast<int>(Rule), nullptr, 0);
 }
 
-void Ledger::takeBack(Mark To) {
+void Ledger::takeBack(const Mark &To) {
+  Sum = To.Sum;
   for (const Entry &Done : reverse(drop_begin(Entries, To.Entries))) {
     if (Done.Is == Entry::Uses)
       Done.Of->Uses -= Done.Amount;
@@ -64,24 +80,7 @@ void Ledger::takeBack(Mark To) {
   Nodes.Shortened.truncate(To.Shortened);
 }
 
-Ledger::Balance Ledger::balance(Mark From) const {
-  Balance Sum;
-  for (const Entry &Done : drop_begin(Entries, From.Entries)) {
-    if (Done.Is != Entry::Uses)
-      continue;
-    // Poison and a constant index or lane take no register.
-    if (Done.Of->Is != Node::Poison &&
-        (Done.Of->Is != Node::Constant || Done.Of->Shape))
-      Sum.Operands += Done.Amount;
-    Sum.Lateness += int64_t{Done.Amount} * Done.Of->Order;
-    Sum.Instructions += Done.Life;
-    if (Done.Life && Nodes.info(*Done.Of).Source)
-      Sum.Moves += Done.Life;
-  }
-  return Sum;
-}
-
-bool Ledger::costsLess(Mark From, bool OrTheSame) {
+bool Ledger::costsLess(const Mark &From, bool OrTheSame) {
   // What came to life and then died again need not be priced.
   SmallVector<const Entry *, 16> Changes;
   for (const Entry &Done : drop_begin(Entries, From.Entries)) {
@@ -110,32 +109,28 @@ bool Ledger::costsLess(Mark From, bool OrTheSame) {
   return Saved > 0 || (Saved == 0 && OrTheSame);
 }
 
-bool Ledger::pays(Mark From, bool IsScalar) {
-  Balance Sum = balance(From);
-  if (Sum.Instructions > 0)
-    return false;
+bool Ledger::pays(const Mark &From, bool IsScalar) {
+  const Balance &Before = From.Sum;
+  if (Sum.Births == Before.Births)
+    return Sum.Deaths > Before.Deaths;
+  int Added = Sum.Instructions - Before.Instructions;
+  // Taking lanes as scalars is often free. Were a vector allowed to grow as
+  // well, the case below would shrink it again.
+  if (Added > 0)
+    return IsScalar && costsLess(From, false);
   // The backend merges lane moves too, so their prices are rough, and where
   // several go they are not worth asking for.
-  if (Sum.Instructions < 0 && Sum.Moves == Sum.Instructions &&
-      onlyCreatesMoves(From))
+  if ((Added < 0 || Sum.Operands < Before.Operands) &&
+      Sum.Moves - Before.Moves == Added &&
+      Sum.Computations == Before.Computations)
     return true;
   // On a tie a scalar is taken from an earlier vector: the later one may die
   // when its other users have done the same.
-  bool WinsTie =
-      std::tuple(Sum.Instructions, Sum.Moves, Sum.Operands,
-                 IsScalar ? Sum.Lateness : 0) < std::tuple(0, 0, 0, 0);
-  return costsLess(From, WinsTie);
-}
-
-bool Ledger::onlyCreatesMoves(Mark From) const {
-  return all_of(drop_begin(Entries, From.Entries), [&](const Entry &Done) {
-    return Done.Life <= 0 || Nodes.info(*Done.Of).Source;
-  });
-}
-
-unsigned Ledger::deaths(Mark From) const {
-  return count_if(drop_begin(Entries, From.Entries),
-                  [](const Entry &Done) { return Done.Life < 0; });
+  auto Rank = [&](const Balance &Of) {
+    return std::tuple(Of.Instructions, Of.Moves, Of.Operands,
+                      IsScalar ? Of.Lateness : 0);
+  };
+  return costsLess(From, Rank(Sum) < Rank(Before));
 }
 
 SmallVector<unsigned, 4> Ledger::rules() const {

@@ -10,8 +10,16 @@ namespace lanefold {
 
 class Ledger {
 public:
+  /// What has been added, less what has gone.
+  struct Balance {
+    int Instructions = 0, Moves = 0, Operands = 0;
+    /// These only grow. The last counts the births that are not lane moves.
+    int Births = 0, Deaths = 0, Computations = 0;
+    int64_t Lateness = 0;
+  };
   struct Mark {
     size_t Entries, Shortened;
+    Balance Sum;
   };
 
   Ledger(Graph &Nodes, Costs &Prices) : Nodes(Nodes), Prices(Prices) {}
@@ -19,17 +27,17 @@ public:
   /// Only what dies in Where is credited. Otherwise work would move from a
   /// preheader into a loop.
   void start(llvm::BasicBlock *Where);
-  Mark mark() const { return {Entries.size(), Nodes.Shortened.size()}; }
+  Mark mark() const { return {Entries.size(), Nodes.Shortened.size(), Sum}; }
 
   /// False if New depends on Old. Even so it must be taken back.
   bool replace(Node *Old, Node *New);
   void markSimplified(Node *Proposed);
   void noteRule(unsigned Rule);
-  void takeBack(Mark To);
+  void takeBack(const Mark &To);
 
   /// Whether the function is better for all that was done since From.
-  bool pays(Mark From, bool IsScalar);
-  unsigned deaths(Mark From) const;
+  bool pays(const Mark &From, bool IsScalar);
+  int deaths(const Mark &From) const { return Sum.Deaths - From.Sum.Deaths; }
   /// Whether Of has died, and given up its operands.
   bool isDead(const Node &Of) const { return !Of.Uses && isCounted(Of); }
   llvm::SmallVector<unsigned, 4> rules() const;
@@ -45,15 +53,7 @@ private:
     int Life;
   };
 
-  /// What has been added, less what has gone.
-  struct Balance {
-    int Instructions = 0, Moves = 0, Operands = 0;
-    int64_t Lateness = 0;
-  };
-
-  Balance balance(Mark From) const;
-  bool costsLess(Mark From, bool OrTheSame);
-  bool onlyCreatesMoves(Mark From) const;
+  bool costsLess(const Mark &From, bool OrTheSame);
   bool isCounted(const Node &Of) const {
     return Of.Is == Node::Applied && (!Of.Block || Of.Block == Block);
   }
@@ -63,6 +63,7 @@ private:
   Costs &Prices;
   llvm::BasicBlock *Block = nullptr;
   llvm::SmallVector<Entry, 64> Entries;
+  Balance Sum;
 };
 
 } // namespace lanefold

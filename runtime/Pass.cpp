@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
@@ -57,10 +58,22 @@ std::vector<std::pair<StringRef, uint64_t>> Combiner::counts() const {
 CombinerPass::CombinerPass(const RuleSet &Rules, Options Given)
     : Rules(&Rules), Chosen(std::move(Given)), Combining(Rules, Chosen) {}
 
+/// LLVM takes longer to build a subtarget than the pass takes on most modules,
+/// and builds another for attributes that change no price.
+const TargetTransformInfo &
+CombinerPass::costsFor(Function &F, FunctionAnalysisManager &Analyses) {
+  Function *Earlier = F.getParent()->getFunction(LastPriced);
+  if (Earlier && targetOf(*Earlier) == targetOf(F))
+    if (auto *Known = Analyses.getCachedResult<TargetIRAnalysis>(*Earlier))
+      return *Known;
+  LastPriced = F.getName();
+  return Analyses.getResult<TargetIRAnalysis>(F);
+}
+
 PreservedAnalyses CombinerPass::run(Function &F,
                                     FunctionAnalysisManager &Analyses) {
   if (!Combining.run(F, [&]() -> const TargetTransformInfo & {
-        return Analyses.getResult<TargetIRAnalysis>(F);
+        return costsFor(F, Analyses);
       }))
     return PreservedAnalyses::all();
   return PreservedAnalyses::allInSet<CFGAnalyses>();

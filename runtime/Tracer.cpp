@@ -14,52 +14,62 @@ constexpr int WidestFrontier = 5;
 /// vectors has three leaves until its end, so it gets two more steps a lane.
 constexpr int MostSharedSteps = 6, MostFruitlessSteps = 24;
 
+void Tracer::setLeaf(int Position, Node *Value) {
+  Now.Leaves[Position].Value = Value;
+  Now.Leaves[Position].DyingUses = 0;
+  Now.Used.set(Position, true);
+  Now.Constants.set(Position, Value->isConstant());
+  Now.Casts.set(Position,
+                !Value->isConstant() && Value->Element != Root->Element);
+  Now.Open.set(Position, canTrace(Value));
+}
+
+void Tracer::dropLeaf(int Position) {
+  for (LeafSet *Each : {&Now.Used, &Now.Casts, &Now.Open})
+    Each->set(Position, false);
+}
+
+int Tracer::findLeaf(const Node *Value) const {
+  for (int Position : Now.Used)
+    if (Now.Leaves[Position].Value == Value)
+      return Position;
+  return -1;
+}
+
 int Tracer::leafFor(Node *Value) {
-  int Free = -1;
-  for (auto [Position, Each] : enumerate(Now.leaves())) {
-    if (Each.Value == Value)
-      return static_cast<int>(Position);
-    if (!Each.Value && Free < 0)
-      Free = static_cast<int>(Position);
-  }
-  if (Free < 0)
-    Free = static_cast<int>(Now.Count++);
-  Now.Leaves[Free] = {Value, 0, INT_MAX, 0, true, !canTrace(Value)};
+  if (int Known = findLeaf(Value); Known >= 0)
+    return Known;
+  int Free = countr_one(Now.Used.Bits);
+  setLeaf(Free, Value);
+  Leaf &New = Now.Leaves[Free];
+  New.Count = 0;
+  New.First = INT_MAX;
+  New.InPlace = true;
   return Free;
 }
 
-Tracer::Census Tracer::census() const {
-  Census Sum;
-  bool Constants = Now.Zeros;
-  for (const Leaf &Each : Now.leaves()) {
-    if (!Each.Value)
-      continue;
-    if (Each.Value->isConstant()) {
-      Constants = true;
-      continue;
-    }
-    ++Sum.Leaves;
-    Sum.Final += Each.Final;
-    Sum.Casts += Each.Value->Element != Root->Element;
-  }
-  // All constants together make one leaf.
-  Sum.Leaves += Constants;
-  Sum.Final += Constants;
-  return Sum;
+/// A leaf of another type needs a bitcast, which takes back one that died.
+int Tracer::Frontier::merit() const {
+  int Width = width(Used.Bits);
+  return Width > 2 ? INT_MIN : 4 * (Dying - popcount(Casts.Bits)) - Width;
 }
 
 int Tracer::nextLeaf(bool ThroughShared) {
+  // Outside the window no order is known. Few lanes then keep the frontier
+  // narrow.
+  auto Rank = [](const Leaf &Of) {
+    return std::pair(Of.Value->Order, -Of.Count);
+  };
   int Latest = -1;
-  for (auto [Position, Each] : enumerate(Now.leaves())) {
-    if (!Each.Value || Each.Final)
-      continue;
+  for (int Position : Now.Open) {
+    const Leaf &Each = Now.Leaves[Position];
     bool Dies = Each.DyingUses >= Each.Value->Uses;
     // What is in another block runs at another time, and cannot be merged.
     bool IsNear =
         !Each.Value->Block || !Root->Block || Each.Value->Block == Root->Block;
-    if (((Dies && IsNear) || ThroughShared) &&
-        (Latest < 0 || Each.Value->Order > Now.Leaves[Latest].Value->Order))
-      Latest = static_cast<int>(Position);
+    if ((ThroughShared || (Dies && IsNear)) &&
+        (Latest < 0 || Rank(Each) > Rank(Now.Leaves[Latest])))
+      Latest = Position;
   }
   return Latest;
 }
@@ -90,57 +100,76 @@ bool Tracer::sourceOf(Node *Move, int Position, LaneSource &Found) const {
   return true;
 }
 
-[[gnu::always_inline]] inline void
-Tracer::move(int RootLane, const LaneSource &To, Node *Move,
-             int (&Into)[Node::MostOperands]) {
-  Origin &Here = Origins[RootLane];
-  Overwritten.emplace_back(RootLane, Here);
-  int Position = static_cast<int>(To.Lane);
-  Node *Operand = To.Operand < 0 ? nullptr : Move->Operands[To.Operand];
-  if (Operand && Operand->isConstant() &&
-      (Operand->Is == Node::Poison ||
-       Operand->Lanes[int64_t{Position} * Root->Bits / Operand->Bits].Is ==
-           Lane::Poison)) {
-    Here = {Origin::Poison, 0};
-    return;
+/// Sends on the Count lanes from First on that a leaf holds.
+bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count) {
+  // In locals, which the compiler can keep in registers.
+  auto Source = Nodes.info(*Move).Source;
+  bool SameWidth = Source && Move->Bits == Root->Bits;
+  Origin *All = Origins.data();
+  Overwritten.resize_for_overwrite(Overwritten.size() + Count);
+  Before *Log = Overwritten.end() - Count;
+  int Into[Node::MostOperands] = {-1, -1, -1, -1};
+
+  for (int Lane = First; Log != Overwritten.end(); ++Lane) {
+    Origin &Here = All[Lane];
+    if (Here.Leaf != Expanded)
+      continue;
+    LaneSource To{0, Here.Position};
+    if (SameWidth) {
+      To = Source(Move, Here.Position);
+    } else if (Source && !sourceOf(Move, Here.Position, To)) {
+      Overwritten.truncate(Log - Overwritten.begin());
+      return false;
+    }
+    *Log++ = {Lane, Here};
+    Node *Operand = To.Operand < 0 ? nullptr : Move->Operands[To.Operand];
+    if (!Operand) {
+      Here = {To.Operand, 0};
+      Now.Zeros += To.Operand == LaneSource::Zero;
+      continue;
+    }
+    if (Operand->isConstant() &&
+        Operand->Lanes[To.Lane * Root->Bits / Operand->Bits].Is ==
+            Lane::Poison) {
+      Here = {Origin::Poison, 0};
+      continue;
+    }
+    int &Next = Into[To.Operand];
+    if (Next < 0) {
+      Next = leafFor(Operand);
+      Now.Leaves[Next].First = std::min(Now.Leaves[Next].First, Lane);
+    }
+    Here = {Next, static_cast<int>(To.Lane)};
+    ++Now.Leaves[Next].Count;
+    Now.Leaves[Next].InPlace &= To.Lane == Lane;
   }
-  if (!Operand) {
-    Here = {To.Operand, 0};
-    Now.Zeros += To.Operand == LaneSource::Zero;
-    return;
-  }
-  if (Into[To.Operand] < 0)
-    Into[To.Operand] = leafFor(Operand);
-  Here = {Into[To.Operand], Position};
-  Leaf &Holder = Now.Leaves[Here.Leaf];
-  ++Holder.Count;
-  Holder.First = std::min(Holder.First, RootLane);
-  Holder.InPlace &= Position == RootLane;
+  return true;
 }
 
-/// The step for an insert, in which all lanes but one stay where they are.
-bool Tracer::expandPatch(int Expanded, Node *Move,
-                         int (&Into)[Node::MostOperands]) {
+/// The step for a bitcast, in which every lane stays where it is, and for an
+/// insert, in which all but one do.
+bool Tracer::expandInPlace(int Expanded, Node *Move) {
   const OperationInfo &Info = Nodes.info(*Move);
   Node *Base = Move->Operands[0];
-  if (!Info.Patched || !Now.Leaves[Expanded].InPlace ||
-      Move->Bits != Root->Bits || Base->isConstant() ||
-      any_of(Now.leaves(),
-             [&](const Leaf &Each) { return Each.Value == Base; }))
+  int64_t Lane = INT_MAX;
+  if (Move->Op != Nodes.Rules.Bitcast) {
+    if (!Info.Patched || !Now.Leaves[Expanded].InPlace ||
+        Move->Bits != Root->Bits)
+      return false;
+    Lane = Info.Patched(Move);
+    if (Lane < 0 || Lane >= Move->Shape)
+      return false;
+  }
+  if (Base->isConstant() || findLeaf(Base) >= 0)
     return false;
-  int64_t Lane = Info.Patched(Move);
-  if (Lane < 0 || Lane >= Move->Shape)
-    return false;
+  setLeaf(Expanded, Base);
   Leaf &Same = Now.Leaves[Expanded];
-  Same.Value = Base;
-  Same.DyingUses = 0;
-  Same.Final = !canTrace(Base);
   if (Lane < std::ssize(Origins) && Origins[Lane].Leaf == Expanded) {
     --Same.Count;
-    move(static_cast<int>(Lane), Info.Source(Move, Lane), Move, Into);
+    moveLanes(Expanded, Move, static_cast<int>(Lane), 1);
   }
-  if (!Now.Leaves[Expanded].Count)
-    Now.Leaves[Expanded].Value = nullptr;
+  if (!Same.Count)
+    dropLeaf(Expanded);
   return true;
 }
 
@@ -154,22 +183,10 @@ bool Tracer::expand(int Expanded) {
   if (IsBitcast && Bits % Root->Bits && Root->Bits % Bits)
     return false;
 
-  int Into[Node::MostOperands] = {-1, -1, -1, -1};
-  if (IsBitcast || !expandPatch(Expanded, Move, Into)) {
-    auto SameWidth =
-        Move->Bits == Root->Bits ? Nodes.info(*Move).Source : nullptr;
-    for (int Lane = Old.First, Left = Old.Count; Left; ++Lane) {
-      if (Origins[Lane].Leaf != Expanded)
-        continue;
-      --Left;
-      LaneSource Source{0, Origins[Lane].Position};
-      if (SameWidth)
-        Source = SameWidth(Move, Source.Lane);
-      else if (!IsBitcast && !sourceOf(Move, Origins[Lane].Position, Source))
-        return false;
-      move(Lane, Source, Move, Into);
-    }
-    Now.Leaves[Expanded].Value = nullptr;
+  if (!expandInPlace(Expanded, Move)) {
+    if (!moveLanes(Expanded, Move, Old.First, Old.Count))
+      return false;
+    dropLeaf(Expanded);
   }
 
   bool Dies = Move == Root ||
@@ -179,14 +196,15 @@ bool Tracer::expand(int Expanded) {
   Now.Dying += Dies;
   for (unsigned Position = 0; Dies && Position < Nodes.info(*Move).Arity;
        ++Position)
-    for (Leaf &Each : Now.leaves())
-      Each.DyingUses += Each.Value == Move->Operands[Position];
+    for (int Each : Now.Open)
+      Now.Leaves[Each].DyingUses +=
+          Now.Leaves[Each].Value == Move->Operands[Position];
   return true;
 }
 
 void Tracer::restore(const Frontier &Best) {
-  for (auto [Lane, Before] : reverse(Overwritten))
-    Origins[Lane] = Before;
+  for (auto [Lane, Was] : reverse(Overwritten))
+    Origins[Lane] = Was;
   Overwritten.clear();
   Now = Best;
 }
@@ -200,50 +218,41 @@ Trace Tracer::trace(Node *From, LaneSet Demanded, bool ThroughShared) {
     Count += static_cast<int>(Demanded[Lane]);
     Origins[Lane] = {Demanded[Lane] ? 0 : Origin::Poison, Lane};
   }
-  Now.Leaves[0] = {Root, Count, 0, 0, true, false};
-  Now.Count = 1;
+  Now.Leaves[0] = {Root, Count, 0, 0, true};
+  Now.Used = {1};
+  Now.Constants = Now.Casts = Now.Open = {};
   Now.Dying = Now.Zeros = 0;
   Now.PassedShared = false;
   if (!expand(0))
     return {};
 
-  // A leaf of another type needs a bitcast, which takes back one that died.
-  Census Counted = census();
-  auto Merit = [&] {
-    return Counted.Leaves > 2
-               ? INT_MIN
-               : 4 * (Now.Dying - Counted.Casts) - Counted.Leaves;
-  };
-  Frontier Best = Now;
-  Overwritten.clear();
-  int BestMerit = Merit(), FirstAfterBest = -1, Shared = 0, Fruitless = 0;
+  Frontier Best;
+  int BestMerit = Now.merit(), FirstAfterBest = -1, Shared = 0, Fruitless = 0;
   while (true) {
     int Next = nextLeaf(ThroughShared && Shared < MostSharedSteps);
-    if (Next < 0 && FirstAfterBest < 0)
-      break;
-    if (FirstAfterBest < 0)
+    if (FirstAfterBest < 0) {
+      if (Next < 0)
+        break;
       FirstAfterBest = Next;
+      Fruitless = 0;
+      Best = Now;
+      Overwritten.clear();
+    }
     int Dying = Now.Dying;
-    bool Expanded = Next >= 0 && expand(Next);
-    if (Expanded)
-      Counted = census();
-    if (!Expanded || Counted.Final > 2 || Counted.Leaves > WidestFrontier ||
-        Now.Count + Node::MostOperands > Now.Leaves.size() ||
+    if (Next < 0 || !expand(Next) ||
+        Now.width(Now.Used.Bits & ~Now.Open.Bits) > 2 ||
+        Now.width(Now.Used.Bits) > WidestFrontier ||
+        popcount(Now.Used.Bits) + Node::MostOperands > Frontier::Capacity ||
         ++Fruitless > MostFruitlessSteps + 2 * Length) {
       // That leaf led nowhere, but another still may.
-      Best.Leaves[FirstAfterBest].Final = true;
       restore(Best);
-      FirstAfterBest = -1;
-      Fruitless = 0;
+      Now.Open.set(std::exchange(FirstAfterBest, -1), false);
       continue;
     }
     Shared += Now.Dying == Dying;
-    if (int Found = Merit(); Found >= BestMerit && Found != INT_MIN) {
-      Best = Now;
+    if (int Found = Now.merit(); Found >= BestMerit && Found != INT_MIN) {
       BestMerit = Found;
-      Overwritten.clear();
       FirstAfterBest = -1;
-      Fruitless = 0;
     }
   }
   return {BestMerit == INT_MIN ? nullptr : view(), Now.PassedShared};
@@ -261,18 +270,20 @@ Node *Tracer::inRootLanes(Node *Value) {
 
 /// One constant that holds every constant lane, with Length lanes if they fit.
 Node *Tracer::gatherConstants(int Length, int Offset, int *Mask) {
-  SmallVector<Node *, 6> Sources(Now.Count);
-  Node *Only = nullptr;
+  Node *Sources[Frontier::Capacity] = {}, *Only = nullptr;
   int SourceCount = Now.Zeros ? 2 : 0;
-  for (auto [Source, Each] : zip(Sources, Now.leaves())) {
-    if (!Each.Value || !Each.Value->isConstant())
-      continue;
-    Only = Source = inRootLanes(Each.Value);
+  for (int Position : Now.Constants) {
+    Only = Sources[Position] = inRootLanes(Now.Leaves[Position].Value);
     ++SourceCount;
-    if (!Source || !Source->isConstant())
+    if (!Only || !Only->isConstant())
       return nullptr;
   }
   bool AsItIs = SourceCount == 1 && Only->Shape == Length;
+  // The backend knows an interleaving only while each lane keeps its position.
+  bool KeepsPositions =
+      SourceCount == 1 && all_of(Origins, [&](Origin From) {
+        return From.Leaf < 0 || !Sources[From.Leaf] || From.Position < Length;
+      });
 
   SmallVector<Lane, 16> Lanes;
   bool InPlace = Length == Root->Shape;
@@ -281,7 +292,9 @@ Node *Tracer::gatherConstants(int Length, int Offset, int *Mask) {
       continue;
     Lane Value =
         From.Leaf < 0 ? Lane{} : Sources[From.Leaf]->Lanes[From.Position];
-    size_t Place = InPlace ? Position : find(Lanes, Value) - Lanes.begin();
+    size_t Place = InPlace          ? Position
+                   : KeepsPositions ? From.Position
+                                    : find(Lanes, Value) - Lanes.begin();
     Mask[Position] =
         Offset + (AsItIs ? From.Position : static_cast<int>(Place));
     if (AsItIs)
@@ -301,59 +314,49 @@ Node *Tracer::gatherConstants(int Length, int Offset, int *Mask) {
 
 Node *Tracer::view() {
   struct Shown {
-    Node *Value;
-    int Leaf;
-  };
-  SmallVector<Shown, 2> Leaves;
-  bool HasConstants = Now.Zeros;
-  for (auto [Position, Each] : enumerate(Now.leaves())) {
-    if (Each.Value && Each.Value->isConstant())
-      HasConstants = true;
-    else if (Each.Value && !Leaves
-                                .emplace_back(Shown{inRootLanes(Each.Value),
-                                                    static_cast<int>(Position)})
-                                .Value)
+    Node *Value = nullptr;
+    int Leaf = INT_MAX;
+  } First, Second;
+  for (int Position : LeafSet{Now.Used.Bits & ~Now.Constants.Bits}) {
+    Node *Value = inRootLanes(Now.Leaves[Position].Value);
+    if (!Value)
       return nullptr;
+    (First.Value ? Second : First) = {Value, Position};
   }
-  if (Leaves.size() == 2) {
-    auto Rank = [&](const Shown &Each) {
-      const auto *Given = dyn_cast_or_null<llvm::Argument>(Each.Value->IR);
-      return std::tuple(-Each.Value->Shape, Each.Value != Root->Operands[0],
-                        Each.Value == Root->Operands[1],
-                        Given ? Given->getArgNo() : UINT_MAX,
-                        Now.Leaves[Each.Leaf].First);
-    };
-    if (Rank(Leaves[1]) < Rank(Leaves[0]))
-      std::swap(Leaves[0], Leaves[1]);
-  }
+  auto Rank = [&](const Shown &Each) {
+    const auto *Given = dyn_cast_or_null<llvm::Argument>(Each.Value->IR);
+    return std::tuple(-Each.Value->Shape, Each.Value != Root->Operands[0],
+                      Each.Value == Root->Operands[1],
+                      Given ? Given->getArgNo() : UINT_MAX,
+                      Now.Leaves[Each.Leaf].First);
+  };
+  if (Second.Value && Rank(Second) < Rank(First))
+    std::swap(First, Second);
 
-  Node *View = Build.blank(0, *Root);
   int *Mask = Build.mask(Origins.size());
   std::fill_n(Mask, Origins.size(), -1);
-  if (HasConstants) {
+  if (Now.Constants.Bits || Now.Zeros) {
     // Beside a vector it takes that one's length, and else the root's.
-    bool Follows = !Leaves.empty() && Leaves[0].Value->Shape;
-    Node *Constants =
-        gatherConstants(Follows ? Leaves[0].Value->Shape : Root->Shape,
-                        Follows ? Leaves[0].Value->Shape : 0, Mask);
-    if (!Constants)
+    int Beside = First.Value ? First.Value->Shape : 0;
+    Second = {gatherConstants(Beside ? Beside : Root->Shape, Beside, Mask)};
+    if (!Second.Value)
       return nullptr;
-    Leaves.insert(Follows ? Leaves.end() : Leaves.begin(),
-                  {Constants, INT_MAX});
+    if (!Beside)
+      std::swap(First, Second);
   }
-  while (Leaves.size() < 2)
-    Leaves.push_back(
-        {Build.splat(Leaves.empty() ? *Root : *Leaves[0].Value, PoisonLane),
-         INT_MAX});
+  if (!First.Value)
+    First.Value = Nodes.poison(Root->Ty);
+  if (!Second.Value)
+    Second.Value = Nodes.poison(First.Value->Ty);
 
-  int Split = static_cast<int>(Leaves[0].Value->length());
+  int Split = static_cast<int>(First.Value->length());
   for (auto [Position, From] : enumerate(Origins))
-    if (From.Leaf == Leaves[0].Leaf)
-      Mask[Position] = From.Position;
-    else if (From.Leaf == Leaves[1].Leaf)
-      Mask[Position] = Split + From.Position;
-  View->Operands[0] = Leaves[0].Value;
-  View->Operands[1] = Leaves[1].Value;
+    Mask[Position] = From.Leaf == First.Leaf    ? From.Position
+                     : From.Leaf == Second.Leaf ? Split + From.Position
+                                                : Mask[Position];
+  Node *View = Build.blank(0, *Root);
+  View->Operands[0] = First.Value;
+  View->Operands[1] = Second.Value;
   View->Mask = Mask;
   return View;
 }

@@ -6,6 +6,8 @@
 
 #include "runtime/Builder.h"
 
+#include "llvm/ADT/bit.h"
+
 namespace lanefold {
 
 struct Trace {
@@ -20,9 +22,19 @@ public:
   Tracer(Graph &Nodes, Builder &Build) : Nodes(Nodes), Build(Build) {}
 
   bool canTrace(Node *Of) {
-    return Of->Op == Nodes.Rules.Bitcast
-               ? Of->Op && Of->Shape >= 0 && Nodes.operand(Of, 0)->Shape >= 0
-               : Nodes.isLaneMove(Of);
+    // Constants stay constant, so what was once a lane move stays one.
+    return Of->Traceable ||
+           (Of->Op && (Of->Traceable = Of->Op == Nodes.Rules.Bitcast
+                                           ? Of->Shape >= 0
+                                           : Nodes.isLaneMove(Of)));
+  }
+  /// Whether the view of Of could be anything but Of itself.
+  bool isWorthTracing(Node *Of) {
+    if (!canTrace(Of))
+      return false;
+    Node *From = Nodes.operand(Of, 0);
+    return Of->Op != Nodes.Rules.Bitcast || From->Ty == Of->Ty ||
+           canTrace(From);
   }
   /// Lanes outside Demanded are left poison.
   Trace trace(Node *From, LaneSet Demanded, bool ThroughShared);
@@ -34,6 +46,11 @@ private:
     int Leaf, Position;
   };
 
+  struct Before {
+    int Lane;
+    Origin Was;
+  };
+
   struct Leaf {
     Node *Value;
     /// How many of the root's lanes it holds, and a bound below on the first.
@@ -42,33 +59,52 @@ private:
     unsigned DyingUses;
     /// Each lane that it holds is at its own position.
     bool InPlace;
-    bool Final;
+  };
+
+  /// Positions in Frontier::Leaves.
+  struct LeafSet {
+    unsigned Bits = 0;
+
+    void set(int Leaf, bool In) {
+      Bits = (Bits & ~(1U << Leaf)) | unsigned{In} << Leaf;
+    }
+    bool has(int Leaf) const { return Bits >> Leaf & 1; }
+
+    // A set is its own iterator.
+    LeafSet begin() const { return *this; }
+    static LeafSet end() { return {}; }
+    int operator*() const { return llvm::countr_zero(Bits); }
+    void operator++() { Bits &= Bits - 1; }
+    bool operator==(const LeafSet &) const = default;
   };
 
   /// All that changes as the trace goes deeper, but for Origins.
   struct Frontier {
-    /// Those with no Value are free.
-    std::array<Leaf, 10> Leaves;
-    size_t Count = 0;
+    static constexpr int Capacity = 10;
+    std::array<Leaf, Capacity> Leaves;
+    /// The leaves in use; and of those the constants, those of another element
+    /// type than the root, and those that may still be expanded.
+    LeafSet Used, Constants, Casts, Open;
     int Dying = 0, Zeros = 0;
     bool PassedShared = false;
 
-    llvm::MutableArrayRef<Leaf> leaves() { return {Leaves.data(), Count}; }
-    llvm::ArrayRef<Leaf> leaves() const { return {Leaves.data(), Count}; }
+    /// How many of Among are not constant, and one more for all constants.
+    int width(unsigned Among) const {
+      return llvm::popcount(Among & ~Constants.Bits) +
+             int{Constants.Bits || Zeros};
+    }
+    int merit() const;
   };
 
-  struct Census {
-    int Leaves = 0, Final = 0, Casts = 0;
-  };
-
+  void setLeaf(int Position, Node *Value);
+  void dropLeaf(int Position);
+  int findLeaf(const Node *Value) const;
   int leafFor(Node *Value);
-  Census census() const;
   int nextLeaf(bool ThroughShared);
   bool expand(int Expanded);
-  bool expandPatch(int Expanded, Node *Move, int (&Into)[Node::MostOperands]);
+  bool expandInPlace(int Expanded, Node *Move);
   bool sourceOf(Node *Move, int Position, LaneSource &Found) const;
-  void move(int RootLane, const LaneSource &To, Node *Move,
-            int (&Into)[Node::MostOperands]);
+  bool moveLanes(int Expanded, Node *Move, int First, int Count);
   void restore(const Frontier &Best);
   Node *inRootLanes(Node *Value);
   Node *gatherConstants(int Length, int Offset, int *Mask);
@@ -80,7 +116,7 @@ private:
   Frontier Now;
   llvm::SmallVector<Origin, 64> Origins;
   /// The entries of Origins overwritten since the best frontier so far.
-  llvm::SmallVector<std::pair<int, Origin>, 64> Overwritten;
+  llvm::SmallVector<Before, 64> Overwritten;
 };
 
 } // namespace lanefold

@@ -4,16 +4,19 @@
 // at its end before any link is looked at, and each value's users are settled
 // by the time its demand is needed. Costs and demand depend on neighbours that
 // can be far off, so only a sweep that changes nothing ends the run.
+//
+// A long function is swept in windows, and has nodes for only one at a time.
 
 #include "runtime/Engine.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
 namespace lanefold {
+
+constexpr size_t FuelPerRoot = 32, SpareFuel = 64;
 
 void Engine::start(Function &F, CostSource Costs) {
   Nodes.start(F);
@@ -23,27 +26,30 @@ void Engine::start(Function &F, CostSource Costs) {
   Dominators.reset();
 }
 
-void Engine::collectRoots() {
+bool Engine::nextWindow(bool KeepNodes) {
   for (Node *Stale : Roots) {
     Stale->Order = 0;
     Stale->HasCost = false;
   }
   Roots.clear();
-  auto Collect = [&](BasicBlock &Block) {
-    for (Instruction &I : Block)
-      if (Nodes.mayMatch(I)) {
-        Roots.push_back(Nodes.node(&I));
-        Roots.back()->Order = Roots.size();
-      }
-  };
-  Function &F = Nodes.function();
-  if (succ_empty(&F.getEntryBlock())) {
-    Collect(F.getEntryBlock());
-    return;
+  if (!KeepNodes)
+    Nodes.start(Nodes.function());
+  bool Erased = false;
+  while (!Pending.isDone() && Roots.size() < WindowRoots) {
+    Instruction &I = Pending.take();
+    // No operand has a node yet that counts this use.
+    if (!KeepNodes && I.use_empty() && !I.getType()->isVoidTy() &&
+        !isa<PHINode>(I) && isInstructionTriviallyDead(&I)) {
+      erase(I);
+      Erased = true;
+    } else if (Nodes.mayMatch(I)) {
+      Roots.push_back(Nodes.root(I));
+    }
   }
-  // This leaves out unreachable blocks, where an instruction may use itself.
-  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
-    Collect(*Block);
+  std::reverse(Roots.begin(), Roots.end());
+  for (auto [Position, Each] : enumerate(Roots))
+    Each->Order = Position + 1;
+  return Erased;
 }
 
 void Engine::enqueue(Node *Changed) {
@@ -51,8 +57,7 @@ void Engine::enqueue(Node *Changed) {
     Queue.push_back(Changed);
 }
 
-bool Engine::sweep(bool Thorough) {
-  MayTry = Requeues = Thorough;
+bool Engine::sweepWindow() {
   Queue = Roots;
   for (Node *Each : Queue)
     Each->Queued = true;
@@ -85,20 +90,31 @@ bool Engine::sweep(bool Thorough) {
     for (Node *New : Created)
       enqueue(New);
   }
-  if (Changed)
-    collectRoots();
+  return Changed;
+}
+
+bool Engine::sweep(bool Thorough) {
+  MayTry = Requeues = Thorough;
+  Pending.rewind();
+  bool Changed = false;
+  for (bool IsFirst = true; Fuel && !Pending.isDone(); IsFirst = false) {
+    Changed |= nextWindow(Thorough && IsFirst && FitsOneWindow);
+    FitsOneWindow = IsFirst;
+    if (!Thorough && !Once)
+      Fuel += FuelPerRoot * Roots.size();
+    Changed |= sweepWindow();
+  }
   return Changed;
 }
 
 bool Engine::run(Function &F, CostSource Costs) {
   if (F.hasOptNone() || none_of(instructions(F), [&](const Instruction &I) {
-        return Nodes.mayMatch(I);
+        return Nodes.mayMatch(I, 1);
       }))
     return false;
   start(F, Costs);
-  collectRoots();
-  constexpr size_t FuelPerRoot = 32, SpareFuel = 64;
-  Fuel = Once ? 1 : FuelPerRoot * Roots.size() + SpareFuel;
+  Pending.start(F);
+  Fuel = Once ? 1 : SpareFuel;
   // Trials are dear, so they wait until the plain rules have thinned the code.
   bool Changed = sweep(false);
   while (Fuel && sweep(true))
@@ -115,7 +131,7 @@ Value *Engine::combine(Instruction &I, CostSource Costs,
     return nullptr;
   start(F, Costs);
   MayTry = true;
-  Node *Old = Nodes.node(&I);
+  Node *Old = Nodes.root(I);
   Node *Result = rewrite(Old);
   if (!Result)
     return nullptr;

@@ -7,6 +7,8 @@
 #include "cli/exec/Survive.h"
 #include "cli/exec/Targets.h"
 #include "grammar/ReadPair.h"
+#include "runtime/Walk.h"
+#include "tests/differential/Padding.h"
 #include "tests/differential/RandomFunction.h"
 #include "tests/differential/Shrink.h"
 #include "verify/Prove.h"
@@ -129,6 +131,10 @@ private:
       reportFatalInternalError("function " + Twine(Number) + " is not valid");
 
     ++Counts.Functions;
+    PaddingRoots =
+        Draw.percent(15)
+            ? WindowRoots - 1 - Draw.below(Before.getInstructionCount())
+            : 0;
     auto Due = [&](unsigned Every) { return Every && Number % Every == 0; };
     constexpr unsigned Rounds = 6, RoundsToShrink = 40;
     Finding Found = check(Before, Pass,
@@ -156,6 +162,11 @@ private:
     return false;
   }
 
+  PassRun runPadded(LoadedPass &Pass, Function &F) const {
+    Padding Meanwhile(F, PaddingRoots);
+    return Pass.run(F);
+  }
+
   static std::string textOf(const Function &F) {
     std::string Text;
     raw_string_ostream(Text) << F;
@@ -167,7 +178,7 @@ private:
     Function &After = copyOf(Before, "tgt");
     PassRun Did;
     Finding Found;
-    if (std::string Crash = crashOf([&] { Did = Pass.run(After); });
+    if (std::string Crash = crashOf([&] { Did = runPadded(Pass, After); });
         !Crash.empty())
       Found = {"the pass crashes: " + Crash, ""};
     else
@@ -207,7 +218,7 @@ private:
 
     Function &Again = copyOf(After, "again");
     scope_exit Erase([&] { Again.eraseFromParent(); });
-    PassRun Second = Pass.run(Again);
+    PassRun Second = runPadded(Pass, Again);
     if (Second.Changed)
       return {"a second run changes it",
               "  second run: " + join(Second.Fired, ", ") + "\n"};
@@ -247,6 +258,7 @@ private:
   Executor Run;
   std::vector<Intrinsic::ID> X86Calls;
   Tally Counts;
+  unsigned PaddingRoots = 0;
 };
 
 Status fuzz() {

@@ -75,9 +75,14 @@ public:
                      llvm::function_ref<llvm::StringRef(llvm::StringRef)>);
 
 private:
+  const llvm::TargetTransformInfo &
+  costsFor(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
+
   const RuleSet *Rules;
   Options Chosen;
   Combiner Combining;
+  /// The name of the last function whose cost model was asked for.
+  std::string LastPriced;
 };
 
 /// Registers the pass under the name of Rules, and in the default pipelines.

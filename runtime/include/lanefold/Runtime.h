@@ -119,11 +119,12 @@ struct Node : Typed {
   /// With HasDemand, as LaneSet::Words.
   uint64_t *Demand;
   uint64_t FewDemanded;
+  /// Kept only for an instruction, or a node that may become one.
   unsigned Uses;
   /// Grows along a block; 0 if it is not known.
   unsigned Order;
   int Cost;
-  bool HasCost, HasDemand, Simplified, Queued;
+  bool HasCost, HasDemand, Simplified, Queued, Traceable;
 };
 
 /// Where a lane of a lane move comes from.
