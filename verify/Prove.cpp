@@ -70,17 +70,10 @@ private:
                             Claimed.Shapes[Part->Ty.Shape].Known &&
                             Claimed.Elements[Part->Ty.Element].Known);
                   });
-    bool ResultChooses = false;
     forEachTerm(*Claimed.Result, [&](const Term &Part) {
       Ground &= !Part.Inherited && !(Part.Op && Part.InPattern);
-      ResultChooses |= Part.Op && Part.Op->Chooses;
     });
-    // A pair is judged for one use, which lets an undef pass for a choice.
-    return Ground &&
-           (ResultChooses ||
-            none_of(Claimed.Terms, [](const std::unique_ptr<Term> &Part) {
-              return Part->Op && Part->Op->Chooses && !Part->Op->Freezes;
-            }));
+    return Ground;
   }
 
   /// An imported rule stands for a pair or two, and those are decided exactly.

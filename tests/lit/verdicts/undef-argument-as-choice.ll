@@ -1,4 +1,8 @@
 ; RUN: %exits 1 lanefold prove --no-cache %s | FileCheck %s
+; RUN: lanefold import %s > %t.rules
+; RUN: %exits 1 lanefold prove --no-cache %t.rules | FileCheck %s
+; RUN: sed "s/(i32 %%x)/(i32 noundef %%x)/" %s > %t.ll
+; RUN: lanefold prove --no-cache %t.ll
 ; CHECK: is wrong: the value can differ from one use to the next
 ; CHECK-NEXT: with x = undef
 
