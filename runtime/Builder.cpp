@@ -134,7 +134,7 @@ bool Builder::canCall(Node &New, const BindingInfo &Spelling) {
 bool Builder::spell(Node &New) {
   const OperationInfo &Info = Nodes.info(New);
   const Typed *Types[Node::MostOperands + 1];
-  std::copy_n(New.Operands, Info.Arity, Types);
+  copy(New.Operands, Types);
   Types[Info.Arity] = &New;
   if (!Info.Fits(Types) ||
       (Info.Rounds && Nodes.function().hasFnAttribute(Attribute::StrictFP)))
@@ -143,6 +143,9 @@ bool Builder::spell(Node &New) {
     New.Spelling = &Spelling;
     New.Callee = nullptr;
     Type *From = New.Operands[0]->Ty;
+    // Fits has compared the sizes.
+    if (New.Op == Nodes.Rules.Bitcast)
+      return New.Kind != PointerKind && New.Operands[0]->Kind != PointerKind;
     if (Instruction::isCast(Spelling.Opcode))
       return CastInst::castIsValid(
           static_cast<Instruction::CastOps>(Spelling.Opcode), From, New.Ty);
@@ -280,7 +283,8 @@ Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
   if (Op == Nodes.Rules.Bitcast && Operands[0]->Ty == Ty.Ty)
     return Operands[0];
   Node &New = *blank(Op, Ty);
-  copy(Operands, New.Operands);
+  for (unsigned Position = 0; Position < Node::MostOperands; ++Position)
+    New.Operands[Position] = Position < Operands.size() ? Operands[Position] : nullptr;
   New.Flags = Flags & Nodes.info(New).Flags;
   New.Mask = Mask.data();
   if (Op == Nodes.Rules.Phi)

@@ -77,13 +77,16 @@ Node *Engine::materialize(Node *Of, Instruction &Replaced,
   // A splat of a fixed vector is a shuffle from now on.
   bool Respelled =
       isa<ShuffleVectorInst>(Made) && !Info.HasMask && Of->Shape > 0;
-  unsigned Uses = Of->Uses;
-  Of->Forward = Respelled ? Nodes.node(Made) : Nodes.adopt(*Of, Made);
-  Of->Forward->Uses = Uses;
+  return enlist(Of, Respelled ? Nodes.node(Made) : Nodes.adopt(*Of, Made));
+}
+
+Node *Engine::enlist(Node *Proposed, Node *Made) {
+  Proposed->Forward = Made;
+  Made->Uses = Proposed->Uses;
   // What replaces a phi does not stand where the phi stood.
-  Of->Forward->Order = Edges ? 0 : Root->Order;
-  Roots.push_back(Of->Forward);
-  return Created.emplace_back(Of->Forward);
+  Made->Order = Edges ? 0 : Root->Order;
+  Roots.push_back(Made);
+  return Created.emplace_back(Made);
 }
 
 Node *Engine::insert(Node *Result, Node *Old) {
@@ -98,6 +101,40 @@ Node *Engine::insert(Node *Result, Node *Old) {
   return Result;
 }
 
+/// A shuffle that stays one keeps its instruction, and so its name and users.
+void Engine::reshuffle(Node *Old, Node *Result) {
+  auto &Shuffle = *cast<ShuffleVectorInst>(Old->IR);
+  Reported.fired(Books.rules(), Shuffle);
+  Created.clear();
+  OperandList Before = usedBy(Shuffle);
+  for (unsigned Position : {0, 1}) {
+    Node *&Operand = Result->Operands[Position];
+    Operand = materialize(Operand, Shuffle, Shuffle.getIterator());
+    Shuffle.setOperand(Position, Operand->IR);
+  }
+  if (Shuffle.getShuffleMask() != Result->mask())
+    Shuffle.setShuffleMask(Result->mask());
+  Graph::forget(Old);
+  Old->Forward = enlist(Result, Nodes.adopt(*Result, &Shuffle));
+  release(Before, true);
+}
+
+void Engine::commit(Node *Old, Node *Result) {
+  auto &Replaced = *cast<Instruction>(Old->IR);
+  if (Requeues)
+    for (User *Each : Replaced.users())
+      if (Node *Affected = Nodes.existing(Each))
+        enqueue(Affected);
+  if (Nodes.info(*Old).HasMask && !Result->IR && Result->Op == Old->Op &&
+      !isDecorated(Replaced))
+    reshuffle(Old, Result);
+  else
+    replace(Old, insert(Result, Old));
+  eraseDead();
+  for (Node *New : Created)
+    enqueue(New);
+}
+
 void Engine::replace(Node *Old, Node *Result) {
   // A user with a new constant control reads fewer lanes of its other operands.
   if (Result->isConstant())
@@ -109,40 +146,46 @@ void Engine::replace(Node *Old, Node *Result) {
   if (Edges)
     Result->Uses += std::exchange(Old->Uses, 0);
   Old->Forward = Result;
-  eraseDead(Old, !Edges);
+  Dead.emplace_back(Old, !Edges);
 }
 
-void Engine::erase(Instruction &Dead) {
-  if (Dead.isUsedByMetadata())
-    salvageDebugInfo(Dead);
-  Pending.forget(Dead);
-  Dead.eraseFromParent();
+void Engine::erase(Instruction &Unused) {
+  if (Unused.isUsedByMetadata())
+    salvageDebugInfo(Unused);
+  Pending.forget(Unused);
+  Unused.eraseFromParent();
 }
 
-/// With Released, the ledger has already given up the uses of what it saw die.
-void Engine::eraseDead(Node *First, bool Released) {
-  SmallVector<std::pair<Node *, bool>, 16> Dead{{First, Released}};
+Engine::OperandList Engine::usedBy(Instruction &User) {
+  OperandList Operands;
+  for (Value *Each : User.operand_values())
+    if (isa<Instruction>(Each))
+      Operands.push_back(Nodes.node(Each));
+  return Operands;
+}
+
+/// Each of Operands has just lost a use in the IR.
+void Engine::release(ArrayRef<Node *> Operands, bool Counted) {
+  for (auto [Position, Operand] : enumerate(Operands)) {
+    Operand->Uses -= !Counted;
+    forgetDemand(Nodes, Operand);
+    auto *Used = cast<Instruction>(Operand->IR);
+    if (!Used->use_empty())
+      enqueue(Operand);
+    else if (!is_contained(Operands.take_front(Position), Operand) &&
+             (Operand->Is == Node::Applied || isInstructionTriviallyDead(Used)))
+      Dead.emplace_back(Operand, Counted && Books.isDead(*Operand));
+  }
+}
+
+void Engine::eraseDead() {
   while (!Dead.empty()) {
     auto [Gone, Counted] = Dead.pop_back_val();
-    auto *I = cast<Instruction>(Gone->IR);
-    SmallVector<Node *, Node::MostOperands> Operands;
-    for (Value *Each : I->operand_values())
-      if (isa<Instruction>(Each))
-        Operands.push_back(Nodes.node(Each));
+    auto &I = *cast<Instruction>(Gone->IR);
+    OperandList Operands = usedBy(I);
     Graph::forget(Gone);
-    erase(*I);
-    for (auto [Position, Operand] : enumerate(Operands)) {
-      Operand->Uses -= !Counted;
-      forgetDemand(Nodes, Operand);
-      auto *Used = cast<Instruction>(Operand->IR);
-      if (!Used->use_empty())
-        enqueue(Operand);
-      else if (!is_contained(ArrayRef(Operands).take_front(Position),
-                             Operand) &&
-               (Operand->Is == Node::Applied ||
-                isInstructionTriviallyDead(Used)))
-        Dead.emplace_back(Operand, Counted && Books.isDead(*Operand));
-    }
+    erase(I);
+    release(Operands, Counted);
   }
 }
 

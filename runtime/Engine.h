@@ -55,15 +55,21 @@ private:
   bool isAvailableAfterPhis(const Node &Leaf);
 
   // Commit.cpp
+  using OperandList = llvm::SmallVector<Node *, Node::MostOperands>;
+  void commit(Node *Old, Node *Result);
+  void reshuffle(Node *Old, Node *Result);
   /// Puts Result's proposed nodes into the IR, and lists them in Created.
   Node *insert(Node *Result, Node *Root);
   /// Moves an instruction that a result reuses up, if it comes after the root.
   void hoist(Node *Reused, llvm::BasicBlock::iterator Where);
   Node *materialize(Node *Of, llvm::Instruction &Root,
                     llvm::BasicBlock::iterator Where);
-  void replace(Node *Root, Node *Result);
-  void erase(llvm::Instruction &Dead);
-  void eraseDead(Node *Dead, bool Released);
+  Node *enlist(Node *Proposed, Node *Made);
+  void replace(Node *Old, Node *Result);
+  OperandList usedBy(llvm::Instruction &User);
+  void release(llvm::ArrayRef<Node *> Operands, bool Counted);
+  void erase(llvm::Instruction &Unused);
+  void eraseDead();
 
   const RuleSet &Rules;
   Graph Nodes;
@@ -87,6 +93,8 @@ private:
   /// Roots has every node that has an Order.
   std::vector<Node *> Roots, Queue;
   llvm::SmallVector<Node *, 8> Created;
+  /// To be erased, each with whether the ledger has given up its operands.
+  llvm::SmallVector<std::pair<Node *, bool>, 16> Dead;
   bool Requeues = false;
   size_t Fuel = 0;
 

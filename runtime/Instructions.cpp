@@ -144,6 +144,9 @@ bool isDecorated(const Instruction &I) {
   for (AttributeList Given :
        {Call->getAttributes(),
         Callee ? Callee->getAttributes() : AttributeList()}) {
+    // The first set is the function's.
+    if (Given.getNumAttrSets() <= 1)
+      continue;
     if (SaysMore(Given.getRetAttrs()))
       return true;
     for (unsigned Position = 0; Position < Call->arg_size(); ++Position)

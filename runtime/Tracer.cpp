@@ -334,7 +334,6 @@ Node *Tracer::view() {
     std::swap(First, Second);
 
   int *Mask = Build.mask(Origins.size());
-  std::fill_n(Mask, Origins.size(), -1);
   if (Now.Constants.Bits || Now.Zeros) {
     // Beside a vector it takes that one's length, and else the root's.
     int Beside = First.Value ? First.Value->Shape : 0;
@@ -353,7 +352,7 @@ Node *Tracer::view() {
   for (auto [Position, From] : enumerate(Origins))
     Mask[Position] = From.Leaf == First.Leaf    ? From.Position
                      : From.Leaf == Second.Leaf ? Split + From.Position
-                                                : Mask[Position];
+: From.Leaf == Origin::Poison ? -1 : Mask[Position];
   Node *View = Build.blank(0, *Root);
   View->Operands[0] = First.Value;
   View->Operands[1] = Second.Value;

@@ -71,7 +71,8 @@ bool Engine::sweepWindow() {
       continue;
     if (!Next->Uses) {
       if (Next->Is == Node::Applied) {
-        eraseDead(Next, false);
+        Dead.emplace_back(Next, false);
+        eraseDead();
         Changed = true;
       }
       continue;
@@ -81,14 +82,7 @@ bool Engine::sweepWindow() {
       continue;
     Changed = true;
     --Fuel;
-    Result = insert(Result, Next);
-    if (Requeues)
-      for (User *Each : Next->IR->users())
-        if (Node *Affected = Nodes.existing(Each))
-          enqueue(Affected);
-    replace(Next, Result);
-    for (Node *New : Created)
-      enqueue(New);
+    commit(Next, Result);
   }
   return Changed;
 }
