@@ -284,7 +284,8 @@ Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
     return Operands[0];
   Node &New = *blank(Op, Ty);
   for (unsigned Position = 0; Position < Node::MostOperands; ++Position)
-    New.Operands[Position] = Position < Operands.size() ? Operands[Position] : nullptr;
+    New.Operands[Position] =
+        Position < Operands.size() ? Operands[Position] : nullptr;
   New.Flags = Flags & Nodes.info(New).Flags;
   New.Mask = Mask.data();
   if (Op == Nodes.Rules.Phi)

@@ -79,6 +79,9 @@ InstructionCost shuffleCost(const TTI &Target, const Node &Of) {
   if (Single && ShuffleVectorInst::isExtractSubvectorMask(Mask, Length, Start))
     return Target.getShuffleCost(TTI::SK_ExtractSubvector, To, From, {},
                                  Throughput, Start, To);
+  // The backend builds such a vector lane by lane.
+  if (Of.Shape > Length && Of.Shape % Length)
+    return Of.Shape;
   // Any other change of length is priced as a permute of the longer type.
   for (int &Entry : Mask)
     if (Entry >= Length && Of.Shape > Length)
@@ -168,6 +171,8 @@ int Costs::lookUp(Node *Applied) {
   const OperationInfo &Info = Nodes.info(*Applied);
   if (!Applied->Spelling->Opcode && Nodes.isLaneMove(Applied))
     return BlindingCost;
+  if (isFree(*Applied))
+    return 0;
   // x86 aborts on some scalable types.
   auto IsPriced = [](const Node &Of) {
     return Of.Shape >= 0 && Of.Shape <= LongestPriced && Of.Bits <= 128;

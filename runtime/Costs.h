@@ -4,6 +4,7 @@
 #define LANEFOLD_RUNTIME_COSTS_H
 
 #include "runtime/Graph.h"
+#include "runtime/Interleaving.h"
 
 namespace llvm {
 class TargetTransformInfo;
@@ -27,6 +28,11 @@ public:
     Source = From;
     Target.reset();
     Model = nullptr;
+  }
+  /// Whether it is a shuffle that becomes part of a store.
+  bool isFree(const Node &Applied) const {
+    return Applied.IR && Nodes.info(Applied).HasMask &&
+           isPartOfStore(*llvm::cast<llvm::ShuffleVectorInst>(Applied.IR));
   }
   int of(Node *Applied) {
     if (!Applied->HasCost) {

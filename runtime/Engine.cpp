@@ -130,8 +130,7 @@ bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
     SaveAndRestore Allowed(Enabled);
     simplifyProposed(Result);
   }
-  if (Accepted &&
-      (Info.Canonical || Once || Books.pays(Before, !Subject->Shape)))
+  if (Accepted && (Info.Canonical || Once || Books.pays(Before, *Subject)))
     return true;
   Books.takeBack(Before);
   if (Subject == Root)

@@ -1,6 +1,7 @@
 #include "runtime/Graph.h"
 
 #include "runtime/Instructions.h"
+#include "runtime/Interleaving.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
@@ -193,8 +194,9 @@ bool Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   const BindingInfo &Spelling = *As.Spelling;
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
   auto *Call = dyn_cast<CallInst>(&I);
+  // A load stays structured only while all its shuffles keep their form.
   if (Shuffle &&
-      (Info.HasMask ? Into.Shape < 0
+      (Info.HasMask ? Into.Shape < 0 || isPartOfLoad(*Shuffle)
                     : Into.Shape > 0 || Shuffle->getMaskValue(0) != 0))
     return false;
   if (Call) {

@@ -109,7 +109,8 @@ bool Ledger::costsLess(const Mark &From, bool OrTheSame) {
   return Saved > 0 || (Saved == 0 && OrTheSame);
 }
 
-bool Ledger::pays(const Mark &From, bool IsScalar) {
+bool Ledger::pays(const Mark &From, const Node &Replaced) {
+  bool IsScalar = !Replaced.Shape;
   const Balance &Before = From.Sum;
   if (Sum.Births == Before.Births)
     return Sum.Deaths > Before.Deaths;
@@ -122,7 +123,7 @@ bool Ledger::pays(const Mark &From, bool IsScalar) {
   // several go they are not worth asking for.
   if ((Added < 0 || Sum.Operands < Before.Operands) &&
       Sum.Moves - Before.Moves == Added &&
-      Sum.Computations == Before.Computations)
+      Sum.Computations == Before.Computations && !Prices.isFree(Replaced))
     return true;
   // On a tie a scalar is taken from an earlier vector: the later one may die
   // when its other users have done the same.

@@ -63,7 +63,8 @@ CombinerPass::CombinerPass(const RuleSet &Rules, Options Given)
 const TargetTransformInfo &
 CombinerPass::costsFor(Function &F, FunctionAnalysisManager &Analyses) {
   Function *Earlier = F.getParent()->getFunction(LastPriced);
-  if (Earlier && (Earlier->getAttributes().getFnAttrs() == F.getAttributes().getFnAttrs() ||
+  if (Earlier && (Earlier->getAttributes().getFnAttrs() ==
+                      F.getAttributes().getFnAttrs() ||
                   targetOf(*Earlier) == targetOf(F)))
     if (auto *Known = Analyses.getCachedResult<TargetIRAnalysis>(*Earlier))
       return *Known;

@@ -350,9 +350,10 @@ Node *Tracer::view() {
 
   int Split = static_cast<int>(First.Value->length());
   for (auto [Position, From] : enumerate(Origins))
-    Mask[Position] = From.Leaf == First.Leaf    ? From.Position
-                     : From.Leaf == Second.Leaf ? Split + From.Position
-: From.Leaf == Origin::Poison ? -1 : Mask[Position];
+    Mask[Position] = From.Leaf == First.Leaf       ? From.Position
+                     : From.Leaf == Second.Leaf    ? Split + From.Position
+                     : From.Leaf == Origin::Poison ? -1
+                                                   : Mask[Position];
   Node *View = Build.blank(0, *Root);
   View->Operands[0] = First.Value;
   View->Operands[1] = Second.Value;
