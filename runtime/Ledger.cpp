@@ -115,15 +115,17 @@ bool Ledger::pays(const Mark &From, const Node &Replaced) {
   if (Sum.Births == Before.Births)
     return Sum.Deaths > Before.Deaths;
   int Added = Sum.Instructions - Before.Instructions;
-  // Taking lanes as scalars is often free. Were a vector allowed to grow as
-  // well, the case below would shrink it again.
+  bool OnlyMoves = Sum.Computations == Before.Computations;
+  // Taking lanes as scalars is often free. But what the tracer could shrink
+  // again without a price must not grow.
   if (Added > 0)
-    return IsScalar && costsLess(From, false);
+    return IsScalar && !(OnlyMoves && Replaced.Traceable) &&
+           costsLess(From, false);
   // The backend merges lane moves too, so their prices are rough, and where
   // several go they are not worth asking for.
   if ((Added < 0 || Sum.Operands < Before.Operands) &&
       Sum.Moves - Before.Moves == Added &&
-      Sum.Computations == Before.Computations && !Prices.isFree(Replaced))
+      OnlyMoves && !Prices.isFree(Replaced))
     return true;
   // On a tie a scalar is taken from an earlier vector: the later one may die
   // when its other users have done the same.
