@@ -121,11 +121,10 @@ bool Ledger::pays(const Mark &From, const Node &Replaced) {
   if (Added > 0)
     return IsScalar && !(OnlyMoves && Replaced.Traceable) &&
            costsLess(From, false);
-  // The backend merges lane moves too, so their prices are rough, and where
-  // several go they are not worth asking for.
+  // The backend merges lane moves too, so their prices are rough, and are not
+  // worth asking for where the moves get no more and the whole gets less.
   if ((Added < 0 || Sum.Operands < Before.Operands) &&
-      Sum.Moves - Before.Moves == Added &&
-      OnlyMoves && !Prices.isFree(Replaced))
+      Sum.Moves <= Before.Moves && OnlyMoves && !Prices.isFree(Replaced))
     return true;
   // On a tie a scalar is taken from an earlier vector: the later one may die
   // when its other users have done the same.
