@@ -106,7 +106,8 @@ class Bench:
         """Ten times the input"""
         kinds: list[tuple[str, Callable[[random.Random, int, int], str], int, int]] = [
             ("steps in a function", workloads.lane_work, 14, 1000),
-            ("lanes in an insert chain", workloads.insert_chains, 100, 102),
+            ("lanes in 10 insert chains", workloads.insert_chains, 10, 102),
+            ("lanes in 100 insert chains", workloads.insert_chains, 100, 102),
             ("users of one value", workloads.many_users, 14, 1000),
         ]
         for what, make, functions, size in kinds:

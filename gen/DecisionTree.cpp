@@ -34,7 +34,45 @@ static bool canBothPass(const Row &A, const Row &B) {
   });
 }
 
-std::vector<Decision> decide(std::vector<Row> Rows) {
+/// Whether rules that test Subject and rules that do not come by turns so often
+/// that each would get a switch of its own.
+static bool alternate(const Path &Subject, const std::vector<Row> &Rows) {
+  constexpr int MostTurns = 32;
+  int Turns = 0;
+  bool Tested = true;
+  for (const Row &Each : Rows)
+    if (!Each.Attempt.empty() && Each.Tests.contains(Subject) != Tested) {
+      Tested = !Tested;
+      ++Turns;
+    }
+  return Turns > MostTurns;
+}
+
+static std::vector<Decision> decide(std::vector<Row> Rows,
+                                    std::set<Path> Screened);
+
+/// One test that rules out all the rules that test Subject, where none can
+/// pass.
+static Decision screen(const Path &Subject, std::vector<Row> Rows,
+                       std::set<Path> Screened) {
+  Screened.insert(Subject);
+  std::set<int> Codes;
+  std::vector<Row> Others;
+  for (const Row &Each : Rows)
+    if (auto Test = Each.Tests.find(Subject); Test != Each.Tests.end())
+      Codes.insert(Test->second.begin(), Test->second.end());
+    else
+      Others.push_back(Each);
+  return {"",
+          Subject,
+          {{Codes, decide(std::move(Rows), Screened)}},
+          decide(std::move(Others), Screened)};
+}
+
+static std::vector<Decision> decide(std::vector<Row> Rows,
+                                    std::set<Path> Screened) {
+  // Each screen can double the code.
+  constexpr size_t MostScreens = 2;
   std::vector<Decision> Steps;
   for (Row &First : Rows) {
     if (First.Attempt.empty())
@@ -44,6 +82,11 @@ std::vector<Decision> decide(std::vector<Row> Rows) {
       continue;
     }
     Path Subject = First.Tests.begin()->first;
+    if (Screened.size() < MostScreens && !Screened.contains(Subject) &&
+        alternate(Subject, Rows)) {
+      Steps.push_back(screen(Subject, std::move(Rows), std::move(Screened)));
+      break;
+    }
     std::vector<Row> Testing;
     std::vector<const Row *> Left;
     for (Row &Each : Rows)
@@ -57,6 +100,10 @@ std::vector<Decision> decide(std::vector<Row> Rows) {
     Steps.push_back(switchOn(Subject, Testing));
   }
   return Steps;
+}
+
+std::vector<Decision> decide(std::vector<Row> Rows) {
+  return decide(std::move(Rows), {});
 }
 
 } // namespace lanefold

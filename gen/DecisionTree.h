@@ -35,6 +35,7 @@ struct Decision {
   std::string Attempt;
   Path Subject;
   std::vector<Case> Cases;
+  std::vector<Decision> Otherwise;
 };
 
 /// What to do, in order, until an attempt succeeds.

@@ -268,18 +268,21 @@ private:
         continue;
       }
       Text += "switch (" + nodeAt(Step.Subject) + "->code()) {\n";
-      for (const Decision::Case &Each : Step.Cases) {
-        for (int Op : Each.Codes)
-          Text += "case " + label(Op) + ":\n";
-        std::string Then = statements(Each.Then, Prefix);
+      auto Branch = [&](const std::vector<Decision> &Taken) {
+        std::string Then = statements(Taken, Prefix);
         constexpr size_t LongestInline = 12;
         if (StringRef(Then).count('\n') > LongestInline) {
           std::string Name = Prefix + utostr(Functions.size());
           Then = callOf(function(Name, Then));
         }
-        Text += indented(Then + "break;");
+        return indented(Then + "break;");
+      };
+      for (const Decision::Case &Each : Step.Cases) {
+        for (int Op : Each.Codes)
+          Text += "case " + label(Op) + ":\n";
+        Text += Branch(Each.Then);
       }
-      Text += "default:\n  break;\n}\n";
+      Text += "default:\n" + Branch(Step.Otherwise) + "}\n";
     }
     return Text;
   }
