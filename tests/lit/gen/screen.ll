@@ -5,8 +5,9 @@
 ; RUN:   echo "rule right$k { shuffle(_, x @ mul(_: <2 x i8>, $k), [2, 3]) => x }"; \
 ; RUN: done > %t.rules
 ; RUN: lanefold gen %t.rules -o %t.cpp
-; RUN: grep -A1 '^ *default:' %t.cpp | FileCheck %s --check-prefix=CODE
-; CODE: if (match
+; RUN: grep -A1 '^  default:' %t.cpp | FileCheck %s --check-prefix=CODE
+; CODE:      switch (M.operand(N, 1)->code())
+; CODE-NOT:  switch (M.operand(N, 1)->code())
 ; RUN: lanefold build %t.rules -o %t.so
 ; RUN: opt -load-pass-plugin %t.so -passes=lanefold -S %s | FileCheck %s
 
