@@ -366,7 +366,7 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
   if (Formula.isFalse())
     return {true, std::nullopt};
   auto Steps = static_cast<unsigned>(Budget);
-  constexpr unsigned FirstTry = 15'000;
+  constexpr unsigned FirstTry = 30'000;
   Answer Found = UsesBits ? run(Z3_mk_simple_solver(Context), Formula, FirstTry)
                           : runInScope(Formula, FirstTry);
   constexpr unsigned FewQueries = 16;
