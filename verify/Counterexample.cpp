@@ -3,6 +3,7 @@
 #include "grammar/WritePair.h"
 #include "verify/Witness.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>
@@ -171,6 +172,33 @@ SmallVector<Smt> plainInputs(Encoder &Pair) {
   if (Distinct.isTrue())
     return {Defined};
   return {Defined && Distinct, Distinct, Defined};
+}
+
+SmallVector<Smt> cornerInputs(Encoder &Pair) {
+  constexpr unsigned Corners = 5;
+  Solver &Z = Pair.solver();
+  SmallVector<Smt> Wishes;
+  for (unsigned Choice = 0; Choice < Corners * Corners; ++Choice) {
+    Smt Fixed = Z.boolean(true);
+    unsigned Next = Choice % Corners;
+    forEachInputLane(Pair, [&](const Term &Input, unsigned Lane, Value Is) {
+      Scalar Element = *Pair.rule().Elements[Input.Ty.Element].Known;
+      if (Element.kind() != FloatKind)
+        return;
+      const fltSemantics &Format = Element.semantics();
+      std::array<APFloat, Corners> Values{
+          APFloat::getSNaN(Format), APFloat::getZero(Format),
+          APFloat::getZero(Format, true), APFloat::getInf(Format),
+          APFloat::getOne(Format)};
+      if (Lane == 0)
+        Next = (Next + Choice / Corners) % Corners;
+      Fixed = Fixed && equal(Is.Bits, Z.bits(Values[Next].bitcastToAPInt()));
+    });
+    if (none_of(Wishes, [&](Smt Made) { return Made.is(Fixed); }) &&
+        !Fixed.isTrue())
+      Wishes.push_back(Fixed);
+  }
+  return Wishes;
 }
 
 Verdict showFailure(Encoder &Pair, const Failure &Failed,

@@ -17,6 +17,11 @@ struct Failure {
 /// Conditions on the inputs that make an example easy to read, best first.
 llvm::SmallVector<Smt> plainInputs(Encoder &Pair);
 
+/// Conditions that fix each floating-point input to a NaN, a zero, an infinity
+/// or 1. Most wrong rules fail there, and with its inputs fixed a query is
+/// easy.
+llvm::SmallVector<Smt> cornerInputs(Encoder &Pair);
+
 Verdict showFailure(Encoder &Pair, const Failure &Failed, const Model &Example);
 
 } // namespace lanefold

@@ -285,6 +285,9 @@ Verdict provePair(Solver &Z, const Rule &Pair, bool OnlyRefute) {
   How.Refuting = true;
   How.UndefInputs = false;
   Search Defined(Z, Pair, How);
+  for (Smt Corner : cornerInputs(Defined.Encoded))
+    if (Answer Found = Defined.run(Corner, Effort::Glance, 2); Found.Example)
+      return refuted(Defined, *Found.Example);
   if (Answer Found = Defined.run(Always, Effort::Modest, SomeRounds);
       Found.Example)
     return refuted(Defined, *Found.Example);
