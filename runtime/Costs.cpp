@@ -105,9 +105,10 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
                       : shuffleCost(Target, Of) +
                             int{needsLoad(First) || needsLoad(Last)};
   case Instruction::InsertElement:
-    return Target.getVectorInstrCost(Opcode, Of.Ty, Throughput, Lane,
-                                     First.Is > Node::Constant ? First.IR
-                                                               : nullptr);
+    // Given no vector, x86 takes it for poison, whose first lane is free.
+    return Target.getVectorInstrCost(
+        Opcode, Of.Ty, Throughput, Lane,
+        First.Is > Node::Constant ? First.IR : Constant::getNullValue(Of.Ty));
   case Instruction::ExtractElement:
     return Target.getVectorInstrCost(Opcode, First.Ty, Throughput, Lane);
   case Instruction::Select:
@@ -146,6 +147,39 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
 }
 
 } // namespace
+
+bool Costs::isX86() const {
+  return Nodes.function().getParent()->getTargetTriple().isX86();
+}
+
+bool Costs::mixesBlocks(const Node &Shuffle) const {
+  constexpr int BlockBits = 128, PermutedBits = 32;
+  int Length = Shuffle.Operands[0]->Shape,
+      Bits = static_cast<int>(Shuffle.Bits);
+  if (int64_t{Length} * Bits <= BlockBits || !isPowerOf2_32(Bits) ||
+      Bits > BlockBits || !isX86())
+    return false;
+  int PerBlock = BlockBits / Bits, PerPiece = std::max(1, PermutedBits / Bits);
+  bool Mixes = false, Splits = false, Fills = false;
+  for (int Lane = 0, Block = -1; Lane < Shuffle.Shape; ++Lane) {
+    int Entry = Shuffle.Mask[Lane];
+    if (Lane % PerBlock == 0)
+      Block = -1;
+    if (Entry < 0)
+      continue;
+    if (Shuffle.Operands[Entry >= Length]->isConstant()) {
+      Fills = true;
+      continue;
+    }
+    int From = Entry % Length / PerBlock;
+    Mixes |= Block >= 0 && From != Block;
+    Block = From;
+    int Before = Lane % PerPiece ? Shuffle.Mask[Lane - 1] : -1;
+    Splits |= Entry % PerPiece != Lane % PerPiece ||
+              (Before >= 0 && Entry != Before + 1);
+  }
+  return Mixes && (Splits || Fills);
+}
 
 uint64_t targetOf(const Function &F) {
   uint64_t Hash = xxh3_64bits(F.getParent()->getTargetTriple().str());
@@ -207,6 +241,11 @@ int Costs::lookUp(Node *Applied) {
     if (!Model)
       Model = &Source();
     InstructionCost Cost = ask(*Model, Nodes, *Applied);
+    // Only x86 loads an operand as part of the operation.
+    if (Instruction::isBinaryOp(Applied->Spelling->Opcode) && !isX86() &&
+        OperandFacts(*Applied->Operands[1]).Info.Kind ==
+            TTI::OK_NonUniformConstantValue)
+      ++Cost;
     Entry->second =
         Cost.isValid()
             ? static_cast<int>(std::min<int64_t>(Cost.getValue(), INT16_MAX))

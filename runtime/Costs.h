@@ -34,6 +34,9 @@ public:
     return Applied.IR && Nodes.info(Applied).HasMask &&
            isPartOfStore(*llvm::cast<llvm::ShuffleVectorInst>(Applied.IR));
   }
+  /// Whether it fills a 128-bit block from several, with small pieces or with
+  /// constants. x86 has no instruction for that.
+  bool mixesBlocks(const Node &Shuffle) const;
   int of(Node *Applied) {
     if (!Applied->HasCost) {
       Applied->Cost = lookUp(Applied);
@@ -43,6 +46,7 @@ public:
   }
 
 private:
+  bool isX86() const;
   int lookUp(Node *Applied);
 
   Graph &Nodes;

@@ -109,6 +109,29 @@ bool Ledger::costsLess(const Mark &From, bool OrTheSame) {
   return Saved > 0 || (Saved == 0 && OrTheSame);
 }
 
+/// Hand-written shuffles are shaped to the target's instructions, and the
+/// backend does not always find its way back to them.
+bool Ledger::makesHarderShuffle(const Mark &From) const {
+  constexpr int MovesToMixBlocks = 3;
+  int Saved = From.Sum.Moves - Sum.Moves, Mixing = 0;
+  if (Saved >= MovesToMixBlocks)
+    return false;
+  unsigned WidestDead = 0, NarrowestBorn = UINT_MAX;
+  for (const Entry &Done : drop_begin(Entries, From.Entries)) {
+    // A target's own permute was at least as hard.
+    if (Done.Life < 0 && !Done.Of->Spelling->Opcode)
+      return false;
+    if (!Done.Life || !Nodes.info(*Done.Of).HasMask)
+      continue;
+    Mixing += Done.Life * int{Prices.mixesBlocks(*Done.Of)};
+    if (Done.Life > 0)
+      NarrowestBorn = std::min<unsigned>(NarrowestBorn, Done.Of->Bits);
+    else
+      WidestDead = std::max<unsigned>(WidestDead, Done.Of->Bits);
+  }
+  return Mixing > 0 || (!Saved && NarrowestBorn < WidestDead);
+}
+
 bool Ledger::pays(const Mark &From, const Node &Replaced) {
   bool IsScalar = !Replaced.Shape;
   const Balance &Before = From.Sum;
@@ -121,6 +144,8 @@ bool Ledger::pays(const Mark &From, const Node &Replaced) {
   if (Added > 0)
     return IsScalar && !(OnlyMoves && Replaced.Traceable) &&
            costsLess(From, false);
+  if (OnlyMoves && makesHarderShuffle(From))
+    return false;
   // The backend merges lane moves too, so their prices are rough, and are not
   // worth asking for where the moves get no more and the whole gets less.
   if ((Added < 0 || Sum.Operands < Before.Operands) &&
