@@ -5,8 +5,6 @@
 #include "grammar/Lower.h"
 #include "grammar/Names.h"
 
-#include "llvm/ADT/StringSet.h"
-
 using namespace llvm;
 
 namespace lanefold {
@@ -71,6 +69,16 @@ void Program::spend(size_t Parts, StringRef At) {
                          Twine(limits::ProgramNodes) + " parts in all");
 }
 
+/// So that a release can add intrinsics whose names a file has already taken.
+bool Program::canBeHidden(ArrayRef<OperationDeclaration *> Overloads) {
+  return all_of(Overloads, [](const OperationDeclaration *Declared) {
+    return !Declared->File->Own &&
+           none_of(Declared->Tree->Children, [](const Syntax &Part) {
+             return Part.Is == Syntax::Binding && Part.Text != "intrinsic";
+           });
+  });
+}
+
 void Program::declare(const Syntax &Tree, const SourceFile &File) {
   StringRef Name = Tree.Text;
   auto Earlier = ByName.find(Name);
@@ -88,6 +96,13 @@ void Program::declare(const Syntax &Tree, const SourceFile &File) {
   }
   if (Tree.Is != Syntax::Class && Tree.Is != Syntax::Operation)
     return;
+  if (Earlier != ByName.end() && File.Own && canBeHidden(Earlier->second)) {
+    for (OperationDeclaration *Shipped : Earlier->second)
+      Shipped->Failed = true;
+    Hidden.insert(Name);
+    ByName.erase(Earlier);
+    Earlier = ByName.end();
+  }
   if (Classes.contains(Name))
     fail(Name, "'" + Name + "' is already a class");
   if (Earlier != ByName.end() && (Tree.Is == Syntax::Class || !IsOwnOperation))
@@ -96,6 +111,8 @@ void Program::declare(const Syntax &Tree, const SourceFile &File) {
                    "' gives it another intrinsic");
   if (Tree.Is == Syntax::Class) {
     Classes[Name] = &Tree[0];
+    if (!File.Own)
+      ShippedClasses.insert(&Tree[0]);
     return;
   }
   auto Id = static_cast<unsigned>(Operations.size());
@@ -145,9 +162,12 @@ std::vector<const Operation *> Program::operationsFor(StringRef Spelling) {
               Part[0].Text.split(' ').first == Spelling);
     });
   };
-  return lowered([&](const OperationDeclaration &Declared) {
+  auto All = lowered([&](const OperationDeclaration &Declared) {
     return Spells(Declared.Tree) || any_of(Declared.Extensions, Spells);
   });
+  if (Spelling.starts_with("llvm."))
+    std::ranges::reverse(All);
+  return All;
 }
 
 std::vector<const Operation *> Program::ownOperations() {
@@ -171,6 +191,8 @@ void Program::addMembers(const Syntax &Set, std::vector<StringRef> &Members,
     if (Members.size() > limits::RuleInstances)
       fail(Name,
            "class has more than " + Twine(limits::RuleInstances) + " members");
+    if (Hidden.contains(Name) && ShippedClasses.contains(&Set))
+      continue;
     if (isOperation(Name)) {
       if (!is_contained(Members, Name))
         Members.push_back(Name);

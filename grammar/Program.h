@@ -8,7 +8,8 @@
 #include "grammar/Sources.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <deque>
 
@@ -33,7 +34,7 @@ public:
 
   /// The overloads of Name; none if there is no such operation.
   llvm::SmallVector<const Operation *, 2> operationsNamed(llvm::StringRef Name);
-  /// Those with a binding to this opcode or callee.
+  /// Those with a binding to this opcode or callee, the one that wins first.
   std::vector<const Operation *> operationsFor(llvm::StringRef Spelling);
   std::vector<const Operation *> allOperations();
   /// Those declared or extended by the files given and their imports.
@@ -62,6 +63,7 @@ private:
     bool Failed = false;
   };
 
+  static bool canBeHidden(llvm::ArrayRef<OperationDeclaration *> Overloads);
   void declare(const Syntax &Tree, const SourceFile &File);
   void extend(const Syntax &Tree);
   void addMembers(const Syntax &Set, std::vector<llvm::StringRef> &Members,
@@ -76,6 +78,9 @@ private:
   std::deque<OperationDeclaration> Operations;
   llvm::StringMap<llvm::SmallVector<OperationDeclaration *, 1>> ByName;
   llvm::StringMap<const Syntax *> Classes;
+  /// Shipped operations whose names mean something else in this program.
+  llvm::StringSet<> Hidden;
+  llvm::DenseSet<const Syntax *> ShippedClasses;
   llvm::DenseMap<const SourceFile *, llvm::StringMap<const Syntax *>> Functions;
   std::vector<RuleDeclaration> Rules;
   size_t Spent = 0;

@@ -143,7 +143,12 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
         Passed.Operand >= 0
             ? Of.Operands[Passed.Operand]->Ty
             : Type::getIntNTy(Of.Ty->getContext(), Passed.ImmediateBits));
-  return Target.getIntrinsicInstrCost({Id, Of.Ty, Arguments}, Throughput);
+  InstructionCost Cost =
+      Target.getIntrinsicInstrCost({Id, Of.Ty, Arguments}, Throughput);
+  // A reduction within one register can always be a ladder of shuffles.
+  if (First.Shape > 0 && !Of.Shape && First.Shape * First.Bits <= 128)
+    return std::min<InstructionCost>(Cost, 2 * Log2_32_Ceil(First.Shape) + 1);
+  return Cost;
 }
 
 } // namespace

@@ -62,7 +62,8 @@ Graph::Graph(const RuleSet &Rules)
         ByOpcode[Spelling.Opcode].push_back(Entry);
       } else if (Intrinsic::ID Id =
                      Intrinsic::lookupIntrinsicID(Spelling.Callee)) {
-        ByIntrinsic[Id].push_back(Entry);
+        // A file's own definition comes after the shipped one, and wins.
+        ByIntrinsic[Id].insert(ByIntrinsic[Id].begin(), Entry);
         Intrinsics[&Spelling] = Id;
       } else {
         ByCallee[Spelling.Callee].push_back(Entry);

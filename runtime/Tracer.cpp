@@ -108,7 +108,7 @@ bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count) {
   Origin *All = Origins.data();
   Overwritten.resize_for_overwrite(Overwritten.size() + Count);
   Before *Log = Overwritten.end() - Count;
-  int Into[Node::MostOperands] = {-1, -1, -1, -1};
+  int Into[Node::MostOperands] = {-1, -1, -1, -1, -1};
 
   for (int Lane = First; Log != Overwritten.end(); ++Lane) {
     Origin &Here = All[Lane];

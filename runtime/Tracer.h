@@ -80,7 +80,7 @@ private:
 
   /// All that changes as the trace goes deeper, but for Origins.
   struct Frontier {
-    static constexpr int Capacity = 10;
+    static constexpr int Capacity = 11;
     std::array<Leaf, Capacity> Leaves;
     /// The leaves in use; and of those the constants, those of another element
     /// type than the root, and those that may still be expanded.

@@ -77,7 +77,7 @@ struct LaneSet {
 
 /// An LLVM value, or one that a rule proposes and that is not in the IR yet.
 struct Node : Typed {
-  static constexpr unsigned MostOperands = 4;
+  static constexpr unsigned MostOperands = 5;
   enum Form : uint8_t { Opaque, Applied, Constant, Undef, Poison };
 
   Form Is;

@@ -60,3 +60,26 @@ define <2 x i8> @undef_condition(<2 x i8> %a, <2 x i8> %b) {
   %r = select <2 x i1> <i1 true, i1 undef>, <2 x i8> %a, <2 x i8> %b
   ret <2 x i8> %r
 }
+
+; Only the high lane of a, and the low lane of b, are multiplied.
+; CHECK-LABEL: @carryless(
+; CHECK-NEXT: %high = insertelement <2 x i64> poison, i64 %x, i64 1
+; CHECK-NEXT: call <2 x i64> @llvm.x86.pclmulqdq(<2 x i64> %high, <2 x i64> %b, i8 1)
+define <2 x i64> @carryless(<2 x i64> %a, <2 x i64> %b, i64 %x) {
+  %high = insertelement <2 x i64> %a, i64 %x, i32 1
+  %unread = insertelement <2 x i64> %b, i64 %x, i32 1
+  %r = call <2 x i64> @llvm.x86.pclmulqdq(<2 x i64> %high, <2 x i64> %unread, i8 1)
+  ret <2 x i64> %r
+}
+
+; The upper lanes come from the first operand alone.
+; CHECK-LABEL: @masked_first_lane(
+; CHECK-NEXT: %kept = insertelement <4 x float> %a, float %x, i32 2
+; CHECK-NEXT: @llvm.x86.avx512.mask.add.ss.round(<4 x float> %kept, <4 x float> %b, <4 x float> %c, i8 %k, i32 8)
+define <4 x float> @masked_first_lane(<4 x float> %a, <4 x float> %b, <4 x float> %c, float %x, i8 %k) {
+  %kept = insertelement <4 x float> %a, float %x, i32 2
+  %second = insertelement <4 x float> %b, float %x, i32 1
+  %old = insertelement <4 x float> %c, float %x, i32 3
+  %r = call <4 x float> @llvm.x86.avx512.mask.add.ss.round(<4 x float> %kept, <4 x float> %second, <4 x float> %old, i8 %k, i32 8)
+  ret <4 x float> %r
+}

@@ -55,3 +55,14 @@ define float @index_in_either_half(<8 x float> %v, i32 %k) {
   %r = extractelement <8 x float> %v, i32 %index
   ret float %r
 }
+
+; CHECK-LABEL: @halves(
+; CHECK-NEXT: %r = bitcast i64 %x to <2 x i32>
+define <2 x i32> @halves(i64 %x) {
+  %shifted = lshr i64 %x, 32
+  %low = trunc i64 %x to i32
+  %high = trunc i64 %shifted to i32
+  %v = insertelement <2 x i32> poison, i32 %low, i32 0
+  %r = insertelement <2 x i32> %v, i32 %high, i32 1
+  ret <2 x i32> %r
+}

@@ -44,7 +44,7 @@ files = {
     "program": doubling(12, "k") + guarded("f12(1) == len(m)", header=loops(12)),
     "pattern": f"rule r {{ {nested('sub', 33)} => a }}",
     "orders": f"rule r {{ {nested('add', 9)} => a }}",
-    "operands": 'lanewise op f(a: T, b: T, c: T, d: T, e: T) -> T { value = a intrinsic "f"(a) }',
+    "operands": 'lanewise op f(a: T, b: T, c: T, d: T, e: T, f: T) -> T { value = a intrinsic "f"(a) }',
     "width": "rule r { add(a: i129, 0) => a }",
     "lanes": "rule r { add(a: <4097 x i8>, 0) => a }",
     "errors": "rule\n" * 100_000,
