@@ -210,7 +210,9 @@ int Costs::lookUp(Node *Applied) {
   const OperationInfo &Info = Nodes.info(*Applied);
   if (!Applied->Spelling->Opcode && Nodes.isLaneMove(Applied))
     return BlindingCost;
-  if (isFree(*Applied))
+  if (isFree(*Applied) ||
+      (Applied->IR && Info.HasMask &&
+       isPartOfWidening(*cast<ShuffleVectorInst>(Applied->IR))))
     return 0;
   // x86 aborts on some scalable types.
   auto IsPriced = [](const Node &Of) {

@@ -1,5 +1,6 @@
 #include "runtime/Interleaving.h"
 
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -48,6 +49,17 @@ bool isPartOfStore(const ShuffleVectorInst &Shuffle) {
                   hasAccess(Shuffle, Fields, Mask.size() / Fields, true) &&
                   ShuffleVectorInst::isInterleaveMask(Mask, Fields,
                                                       2 * lanesGiven(Shuffle));
+         });
+}
+
+bool isPartOfWidening(const ShuffleVectorInst &Shuffle) {
+  int First = 0;
+  return Shuffle.getType()->getPrimitiveSizeInBits() == 64 &&
+         Shuffle.getModule()->getTargetTriple().isAArch64() &&
+         Shuffle.isExtractSubvectorMask(First) &&
+         all_of(Shuffle.users(), [](const User *Reader) {
+           return Reader->getType()->getPrimitiveSizeInBits() == 128 &&
+                  isa<ZExtInst, SExtInst, IntrinsicInst>(Reader);
          });
 }
 

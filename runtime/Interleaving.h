@@ -11,6 +11,8 @@ namespace lanefold {
 /// These take a shuffle of fixed vectors.
 bool isPartOfLoad(const llvm::ShuffleVectorInst &Shuffle);
 bool isPartOfStore(const llvm::ShuffleVectorInst &Shuffle);
+/// AArch64's umull2 and its like read half a register for nothing, too.
+bool isPartOfWidening(const llvm::ShuffleVectorInst &Shuffle);
 
 } // namespace lanefold
 

@@ -132,6 +132,23 @@ bool Ledger::makesHarderShuffle(const Mark &From) const {
   return Mixing > 0 || (!Saved && NarrowestBorn < WidestDead);
 }
 
+/// The backend often splits such an operation again.
+bool Ledger::widensOperation(const Mark &From) {
+  uint64_t WidestBorn = 0, WidestDead = 0;
+  for (const Entry &Done : drop_begin(Entries, From.Entries)) {
+    Node *Of = Done.Of;
+    // What came to life and then died again is neither.
+    if (!Done.Life || (Done.Life > 0 ? !Of->Uses : !Of->IR) ||
+        Nodes.info(*Of).Source || Of->Op == Nodes.Rules.Bitcast)
+      continue;
+    uint64_t &Widest = Done.Life > 0 ? WidestBorn : WidestDead;
+    Widest = std::max<uint64_t>(
+        Widest, Of->length() * std::max(Of->Bits, Nodes.operand(Of, 0)->Bits));
+  }
+  constexpr uint64_t RegisterBits = 128;
+  return WidestDead && WidestBorn > std::max(WidestDead, RegisterBits);
+}
+
 bool Ledger::pays(const Mark &From, const Node &Replaced) {
   bool IsScalar = !Replaced.Shape;
   const Balance &Before = From.Sum;
@@ -151,6 +168,9 @@ bool Ledger::pays(const Mark &From, const Node &Replaced) {
   if ((Added < 0 || Sum.Operands < Before.Operands) &&
       Sum.Moves <= Before.Moves && OnlyMoves && !Prices.isFree(Replaced))
     return true;
+  if (!OnlyMoves && !IsScalar && Sum.Moves >= Before.Moves &&
+      widensOperation(From))
+    return false;
   // On a tie a scalar is taken from an earlier vector: the later one may die
   // when its other users have done the same.
   auto Rank = [&](const Balance &Of) {

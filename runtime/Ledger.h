@@ -55,6 +55,7 @@ private:
 
   bool costsLess(const Mark &From, bool OrTheSame);
   bool makesHarderShuffle(const Mark &From) const;
+  bool widensOperation(const Mark &From);
   bool isCounted(const Node &Of) const {
     return Of.Is == Node::Applied && (!Of.Block || Of.Block == Block);
   }

@@ -234,7 +234,43 @@ Value Encoder::loop(const Expr &Of, Frame &In, Smt When) {
     Poison = Poison || Next.Poison;
   }
   unsigned Element = elementOf(Of, In);
-  return {Lanes.call(Of.Function, Parts, Element, Element), Poison, False, {}};
+  Smt Whole = Lanes.call(Of.Function, Parts, Element, Element);
+  relate({Of.Function, std::move(Parts), Whole});
+  return {Whole, Poison, False, {}};
+}
+
+/// Two reductions are equal if their lanes are, in any order. Z3 cannot search
+/// all orders, so the law is stated for those that the rule's masks give. A map
+/// of n lanes onto all of n lanes is one to one.
+void Encoder::relate(Reduced New) {
+  constexpr size_t Longest = 8;
+  size_t Count = New.Parts.size();
+  if (Count <= 2 || Count > Longest)
+    return;
+  auto Covers = [&](const Reduced &Moved, const Reduced &Plain, int64_t Mask) {
+    Smt All = True;
+    for (auto [From, Wanted] : enumerate(Plain.Parts)) {
+      Smt Some = False, Number = Z.integer(static_cast<int64_t>(From));
+      for (auto [To, Part] : enumerate(Moved.Parts)) {
+        Smt Entry = maskEntry(Mask, Z.integer(static_cast<int64_t>(To)));
+        Some = Some || (equal(Entry, Number) && equal(Part, Wanted));
+      }
+      All = All && Some;
+    }
+    return All;
+  };
+  for (const Reduced &Old : Reductions) {
+    if (Old.Whole.is(New.Whole))
+      return;
+    if (Old.Function != New.Function || Old.Parts.size() != Count ||
+        Old.Whole.sort() != New.Whole.sort())
+      continue;
+    for (int64_t Mask = 0; Mask < std::ssize(Encoded.Masks); ++Mask)
+      Lanes.Laws.push_back(
+          !(Covers(Old, New, Mask) || Covers(New, Old, Mask)) ||
+          equal(Old.Whole, New.Whole));
+  }
+  Reductions.push_back(std::move(New));
 }
 
 Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {

@@ -170,6 +170,12 @@ private:
   unsigned path(unsigned Parent, unsigned Step);
   unsigned pathTo(const Term &Wanted, const Term &From, unsigned Path);
   Smt requirements(const Term &Applied);
+  struct Reduced {
+    Primitive Function;
+    llvm::SmallVector<Smt> Parts;
+    Smt Whole;
+  };
+  void relate(Reduced New);
   Smt maskEntry(int64_t Mask, Smt Position);
   Smt keepingFacts(const Term &Leaf, Smt Bits);
   Smt forEveryLane(Smt Count, llvm::function_ref<Smt(Smt)> Test);
@@ -204,6 +210,7 @@ private:
   Elements Lanes;
   Smt True, False;
   llvm::SmallVector<Smt> Lengths, Axioms;
+  std::vector<Reduced> Reductions;
   llvm::SmallVector<const Expr *> Facts;
   /// The result's terms. Those that were matched keep the choices they made.
   llvm::DenseSet<const Term *> Settled;

@@ -30,3 +30,13 @@ define <4 x i32> @only_bitcasts_die(<4 x i32> %a) {
   %r = bitcast <2 x i64> %swapped to <4 x i32>
   ret <4 x i32> %r
 }
+
+; One shift of twice the width would only be split again.
+; CHECK-LABEL: @wider_for_nothing(
+; CHECK-COUNT-2: ashr <4 x i32>
+define <8 x i32> @wider_for_nothing(<4 x i32> %a, <4 x i32> %b) {
+  %x = ashr <4 x i32> %a, splat (i32 6)
+  %y = ashr <4 x i32> %b, splat (i32 6)
+  %r = shufflevector <4 x i32> %x, <4 x i32> %y, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>
+  ret <8 x i32> %r
+}

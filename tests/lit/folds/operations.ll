@@ -94,3 +94,17 @@ define i32 @scalable_index(<vscale x 4 x i32> %a) {
   %r = extractelement <vscale x 4 x i32> %a, i32 4
   ret i32 %r
 }
+
+; The steps need not halve the vector in order.
+; CHECK-LABEL: @ladder_of_neighbours(
+; CHECK-NEXT: %r = call i16 @llvm.vector.reduce.umin.v8i16(<8 x i16> %x)
+define i16 @ladder_of_neighbours(<8 x i16> %x) {
+  %s = shufflevector <8 x i16> %x, <8 x i16> poison, <8 x i32> <i32 2, i32 3, i32 0, i32 1, i32 6, i32 7, i32 4, i32 5>
+  %y = call <8 x i16> @llvm.umin(<8 x i16> %x, <8 x i16> %s)
+  %t = shufflevector <8 x i16> %y, <8 x i16> poison, <8 x i32> <i32 4, i32 5, i32 6, i32 7, i32 0, i32 1, i32 2, i32 3>
+  %z = call <8 x i16> @llvm.umin(<8 x i16> %y, <8 x i16> %t)
+  %u = shufflevector <8 x i16> %z, <8 x i16> poison, <8 x i32> <i32 1, i32 0, i32 3, i32 2, i32 5, i32 4, i32 7, i32 6>
+  %w = call <8 x i16> @llvm.umin(<8 x i16> %z, <8 x i16> %u)
+  %r = extractelement <8 x i16> %w, i32 0
+  ret i16 %r
+}
