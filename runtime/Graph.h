@@ -58,6 +58,9 @@ public:
   bool isLaneMove(Node *Of) {
     return info(*Of).Source && (Of->Traceable || hasConstantControls(Of));
   }
+  bool movesLanesOrBits(Node *Of) {
+    return Of->Op == Rules.Bitcast ? Of->Shape >= 0 : isLaneMove(Of);
+  }
   /// Whether some rule might have I as its root, with a vector at most Reach
   /// operands below.
   bool mayMatch(const llvm::Instruction &I, unsigned Reach = UINT_MAX) const {

@@ -149,7 +149,7 @@ bool Ledger::widensOperation(const Mark &From) {
   return WidestDead && WidestBorn > std::max(WidestDead, RegisterBits);
 }
 
-bool Ledger::pays(const Mark &From, const Node &Replaced) {
+bool Ledger::pays(const Mark &From, Node &Replaced) {
   bool IsScalar = !Replaced.Shape;
   const Balance &Before = From.Sum;
   if (Sum.Births == Before.Births)
@@ -159,7 +159,7 @@ bool Ledger::pays(const Mark &From, const Node &Replaced) {
   // Taking lanes as scalars is often free. But what the tracer could shrink
   // again without a price must not grow.
   if (Added > 0)
-    return IsScalar && !(OnlyMoves && Replaced.Traceable) &&
+    return IsScalar && !(OnlyMoves && Nodes.movesLanesOrBits(&Replaced)) &&
            costsLess(From, false);
   if (OnlyMoves && makesHarderShuffle(From))
     return false;

@@ -36,7 +36,7 @@ public:
   void takeBack(const Mark &To);
 
   /// Whether the function is better for all that was done since From.
-  bool pays(const Mark &From, const Node &Replaced);
+  bool pays(const Mark &From, Node &Replaced);
   int deaths(const Mark &From) const { return Sum.Deaths - From.Sum.Deaths; }
   /// Whether Of has died, and given up its operands.
   bool isDead(const Node &Of) const { return !Of.Uses && isCounted(Of); }

@@ -22,11 +22,13 @@ public:
   Tracer(Graph &Nodes, Builder &Build) : Nodes(Nodes), Build(Build) {}
 
   bool canTrace(Node *Of) {
-    // Constants stay constant, so what was once a lane move stays one.
-    return Of->Traceable ||
-           (Of->Op && (Of->Traceable = Of->Op == Nodes.Rules.Bitcast
-                                           ? Of->Shape >= 0
-                                           : Nodes.isLaneMove(Of)));
+    if (Of->Traceable || !Of->Op)
+      return Of->Traceable;
+    bool Can = Nodes.movesLanesOrBits(Of);
+    // An instruction's constants stay constant. A proposed node's may come from
+    // a trial that is taken back.
+    Of->Traceable = Can && Of->IR;
+    return Can;
   }
   /// Whether the view of Of could be anything but Of itself.
   bool isWorthTracing(Node *Of) {
