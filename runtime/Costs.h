@@ -3,8 +3,8 @@
 #ifndef LANEFOLD_RUNTIME_COSTS_H
 #define LANEFOLD_RUNTIME_COSTS_H
 
+#include "runtime/FreeShuffles.h"
 #include "runtime/Graph.h"
-#include "runtime/Interleaving.h"
 
 namespace llvm {
 class TargetTransformInfo;

@@ -1,7 +1,7 @@
 #include "runtime/Graph.h"
 
+#include "runtime/FreeShuffles.h"
 #include "runtime/Instructions.h"
-#include "runtime/Interleaving.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"

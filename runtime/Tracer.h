@@ -70,7 +70,6 @@ private:
     void set(int Leaf, bool In) {
       Bits = (Bits & ~(1U << Leaf)) | unsigned{In} << Leaf;
     }
-    bool has(int Leaf) const { return Bits >> Leaf & 1; }
 
     // A set is its own iterator.
     LeafSet begin() const { return *this; }

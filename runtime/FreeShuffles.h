@@ -1,8 +1,8 @@
-// A backend makes one structured load or store, such as AArch64's ld3 and st4,
-// of a plain one and the shuffles beside it. Those shuffles then cost nothing.
+// Shuffles that cost nothing, because the backend makes them part of the
+// instruction beside them, as with AArch64's ld3, st4 and umull2.
 
-#ifndef LANEFOLD_RUNTIME_INTERLEAVING_H
-#define LANEFOLD_RUNTIME_INTERLEAVING_H
+#ifndef LANEFOLD_RUNTIME_FREESHUFFLES_H
+#define LANEFOLD_RUNTIME_FREESHUFFLES_H
 
 #include "llvm/IR/Instructions.h"
 
@@ -11,7 +11,7 @@ namespace lanefold {
 /// These take a shuffle of fixed vectors.
 bool isPartOfLoad(const llvm::ShuffleVectorInst &Shuffle);
 bool isPartOfStore(const llvm::ShuffleVectorInst &Shuffle);
-/// AArch64's umull2 and its like read half a register for nothing, too.
+/// Half a register, which every user widens.
 bool isPartOfWidening(const llvm::ShuffleVectorInst &Shuffle);
 
 } // namespace lanefold

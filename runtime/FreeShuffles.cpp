@@ -1,4 +1,4 @@
-#include "runtime/Interleaving.h"
+#include "runtime/FreeShuffles.h"
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
