@@ -1,5 +1,5 @@
 #include "cli/Inputs.h"
-#include "grammar/Format.h"
+#include "grammar/syntax/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -1,6 +1,6 @@
 #include "cli/Inputs.h"
-#include "grammar/Lint.h"
-#include "grammar/ReadPair.h"
+#include "grammar/analysis/Lint.h"
+#include "verify/pair/ReadPair.h"
 
 namespace lanefold {
 

@@ -1,6 +1,6 @@
-#include "grammar/Format.h"
+#include "grammar/syntax/Format.h"
 #include "cli/Command.h"
-#include "grammar/Sources.h"
+#include "grammar/syntax/Sources.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -1,7 +1,7 @@
 #include "cli/Command.h"
-#include "grammar/Format.h"
-#include "grammar/PrintRule.h"
-#include "grammar/ReadPair.h"
+#include "grammar/ir/PrintRule.h"
+#include "grammar/syntax/Format.h"
+#include "verify/pair/ReadPair.h"
 
 #include "llvm/Support/WithColor.h"
 

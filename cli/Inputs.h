@@ -4,7 +4,7 @@
 #define LANEFOLD_CLI_INPUTS_H
 
 #include "cli/Command.h"
-#include "grammar/Program.h"
+#include "grammar/lower/Program.h"
 
 namespace lanefold {
 

@@ -1,6 +1,6 @@
 #include "cli/NeedlessGuards.h"
 
-#include "grammar/Lint.h"
+#include "grammar/analysis/Lint.h"
 #include "verify/Cache.h"
 #include "verify/Screen.h"
 

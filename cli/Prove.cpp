@@ -1,6 +1,6 @@
 #include "cli/NeedlessGuards.h"
 #include "cli/Proofs.h"
-#include "grammar/ReadPair.h"
+#include "verify/pair/ReadPair.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/WithColor.h"

@@ -1,9 +1,9 @@
-// Expressions as C++. This and verify/EncodeExpr.cpp must mean the same.
+// Expressions as C++. This and verify/encode/EncodeExpr.cpp must mean the same.
 
 #ifndef LANEFOLD_GEN_EXPRWRITER_H
 #define LANEFOLD_GEN_EXPRWRITER_H
 
-#include "grammar/IR.h"
+#include "grammar/ir/IR.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"

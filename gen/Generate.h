@@ -4,9 +4,9 @@
 #define LANEFOLD_GEN_GENERATE_H
 
 #include "gen/Watch.h"
-#include "grammar/Coverage.h"
-#include "grammar/Derive.h"
-#include "grammar/Program.h"
+#include "grammar/analysis/Derive.h"
+#include "grammar/ir/Coverage.h"
+#include "grammar/lower/Program.h"
 
 namespace lanefold {
 

@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_GEN_OPERATIONTABLE_H
 #define LANEFOLD_GEN_OPERATIONTABLE_H
 
-#include "grammar/Derive.h"
+#include "grammar/analysis/Derive.h"
 
 #include "llvm/ADT/DenseMap.h"
 

@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_GEN_PATTERNS_H
 #define LANEFOLD_GEN_PATTERNS_H
 
-#include "grammar/IR.h"
+#include "grammar/ir/IR.h"
 
 namespace lanefold {
 

@@ -5,7 +5,7 @@
 
 #include "gen/OperationTable.h"
 #include "gen/Watch.h"
-#include "grammar/Coverage.h"
+#include "grammar/ir/Coverage.h"
 
 namespace lanefold {
 

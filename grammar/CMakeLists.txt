@@ -4,8 +4,8 @@ add_custom_command(
          ${parser}/RulesLexer.h ${parser}/RulesParser.h
   COMMAND ${LANEFOLD_ANTLR} -Dlanguage=Cpp -no-listener -Werror -package lanefold
           -o ${parser} Rules.g4
-  DEPENDS Rules.g4
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  DEPENDS syntax/Rules.g4
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/syntax
   VERBATIM)
 set_source_files_properties(${parser}/RulesLexer.cpp ${parser}/RulesParser.cpp
   PROPERTIES COMPILE_OPTIONS -w)
@@ -13,14 +13,14 @@ set_source_files_properties(${parser}/RulesLexer.cpp ${parser}/RulesParser.cpp
 # These libraries name no LLVM library, so that a program can link either the
 # static ones, which start faster, or the shared one.
 add_library(LanefoldSyntax STATIC
-  Diagnostics.cpp Parse.cpp TreeBuilder.cpp
+  syntax/Diagnostics.cpp syntax/Parse.cpp syntax/TreeBuilder.cpp
   ${parser}/RulesLexer.cpp ${parser}/RulesParser.cpp)
 target_include_directories(LanefoldSyntax SYSTEM PRIVATE ${parser} ${LANEFOLD_ANTLR_HEADERS})
 # ANTLR before 4.10 writes u8 literals that it takes to be char.
 target_compile_options(LanefoldSyntax PRIVATE -fno-char8_t)
 target_link_libraries(LanefoldSyntax PUBLIC LanefoldOptions PRIVATE ${LANEFOLD_ANTLR_LIBRARY})
 
-add_executable(lanefold-embed EmbedPrelude.cpp)
+add_executable(lanefold-embed syntax/EmbedPrelude.cpp)
 target_link_libraries(lanefold-embed PRIVATE LanefoldSyntax LLVMSupport)
 set_target_properties(lanefold-embed PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -31,7 +31,7 @@ add_custom_command(OUTPUT Prelude.cpp
   DEPENDS lanefold-embed ${operations}
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "/(Diagnostics|Parse|TreeBuilder|EmbedPrelude).cpp$")
 add_library(LanefoldGrammar STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/Prelude.cpp)
-target_link_libraries(LanefoldGrammar PUBLIC LanefoldSyntax PRIVATE LanefoldRuntime)
+target_link_libraries(LanefoldGrammar PUBLIC LanefoldSyntax)

@@ -1,5 +1,5 @@
 # It names no LLVM library: a plugin takes LLVM from the program that loads it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 add_library(LanefoldRuntime STATIC ${sources})
 add_library(Lanefold::Runtime ALIAS LanefoldRuntime)
 target_link_libraries(LanefoldRuntime PRIVATE $<BUILD_INTERFACE:LanefoldOptions>)
@@ -14,4 +14,4 @@ set_target_properties(LanefoldRuntime PROPERTIES EXPORT_NAME Runtime
 
 # One unit, so that the engine's small steps are inlined into each other.
 set_target_properties(LanefoldRuntime PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(Instructions.cpp Pass.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(ir/Instructions.cpp Pass.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

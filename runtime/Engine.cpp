@@ -2,7 +2,7 @@
 
 #include "runtime/Engine.h"
 
-#include "runtime/Demand.h"
+#include "runtime/lanes/Demand.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

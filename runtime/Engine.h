@@ -4,10 +4,10 @@
 #define LANEFOLD_RUNTIME_ENGINE_H
 
 #include "lanefold/Lanefold.h"
-#include "runtime/Ledger.h"
 #include "runtime/Report.h"
-#include "runtime/Tracer.h"
 #include "runtime/Walk.h"
+#include "runtime/cost/Ledger.h"
+#include "runtime/lanes/Tracer.h"
 
 #include "llvm/IR/Dominators.h"
 

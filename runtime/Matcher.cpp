@@ -1,7 +1,7 @@
 // What generated code calls.
 
 #include "runtime/Engine.h"
-#include "runtime/Instructions.h"
+#include "runtime/ir/Instructions.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"

@@ -1,6 +1,5 @@
 # A cached proof is good only for the prover that made it.
-file(GLOB prover CONFIGURE_DEPENDS *.cpp *.h
-  ../grammar/Coverage.* ../grammar/IR.* ../grammar/Odometer.h ../grammar/Primitives.*
+file(GLOB prover CONFIGURE_DEPENDS *.cpp *.h smt/* encode/* pair/* ../grammar/ir/*
   ../runtime/include/lanefold/Flags.h)
 add_custom_command(OUTPUT Identity.cpp
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=Identity.cpp "-DSOURCES=${prover}"
@@ -8,8 +7,8 @@ add_custom_command(OUTPUT Identity.cpp
   DEPENDS ${prover}
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp smt/*.cpp encode/*.cpp pair/*.cpp)
 add_library(LanefoldVerify STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/Identity.cpp)
 target_include_directories(LanefoldVerify SYSTEM PRIVATE ${LANEFOLD_Z3_HEADERS})
 target_link_libraries(LanefoldVerify
-  PUBLIC LanefoldGrammar PRIVATE ${LANEFOLD_Z3_LIBRARY} Threads::Threads)
+  PUBLIC LanefoldGrammar PRIVATE LanefoldRuntime ${LANEFOLD_Z3_LIBRARY} Threads::Threads)

@@ -1,6 +1,6 @@
 #include "verify/Cache.h"
 
-#include "verify/Smt.h"
+#include "verify/smt/Smt.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"

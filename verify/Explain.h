@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_VERIFY_EXPLAIN_H
 #define LANEFOLD_VERIFY_EXPLAIN_H
 
-#include "grammar/Diagnostics.h"
+#include "grammar/syntax/Diagnostics.h"
 #include "verify/Verdict.h"
 
 namespace lanefold {

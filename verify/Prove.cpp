@@ -1,12 +1,12 @@
 #include "verify/Prove.h"
 
-#include "grammar/Diagnostics.h"
-#include "verify/Instance.h"
-#include "verify/Obligations.h"
-#include "verify/PairProof.h"
-#include "verify/Refinement.h"
-#include "verify/Reuse.h"
-#include "verify/Typings.h"
+#include "grammar/syntax/Diagnostics.h"
+#include "verify/encode/Obligations.h"
+#include "verify/encode/Refinement.h"
+#include "verify/encode/Typings.h"
+#include "verify/pair/Instance.h"
+#include "verify/pair/PairProof.h"
+#include "verify/smt/Reuse.h"
 
 using namespace llvm;
 

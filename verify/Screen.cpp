@@ -1,10 +1,10 @@
 #include "verify/Screen.h"
 
-#include "grammar/Diagnostics.h"
-#include "verify/Obligations.h"
-#include "verify/Refinement.h"
-#include "verify/Reuse.h"
-#include "verify/Typings.h"
+#include "grammar/syntax/Diagnostics.h"
+#include "verify/encode/Obligations.h"
+#include "verify/encode/Refinement.h"
+#include "verify/encode/Typings.h"
+#include "verify/smt/Reuse.h"
 
 namespace lanefold {
 

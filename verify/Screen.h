@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_VERIFY_SCREEN_H
 #define LANEFOLD_VERIFY_SCREEN_H
 
-#include "grammar/IR.h"
+#include "grammar/ir/IR.h"
 
 namespace lanefold {
 

@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_VERIFY_VERDICT_H
 #define LANEFOLD_VERIFY_VERDICT_H
 
-#include "grammar/Coverage.h"
+#include "grammar/ir/Coverage.h"
 
 #include <string>
 

@@ -1,5 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp ${PROJECT_SOURCE_DIR}/verify/concrete/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/Test.cpp$")
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/verify/exec/*.cpp)
 add_library(LanefoldExecution STATIC ${sources} ../Main.cpp)
 target_include_directories(LanefoldExecution SYSTEM PRIVATE ${LANEFOLD_Z3_HEADERS})
 target_compile_definitions(LanefoldExecution PRIVATE LANEFOLD_VERSION="${PROJECT_VERSION}")

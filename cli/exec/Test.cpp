@@ -2,7 +2,7 @@
 
 #include "cli/Compile.h"
 #include "cli/Proofs.h"
-#include "cli/exec/TestOperation.h"
+#include "verify/exec/TestOperation.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -4,7 +4,7 @@
 #define LANEFOLD_CLI_EXPLAIN_STORY_H
 
 #include "gen/Watch.h"
-#include "grammar/Diagnostics.h"
+#include "grammar/syntax/Diagnostics.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringMap.h"

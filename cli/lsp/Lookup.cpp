@@ -1,9 +1,9 @@
 #include "cli/lsp/Lookup.h"
 
 #include "cli/lsp/Builtins.h"
-#include "grammar/Format.h"
-#include "grammar/Names.h"
-#include "grammar/Types.h"
+#include "grammar/lower/Names.h"
+#include "grammar/lower/Types.h"
+#include "grammar/syntax/Format.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 
 #include "cli/lsp/Document.h"
 #include "cli/lsp/Lookup.h"
-#include "grammar/Format.h"
+#include "grammar/syntax/Format.h"
 
 #include "llvm/Support/LSP/Transport.h"
 

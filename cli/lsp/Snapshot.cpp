@@ -1,6 +1,6 @@
 #include "cli/lsp/Snapshot.h"
 
-#include "grammar/Lint.h"
+#include "grammar/analysis/Lint.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

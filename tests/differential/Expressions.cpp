@@ -2,11 +2,11 @@
 // matcher must compute the very one that the prover does.
 
 #include "cli/Inputs.h"
-#include "cli/exec/Compare.h"
-#include "cli/exec/Example.h"
-#include "cli/exec/LoadedPass.h"
 #include "verify/Prove.h"
-#include "verify/concrete/Sample.h"
+#include "verify/exec/Compare.h"
+#include "verify/exec/Example.h"
+#include "verify/exec/LoadedPass.h"
+#include "verify/exec/Sample.h"
 
 using namespace llvm;
 

@@ -2,16 +2,16 @@
 // the pair prover.
 
 #include "cli/Command.h"
-#include "cli/exec/Compare.h"
-#include "cli/exec/LoadedPass.h"
-#include "cli/exec/Survive.h"
-#include "cli/exec/Targets.h"
-#include "grammar/ReadPair.h"
 #include "runtime/Walk.h"
 #include "tests/differential/Padding.h"
 #include "tests/differential/RandomFunction.h"
 #include "tests/differential/Shrink.h"
 #include "verify/Prove.h"
+#include "verify/exec/Compare.h"
+#include "verify/exec/LoadedPass.h"
+#include "verify/exec/Survive.h"
+#include "verify/exec/Targets.h"
+#include "verify/pair/ReadPair.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SetVector.h"

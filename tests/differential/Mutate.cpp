@@ -2,10 +2,10 @@
 // if the prover accepts a mutant that execution shows to be wrong.
 
 #include "cli/Inputs.h"
-#include "cli/exec/Compare.h"
-#include "cli/exec/Example.h"
 #include "verify/Prove.h"
-#include "verify/concrete/Sample.h"
+#include "verify/exec/Compare.h"
+#include "verify/exec/Example.h"
+#include "verify/exec/Sample.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/SaveAndRestore.h"

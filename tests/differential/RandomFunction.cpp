@@ -1,7 +1,7 @@
 #include "tests/differential/RandomFunction.h"
 
-#include "cli/exec/Lanes.h"
-#include "runtime/Instructions.h"
+#include "runtime/ir/Instructions.h"
+#include "verify/exec/Lanes.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IRBuilder.h"

@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_TESTS_DIFFERENTIAL_RANDOMFUNCTION_H
 #define LANEFOLD_TESTS_DIFFERENTIAL_RANDOMFUNCTION_H
 
-#include "verify/concrete/Random.h"
+#include "verify/exec/Random.h"
 
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Intrinsics.h"

@@ -1,7 +1,7 @@
 #include "tests/differential/Shrink.h"
 
-#include "cli/exec/LoadedPass.h"
 #include "tests/differential/RandomFunction.h"
+#include "verify/exec/LoadedPass.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"

@@ -1,6 +1,6 @@
 // A libFuzzer target: any bytes as a rule file.
 
-#include "grammar/Program.h"
+#include "grammar/lower/Program.h"
 
 #include "llvm/Support/raw_ostream.h"
 

@@ -1,7 +1,7 @@
 // Where a primitive is left uninterpreted, the prover assumes the laws in
 // Primitives.def. They must hold of what the primitive really computes.
 
-#include "verify/Bits.h"
+#include "verify/smt/Bits.h"
 
 #include <doctest/doctest.h>
 

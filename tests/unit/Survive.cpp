@@ -1,4 +1,4 @@
-#include "cli/exec/Survive.h"
+#include "verify/exec/Survive.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/ErrorHandling.h"

@@ -1,0 +1,220 @@
+#include "grammar/analysis/Lint.h"
+
+#include "grammar/analysis/Correspondence.h"
+#include "grammar/ir/Coverage.h"
+#include "grammar/lower/Lower.h"
+#include "grammar/syntax/Format.h"
+
+#include "llvm/ADT/Hashing.h"
+#include "llvm/Support/Path.h"
+
+#include <bitset>
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+/// Whether General covers Special in some order in which Then holds too.
+bool covers(const Rule &General, const Rule &Special,
+            function_ref<bool(Correspondence &)> Then) {
+  // Enough for the patterns that are allowed; results may commute in more ways.
+  constexpr unsigned MostOrders = 4096;
+  Odometer Swaps;
+  for (unsigned Order = 0; Order < MostOrders; ++Order) {
+    if (Correspondence Laid(General, Special, Swaps);
+        Laid.covers() && Then(Laid))
+      return true;
+    if (!Swaps.advance())
+      break;
+  }
+  return false;
+}
+
+bool changesNothing(const std::unique_ptr<Rule> &Of) {
+  return Of->Result->Op == Of->Pattern->Op &&
+         covers(*Of, *Of, [&](Correspondence &Laid) {
+           return Laid.isIdentity() && Laid.builds(*Of->Result, *Of->Pattern);
+         });
+}
+
+/// Whether the engine takes the result of every match, whatever it costs.
+bool isAlwaysTaken(const Rule &Of) {
+  bool Builds = false, NeedsFeature = false;
+  forEachTerm(*Of.Result, [&](const Term &Part) {
+    if (Part.InPattern || !Part.Op)
+      return;
+    Builds = true;
+    NeedsFeature |= any_of(Part.Op->Bindings, [](const Binding &Spelling) {
+      return !Spelling.Feature.empty();
+    });
+  });
+  return (!Builds || (Of.Canonical && !NeedsFeature)) &&
+         Of.Pattern->Op->Is != Operation::Phi && innerChoices(Of).empty();
+}
+
+/// An instance, with what makes most comparisons needless.
+struct Candidate {
+  explicit Candidate(const Rule &Of) : Is(&Of), AlwaysTaken(isAlwaysTaken(Of)) {
+    forEachTerm(*Of.Pattern, [&](const Term &Part) {
+      if (Part.Op)
+        Demands.set(Part.Op->Id % Demands.size());
+    });
+    forEachGuard(Of, [&](const Expr &Guard) {
+      hash_code Outline = hash_value(Guard.Is);
+      anyExpr(Guard, [&](const Expr &Part) {
+        if (Part.Is == Expr::Literal)
+          Demands.set(hash_combine(Outline, Part.Number) % Demands.size());
+        return false;
+      });
+    });
+  }
+
+  bool hides(const Candidate &Later) const {
+    const Rule &Other = *Later.Is;
+    // Trials come after all other rules, wherever they are written.
+    if ((Demands & ~Later.Demands).any() || (Is->OnTrial && !Other.OnTrial))
+      return false;
+    bool GatedAlike =
+        (Is->Canonical || !Other.Canonical) && (Is->OnTrial || !Other.OnTrial);
+    return (AlwaysTaken || GatedAlike) &&
+           covers(*Is, Other, [&](Correspondence &Laid) {
+             return AlwaysTaken || Laid.builds(*Is->Result, *Other.Result);
+           });
+  }
+
+  const Rule *Is;
+  bool AlwaysTaken;
+  /// A rule that hides it has no bit that it lacks.
+  std::bitset<256> Demands;
+};
+
+void collectSides(Syntax &Test, SmallVectorImpl<Syntax *> &Sides) {
+  if (Test.Is == Syntax::Parenthesized ||
+      (Test.Is == Syntax::Binary && Test.Text == "and")) {
+    for (Syntax &Side : Test.Children)
+      collectSides(Side, Sides);
+    return;
+  }
+  Sides.push_back(&Test);
+}
+
+bool hasComment(const Syntax &Guard, const RuleDeclaration &In) {
+  StringRef Text = In.File->Text;
+  size_t LineEnd = Text.find('\n', Guard.Span.end() - Text.begin());
+  return !commentAbove(In.Tree->Span, Guard.Span).empty() ||
+         Text.slice(Guard.Span.begin() - Text.begin(), LineEnd).contains('#');
+}
+
+/// Whether Guard spells out that two lengths are one, as the result needs
+/// anyway.
+bool restatesTypes(const Syntax &Guard, const Rule &In) {
+  return any_of(In.Exprs, [&](const std::unique_ptr<Expr> &Part) {
+    const Expr &Test = *Part;
+    return Test.Is == Expr::Equal && Test.Where.data() == Guard.Span.data() &&
+           Test[0].Is == Expr::Length && Test[1].Is == Expr::Length &&
+           Test[0].Shape == Test[1].Shape;
+  });
+}
+
+/// Whether the guard that Without lacks only picks the targets or the element
+/// types that the rule is meant for.
+bool picksTargets(const Rule &With, const Rule &Without) {
+  auto Tests = [&](std::initializer_list<Expr::Form> Forms) {
+    auto Count = [&](const Rule &Of) {
+      return count_if(Of.Exprs, [&](const std::unique_ptr<Expr> &Part) {
+        return is_contained(Forms, Part->Is);
+      });
+    };
+    return Count(With) != Count(Without);
+  };
+  return Tests({Expr::HasFeature}) ||
+         (Tests({Expr::Width}) &&
+          !Tests({Expr::At, Expr::LaneOf, Expr::Index, Expr::Knows}));
+}
+
+} // namespace
+
+void lint(const Program &Rules, Diagnostics &Warnings) {
+  DenseMap<const Operation *, std::vector<Candidate>> ByRoot;
+  for (const RuleDeclaration &Declared : Rules.rules()) {
+    const Rule &First = *Declared.Instances[0];
+    if (all_of(Declared.Instances, changesNothing)) {
+      Warnings.warning(First.ResultWhere,
+                       "the result of rule '" + First.Name +
+                           "' is its pattern, so it changes nothing");
+      continue;
+    }
+
+    std::vector<Candidate> Instances;
+    Instances.reserve(Declared.Instances.size());
+    for (const std::unique_ptr<Rule> &Instance : Declared.Instances)
+      Instances.emplace_back(*Instance);
+    const Rule *Hider = nullptr;
+    if (all_of(Instances, [&](const Candidate &Later) {
+          return any_of(ByRoot[Later.Is->Pattern->Op],
+                        [&](const Candidate &Earlier) {
+                          Hider = Earlier.Is;
+                          return Earlier.hides(Later);
+                        });
+        })) {
+      Position At = Warnings.locate(Hider->Name);
+      Warnings.warning(First.Name,
+                       "rule '" + First.Name + "' never fires: rule '" +
+                           Hider->Name + "' (" + sys::path::filename(At.File) +
+                           ":" + Twine(At.Line) +
+                           ") takes all that it matches; move it above that "
+                           "rule, or remove it");
+      continue;
+    }
+    for (const Candidate &Each : Instances)
+      ByRoot[Each.Is->Pattern->Op].push_back(Each);
+  }
+}
+
+void lintGuards(const RuleDeclaration &Declared, Program &Scope,
+                function_ref<bool(ArrayRef<std::unique_ptr<Rule>>)> Hold,
+                Diagnostics &Warnings) {
+  // These are not held to the cost gate at once, so their guards choose where
+  // they pay and keep them from looping.
+  const Rule &First = *Declared.Instances[0];
+  if (First.Canonical || First.OnTrial)
+    return;
+  Syntax Tree = *Declared.Tree;
+  SmallVector<Syntax *> Guards;
+  for (Syntax &Part : Tree.Children)
+    if (Part.Is == Syntax::Item && Part.Text == "if" &&
+        !hasComment(Part, Declared))
+      collectSides(Part.Children[0], Guards);
+
+  erase_if(Guards,
+           [&](const Syntax *Each) { return restatesTypes(*Each, First); });
+
+  std::unique_ptr<Rule> Last;
+  auto StillHolds = [&] {
+    try {
+      Diagnostics Unused;
+      auto Instances = lowerRule(Tree, *Declared.File, Scope, Unused);
+      if (picksTargets(Last ? *Last : First, *Instances[0]) || !Hold(Instances))
+        return false;
+      Last = std::move(Instances[0]);
+      return true;
+    } catch (const InputError &) {
+      return false;
+    }
+  };
+  // One that is needless stays out, or two that imply each other would both be.
+  for (Syntax *Guard : reverse(Guards)) {
+    Syntax Written =
+        std::exchange(*Guard, {Syntax::Name, "true", Guard->Span, {}});
+    if (StillHolds())
+      Warnings.warning(Written.Span,
+                       "rule '" + First.Name +
+                           "' is right without this guard; remove it, or say "
+                           "in a comment beside it why it is there");
+    else
+      *Guard = std::move(Written);
+  }
+}
+
+} // namespace lanefold

@@ -1,0 +1,332 @@
+// The typed IR that the prover and the generator both read.
+//
+// A Term is an LLVM value. An Expr is something computed about values: by the
+// matcher in a rule, by the hardware in an operation's definition. Types are
+// indices into the variables of the Body that owns the node.
+
+#ifndef LANEFOLD_GRAMMAR_IR_IR_H
+#define LANEFOLD_GRAMMAR_IR_IR_H
+
+#include "grammar/ir/Primitives.h"
+#include "lanefold/Flags.h"
+
+#include "llvm/ADT/APInt.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+struct fltSemantics;
+} // namespace llvm
+
+namespace lanefold {
+
+/// A known element type.
+struct Scalar {
+  enum Format : uint8_t { Integer, Half, BFloat, Float, Double, Pointer };
+
+  Format Is;
+  unsigned Bits;
+  unsigned AddressSpace = 0;
+
+  static Scalar integer(unsigned Bits) { return {Integer, Bits}; }
+  /// Reads `i32`, `float` and the like.
+  static std::optional<Scalar> named(llvm::StringRef Name);
+  std::string name() const;
+  ElementKinds kind() const;
+  const llvm::fltSemantics &semantics() const;
+  bool operator==(const Scalar &) const = default;
+};
+
+struct ElementVariable {
+  llvm::StringRef Name;
+  unsigned Kinds = AnyKind;
+  std::optional<Scalar> Known;
+};
+
+struct ShapeVariable {
+  enum Form : uint8_t { Either, Single, Vector };
+
+  llvm::StringRef Name;
+  Form Is = Either;
+  /// The number of lanes, or 0 if it is open. A scalar has one lane.
+  unsigned Known = 0;
+};
+
+struct Type {
+  unsigned Shape = 0, Element = 0;
+  bool operator==(const Type &) const = default;
+};
+
+enum class Sort : uint8_t { Integer, Boolean, Lane, IntegerList, LaneList };
+
+/// What ValueTracking can tell a rule about a value.
+enum class Fact : uint8_t {
+  NeverPoison,
+  NeverUndef,
+  NeverNaN,
+  NeverInfinite,
+  SignSplat,
+  NonNegative,
+  KnownBelow,
+};
+constexpr llvm::StringRef FactNames[] = {
+    "never_poison", "never_undef",  "never_nan",  "never_infinite",
+    "sign_splat",   "non_negative", "known_below"};
+
+struct Term;
+
+struct Expr {
+  /// Each comment names the fields that the form uses.
+  enum Form : uint8_t {
+    Literal,  // Number, as an integer or a Boolean
+    Variable, // Number names a loop variable
+    Length,   // Shape
+    Width,    // Element
+    Index,    // the unsigned value of Of
+    Add,      // Operands, as do the next ten
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    Less,
+    LessEqual,
+    Equal,
+    And,
+    Or,
+    Not,
+    If,       // condition and two arms
+    Named,    // Name stands for Operands[0]
+    Mask,     // the mask numbered Number
+    Demand,   // for each lane of the root, 1 if anyone reads it
+    Elements, // the list of Operands
+    Map,      // loops: variable Number, count Operands[0], body Operands[1]
+    All,
+    Any,
+    Find,
+    Fold,         // also Function
+    At,           // Operands[0][Operands[1]]
+    LaneOf,       // Of[Operands[0]]
+    ToLane,       // Operands[0], wrapped to Element
+    BitsLiteral,  // Bits
+    FloatLiteral, // Name holds the digits
+    Poison,
+    Undef,
+    Choice,  // any value of Element
+    Call,    // Function on Operands; Number tells unknown ones apart
+    HasFlag, // Number is a Flag
+    Knows,   // Fact Number holds for Of, with an optional bound
+    LittleEndian,
+    HasFeature, // Name
+  };
+
+  Form Is;
+  Sort Yields;
+  llvm::StringRef Where;
+  llvm::SmallVector<const Expr *, 2> Operands;
+  int64_t Number = 0;
+  unsigned Shape = 0, Element = 0;
+  const Term *Of = nullptr;
+  Primitive Function{};
+  llvm::StringRef Name;
+  llvm::APInt Bits;
+  /// Of the expression as a tree, with every shared part counted again.
+  unsigned Size = 1, Depth = 1;
+
+  const Expr &operator[](size_t Position) const { return *Operands[Position]; }
+  bool isList() const {
+    return Yields == Sort::IntegerList || Yields == Sort::LaneList;
+  }
+};
+
+struct Operation;
+
+struct Term {
+  enum Form : uint8_t {
+    Input,         // any value
+    Constant,      // any constant
+    ConstantIndex, // any integer constant, read as a number
+    Lanes,         // Value: a lane to splat, or a list of lanes
+    ComputedIndex, // Value: an integer
+    Apply,
+  };
+
+  Form Is;
+  Type Ty;
+  llvm::StringRef Name, Where;
+  /// The position in its Body's Terms.
+  unsigned Id = 0;
+  bool InPattern = false;
+  const Expr *Value = nullptr;
+
+  const Operation *Op = nullptr;
+  /// The `for` variable that named Op, if one did.
+  llvm::StringRef OpVariable;
+  llvm::SmallVector<const Term *, 3> Operands;
+  const Expr *Mask = nullptr;
+  /// What each of Op's type variables stands for here.
+  llvm::SmallVector<unsigned, 3> Shapes, Elements;
+  /// In a pattern, the flags required. In a result, the instruction has Flags
+  /// and those of Inherited that all of FlagsFrom have.
+  unsigned Flags = 0, Inherited = 0;
+  llvm::SmallVector<const Term *, 2> FlagsFrom;
+  /// Of the term as a tree.
+  unsigned Size = 1;
+
+  /// Whether it is the literal `poison` or `undef`, as Literal says.
+  bool isAll(Expr::Form Literal) const {
+    return Is == Lanes && Value->Is == Literal;
+  }
+};
+
+/// Owns the variables and nodes of one rule or operation.
+struct Body {
+  llvm::StringRef Name;
+  /// The whole declaration.
+  llvm::StringRef Where;
+  std::vector<ShapeVariable> Shapes;
+  std::vector<ElementVariable> Elements;
+  std::vector<std::unique_ptr<Term>> Terms;
+  std::vector<std::unique_ptr<Expr>> Exprs;
+  unsigned LoopVariables = 0;
+
+  Term &newTerm(Term::Form Is, Type Ty, llvm::StringRef At);
+  Expr &newExpr(Expr::Form Is, Sort Yields, llvm::StringRef At,
+                llvm::ArrayRef<const Expr *> Operands = {});
+  const Expr &integer(int64_t Value, llvm::StringRef At);
+  const Expr &length(unsigned Shape, llvm::StringRef At);
+  /// The number of elements in List.
+  const Expr &count(const Expr &List);
+  /// Keeps Text for as long as the body lives.
+  llvm::StringRef intern(std::string Text);
+
+private:
+  std::vector<std::unique_ptr<std::string>> Strings;
+};
+
+/// One way in which an operation is spelled in LLVM IR.
+struct Binding {
+  enum Form : uint8_t { Instruction, Intrinsic };
+  struct Argument {
+    /// The operand passed here, or -1 for the integer Immediate.
+    int Operand;
+    int64_t Immediate = 0;
+    unsigned ImmediateBits = 0;
+  };
+
+  Form Is;
+  llvm::StringRef Name, Where;
+  /// LLVM's numbers for an instruction.
+  unsigned Opcode = 0, Predicate = 0;
+  llvm::SmallVector<Argument, 3> Arguments;
+  /// If set, the only result type; OnlyLanes is 0 for a scalar.
+  std::optional<Scalar> OnlyElement;
+  unsigned OnlyLanes = 0;
+  /// The target feature without which no new call may be created.
+  llvm::StringRef Feature;
+};
+
+struct Operation : Body {
+  /// The operations that the engine itself knows.
+  enum Builtin : uint8_t { Ordinary, Bitcast, Traced, Phi };
+
+  /// The position among all operations in scope.
+  unsigned Id = 0;
+  Builtin Is = Ordinary;
+  bool Commutative = false;
+  /// Input terms. The mask, if there is one, comes after them.
+  llvm::SmallVector<const Term *, 3> Operands;
+  /// Bit k is set if operand k is an index.
+  unsigned Indices = 0;
+  /// Mask entries lie in [-1, MaskBound). Null without a mask.
+  const Expr *MaskBound = nullptr;
+  Type Result;
+  /// Lane i of the result, where i is loop variable 0.
+  const Expr *Lane = nullptr;
+  /// Lane i traps if this is true or poison.
+  const Expr *Traps = nullptr;
+  /// Conditions on the types.
+  llvm::SmallVector<const Expr *, 1> Requirements;
+  /// The source text of the right identity.
+  const struct Syntax *Identity = nullptr;
+  unsigned Flags = 0;
+  /// It has a Choice, and with Freezes all uses of the result see the same.
+  bool Chooses = false, Freezes = false;
+  std::vector<Binding> Bindings;
+
+  size_t arity() const { return Operands.size() + (MaskBound ? 1 : 0); }
+  bool isIndex(size_t Operand) const { return Indices >> Operand & 1; }
+};
+
+/// What the matcher does between matching the pattern and building the result.
+struct Step {
+  enum Form : uint8_t {
+    Guard,
+    Let,
+    /// Gives Variable the length or width Value, or checks that it has it.
+    DefineShape,
+    DefineWidth,
+  };
+
+  Form Is;
+  const Expr *Value;
+  unsigned Variable = 0;
+  /// A guard that the author wrote, as opposed to one that the pattern implies.
+  bool Written = false;
+};
+
+/// One instance of a rule declaration: every operation in it is known.
+struct Rule : Body {
+  /// Besides what users write, the claims made about an operation are rules.
+  enum Purpose : uint8_t {
+    Written,
+    /// A @src and @tgt, in which every type, mask and constant is known.
+    Pair,
+    InRange,
+    Commutes,
+    LaneMap,
+    Patches,
+    Reads,
+  };
+
+  Purpose Is = Written;
+  bool Canonical = false, OnTrial = false, Demanding = false;
+  /// The `for` variables and what they stand for here.
+  llvm::SmallVector<std::pair<llvm::StringRef, const Operation *>, 1> Choices;
+  const Term *Pattern = nullptr, *Result = nullptr;
+  std::vector<Step> Steps;
+  /// In a pair, the instructions that run though nothing uses them.
+  std::vector<const Term *> Unused;
+  /// In a pair, the lanes that must be kept; empty for all of them.
+  std::vector<bool> Demanded;
+  /// In a pair, the byte order.
+  bool LittleEndian = true;
+  /// For each mask that the pattern binds, its name.
+  std::vector<llvm::StringRef> Masks;
+  /// The `=> result` text.
+  llvm::StringRef ResultWhere;
+
+  /// "'name'", with the choices if there are any.
+  std::string title() const;
+  /// Whether the engine can do without it if it is not proved.
+  bool isOptional() const { return Is >= LaneMap; }
+};
+
+/// Calls Visit on Root and all below it, operands first, each once.
+void forEachTerm(const Term &Root,
+                 llvm::function_ref<void(const Term &)> Visit);
+bool anyExpr(const Expr &Root, llvm::function_ref<bool(const Expr &)> Test);
+
+/// The flags in Set, as LLVM spells them.
+llvm::SmallVector<llvm::StringRef> flagNames(unsigned Set);
+/// The flags that Name stands for, or 0.
+unsigned flagsNamed(llvm::StringRef Name);
+
+} // namespace lanefold
+
+#endif

@@ -1,0 +1,155 @@
+#include "grammar/lower/Bindings.h"
+
+#include "grammar/syntax/Diagnostics.h"
+
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/LLVMContext.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+/// How many operands a rule sees, or 0 if rules cannot use the instruction.
+static size_t operandCount(unsigned Opcode) {
+  if (Instruction::isUnaryOp(Opcode) || Instruction::isCast(Opcode) ||
+      Opcode == Instruction::Freeze)
+    return 1;
+  if (Instruction::isBinaryOp(Opcode) ||
+      is_contained({Instruction::ICmp, Instruction::FCmp,
+                    Instruction::ExtractElement, Instruction::ShuffleVector},
+                   Opcode))
+    return 2;
+  return Opcode == Instruction::Select || Opcode == Instruction::InsertElement
+             ? 3
+             : 0;
+}
+
+static void readInstruction(Binding &Into, const Operation &Op) {
+  auto [Name, Predicate] = Into.Name.split(' ');
+  for (unsigned Opcode = 1; Opcode < Instruction::OtherOpsEnd; ++Opcode)
+    if (operandCount(Opcode) && Name == Instruction::getOpcodeName(Opcode))
+      Into.Opcode = Opcode;
+  auto FindPredicate = [&, Predicate = Predicate](auto Predicates) {
+    for (CmpInst::Predicate Each : Predicates)
+      if (Predicate == CmpInst::getPredicateName(Each)) {
+        Into.Predicate = Each;
+        return true;
+      }
+    return false;
+  };
+  bool Exists = Into.Opcode && Predicate.empty();
+  if (Into.Opcode == Instruction::ICmp)
+    Exists = FindPredicate(CmpInst::ICmpPredicates());
+  else if (Into.Opcode == Instruction::FCmp)
+    Exists = FindPredicate(CmpInst::FCmpPredicates());
+  if (!Exists)
+    fail(Into.Name, "'" + Into.Name + "' is not an instruction on lanes");
+  // A shufflevector without a mask is the splat that scalable vectors allow.
+  size_t Count = Into.Opcode == Instruction::ShuffleVector && !Op.MaskBound
+                     ? 1
+                     : operandCount(Into.Opcode);
+  if (Count != Op.Operands.size() ||
+      (Op.MaskBound && Into.Opcode != Instruction::ShuffleVector))
+    fail(Into.Name,
+         "'" + Into.Name + "' does not have the operands of '" + Op.Name + "'");
+}
+
+static Binding::Argument readArgument(const Syntax &Tree, const Operation &Op) {
+  for (auto [Position, Operand] : enumerate(Op.Operands))
+    if (Tree.isName(Operand->Name))
+      return {static_cast<int>(Position)};
+  if (Tree.isName("true") || Tree.isName("false"))
+    return {-1, Tree.isName("true"), 1};
+  int64_t Value = 0;
+  if (Tree.Is == Syntax::Annotated && !Tree[0].Span.getAsInteger(10, Value))
+    if (std::optional<Scalar> Ty = Scalar::named(Tree[1].Span);
+        Ty && Ty->Is == Scalar::Integer && Ty->Bits && Ty->Bits <= 64)
+      return {-1, Value, Ty->Bits};
+  fail(Tree.Span, "expected an operand of '" + Op.Name +
+                      "', 'true', 'false' or a number such as '0: i32'");
+}
+
+static void readOnlyType(Binding &Into, const Syntax &Tree) {
+  bool IsVector = Tree.Is == Syntax::VectorType;
+  Into.OnlyElement = Scalar::named(IsVector ? Tree[1].Span : Tree.Span);
+  if (!Into.OnlyElement ||
+      (IsVector && (Tree[0].Span.getAsInteger(10, Into.OnlyLanes) ||
+                    !Into.OnlyLanes || Into.OnlyLanes > INT16_MAX)))
+    fail(Tree.Span, "expected the result's type in full, as in '<4 x float>'");
+}
+
+static void checkIntrinsic(const Binding &Spelled) {
+  StringRef Name = Spelled.Name;
+  Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Name);
+  if (!Id || Intrinsic::getBaseName(Id) != Name) {
+    SmallVector<StringRef> Known;
+    for (Intrinsic::ID Each = 1; Each < Intrinsic::num_intrinsics; ++Each)
+      Known.push_back(Intrinsic::getBaseName(Each));
+    fail(Name, "LLVM has no intrinsic named '" + Name + "'" +
+                   (Id ? "; leave out the types at its end"
+                       : suggestion(Name, Known)));
+  }
+  if (Intrinsic::isOverloaded(Id))
+    return;
+  LLVMContext Context;
+  unsigned Count = Intrinsic::getType(Context, Id)->getNumParams();
+  if (Count != Spelled.Arguments.size())
+    fail(Name, "'" + Name + "' takes " + Twine(Count) + " arguments, not " +
+                   Twine(Spelled.Arguments.size()));
+}
+
+std::optional<Scalar> scalarOf(const llvm::Type &Ty) {
+  const llvm::Type &Lane = *Ty.getScalarType();
+  if (Lane.isIntegerTy())
+    return Scalar::integer(Lane.getIntegerBitWidth());
+  if (Lane.isPointerTy())
+    return Scalar{Scalar::Pointer, 64, Lane.getPointerAddressSpace()};
+  std::string Name;
+  raw_string_ostream(Name) << Lane;
+  return Scalar::named(Name);
+}
+
+bool hasType(const Binding &Spelling, const llvm::Type &Ty) {
+  const auto *Vector = dyn_cast<FixedVectorType>(&Ty);
+  return scalarOf(Ty) == Spelling.OnlyElement &&
+         (Vector ? Vector->getNumElements() : 0) == Spelling.OnlyLanes;
+}
+
+Binding lowerBinding(const Syntax &Tree, const Operation &Op, bool AskLLVM) {
+  Binding Result{};
+  Result.Name = Tree[0].Text;
+  Result.Where = Tree.Span;
+  if (Tree.Text == "builtin" || Op.Is == Operation::Traced ||
+      Op.Is == Operation::Phi)
+    fail(Tree.Span, "a builtin cannot be added to or extended");
+  if (Tree.Text == "instruction") {
+    Result.Is = Binding::Instruction;
+    readInstruction(Result, Op);
+    return Result;
+  }
+
+  Result.Is = Binding::Intrinsic;
+  if (Result.Name.empty())
+    fail(Tree[0].Span, "expected the name of a function");
+  if (Op.MaskBound)
+    fail(Tree.Span, "a call cannot take the mask of '" + Op.Name + "'");
+  for (const Syntax &Argument : Tree[1].Children)
+    Result.Arguments.push_back(readArgument(Argument, Op));
+  for (auto [Position, Operand] : enumerate(Op.Operands))
+    if (count_if(Result.Arguments,
+                 [Position = Position](const Binding::Argument &Argument) {
+                   return Argument.Operand == static_cast<int>(Position);
+                 }) != 1)
+      fail(Tree[1].Span, "'" + Operand->Name + "' must be passed exactly once");
+  for (const Syntax &Clause : drop_begin(Tree.Children, 2))
+    if (Clause.Is == Syntax::String)
+      Result.Feature = Clause.Text;
+    else
+      readOnlyType(Result, Clause);
+  if (AskLLVM && Result.Name.starts_with("llvm."))
+    checkIntrinsic(Result);
+  return Result;
+}
+
+} // namespace lanefold

@@ -1,0 +1,114 @@
+#include "grammar/lower/RuleChecks.h"
+
+#include "grammar/syntax/Diagnostics.h"
+#include "grammar/syntax/Limits.h"
+
+#include "llvm/ADT/SmallBitVector.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+static void checkPatternSize(const Rule &Checked) {
+  unsigned Operations = 0;
+  uint64_t Orders = 1;
+  forEachTerm(*Checked.Pattern, [&](const Term &Part) {
+    if (Part.Is != Term::Apply)
+      return;
+    if (++Operations > limits::PatternOperations)
+      fail(Checked.Pattern->Where, "pattern has more than " +
+                                       Twine(limits::PatternOperations) +
+                                       " operations");
+    Orders <<= Part.Op->Commutative;
+  });
+  if (Orders > limits::CommutedPatterns)
+    fail(Checked.Pattern->Where, "pattern can be commuted in more than " +
+                                     Twine(limits::CommutedPatterns) + " ways");
+}
+
+static void checkBuiltins(const Rule &Checked) {
+  const Term &Root = *Checked.Pattern;
+  forEachTerm(Root, [&](const Term &Part) {
+    if (Part.Is != Term::Apply)
+      return;
+    Operation::Builtin Is = Part.Op->Is;
+    if ((Is == Operation::Traced || Is == Operation::Phi) && &Part != &Root)
+      fail(Part.Where,
+           "'" + Part.Op->Name + "' must be the outermost part of a pattern");
+  });
+  bool ThroughPhi = Root.Op->Is == Operation::Phi;
+  if (ThroughPhi && (Checked.Demanding || Checked.OnTrial))
+    fail(Root.Where, "a rule on 'phi' cannot be 'try' or 'demanding'");
+  forEachTerm(*Checked.Result, [&](const Term &Part) {
+    if (&Part == &Root)
+      fail(Checked.ResultWhere,
+           "the result cannot use the value that it replaces");
+    if (Part.Is != Term::Apply || Part.InPattern)
+      return;
+    if (Part.Op->Is == Operation::Traced)
+      fail(Part.Where, "'traced' can be matched, but not built");
+    if (Part.Op->Is != Operation::Phi)
+      return;
+    if (!ThroughPhi)
+      fail(Part.Where, "only a rule that matches 'phi' can build one");
+    if (!Part.Operands[0]->InPattern)
+      fail(Part.Where, "a new 'phi' can only merge values from the pattern");
+  });
+}
+
+namespace {
+
+/// Every type must be known to the matcher by the time that it is needed.
+class TypeOrder {
+public:
+  explicit TypeOrder(const Rule &Checked)
+      : Shapes(Checked.Shapes.size()), Elements(Checked.Elements.size()) {
+    for (auto [Id, Shape] : enumerate(Checked.Shapes))
+      Shapes[Id] = Shape.Known;
+    for (auto [Id, Element] : enumerate(Checked.Elements))
+      Elements[Id] = Element.Known.has_value();
+    forEachTerm(*Checked.Pattern, [&](const Term &Part) {
+      Shapes.set(Part.Ty.Shape);
+      Elements.set(Part.Ty.Element);
+    });
+    for (const Step &Each : Checked.Steps) {
+      check(*Each.Value);
+      if (Each.Is == Step::DefineShape)
+        Shapes.set(Each.Variable);
+      else if (Each.Is == Step::DefineWidth)
+        Elements.set(Each.Variable);
+    }
+    forEachTerm(*Checked.Result, [&](const Term &Part) {
+      if (!Shapes[Part.Ty.Shape] || !Elements[Part.Ty.Element])
+        unknown(Part.Where);
+      for (const Expr *Computed : {Part.Value, Part.Mask})
+        if (Computed)
+          check(*Computed);
+    });
+  }
+
+private:
+  void check(const Expr &Root) const {
+    anyExpr(Root, [&](const Expr &Part) {
+      if (!Shapes[Part.Shape] || !Elements[Part.Element])
+        unknown(Part.Where);
+      return false;
+    });
+  }
+  [[noreturn]] static void unknown(StringRef At) {
+    fail(At, "the pattern does not settle the type of this; add one, as in "
+             "'value: <n x T>'");
+  }
+
+  SmallBitVector Shapes, Elements;
+};
+
+} // namespace
+
+void checkRule(const Rule &Checked) {
+  checkPatternSize(Checked);
+  checkBuiltins(Checked);
+  TypeOrder Order(Checked);
+}
+
+} // namespace lanefold

@@ -1,0 +1,171 @@
+// The part of RuleLowering that deals with steps, facts and other builtins.
+
+#include "grammar/lower/RuleLowering.h"
+
+#include "grammar/lower/RuleChecks.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+void RuleLowering::run(const Syntax &Tree) {
+  const Syntax *Demand = nullptr;
+  for (const Syntax &Part : drop_end(Tree.Children)) {
+    if (Part.Is == Syntax::Modifier)
+      (Part.Text == "try" ? Built.OnTrial : Built.Canonical) = true;
+    else if (Part.Is == Syntax::Header && Part.Text == "demanding")
+      Demand = &Part[0];
+    else if (Part.Is == Syntax::Item)
+      step(Part);
+    else if (Part.Is != Syntax::Header)
+      root(Part, Demand);
+  }
+  const Syntax &Result = Tree.Children.back();
+  Built.ResultWhere = StringRef(
+      Tree.Span.begin() +
+          Tree.Span.take_front(Result.Span.begin() - Tree.Span.begin())
+              .rfind("=>"),
+      2);
+  Built.Result = &operand(Result, Built.Pattern->Ty, false,
+                          "to replace the pattern, the result");
+  Inferred.finish(Built);
+  checkRule(Built);
+}
+
+void RuleLowering::warnOfUnusedNames(Diagnostics &Warnings) const {
+  for (const Declared &Each : Names)
+    if (!Each.Used && Each.Pack <= 0 && !Each.Name.starts_with("_"))
+      Warnings.warning(Each.Name, "'" + Each.Name +
+                                      "' is never used; call it '_' or "
+                                      "leave it out");
+}
+
+void RuleLowering::root(const Syntax &Tree, const Syntax *Demand) {
+  SaveAndRestore Matching(InPattern, true);
+  Built.Pattern = &pattern(Tree, Inferred.newType(), false, "the pattern");
+  if (Built.Pattern->Is != Term::Apply)
+    fail(Tree.Span, "a pattern starts with an operation");
+  for (const std::unique_ptr<Term> &Each : Built.Terms)
+    Each->InPattern = true;
+  if (!Demand)
+    return;
+  Built.Demanding = true;
+  Expr &Lanes = Built.newExpr(Expr::Demand, Sort::IntegerList, Demand->Text);
+  Lanes.Shape = Built.Pattern->Ty.Shape;
+  declare(Demand->Text, Lanes);
+}
+
+void RuleLowering::step(const Syntax &Tree) {
+  if (Tree.Text == "if") {
+    Built.Steps.push_back({Step::Guard, &boolean(Tree[0]), 0, true});
+    return;
+  }
+  Meaning Value = lower(Tree[1]);
+  // A length keeps its form, so that it can still be unified as a shape.
+  if (const Expr *Computed = Value.Computed;
+      Computed && !Computed->Operands.empty()) {
+    Expr &Named =
+        Built.newExpr(Expr::Named, Computed->Yields, Tree[1].Span, Computed);
+    Named.Name = Tree[0].Text;
+    Named.Element = Computed->Element;
+    Built.Steps.push_back({Step::Let, &Named});
+    Value = Named;
+  }
+  declare(Tree[0].Text, Value);
+}
+
+void RuleLowering::guard(const Expr &Condition) {
+  Built.Steps.push_back({Step::Guard, &Condition});
+}
+
+Meaning RuleLowering::builtinName(const Syntax &Name) {
+  if (Name.Text == "little_endian")
+    return Built.newExpr(Expr::LittleEndian, Sort::Boolean, Name.Text);
+  return {};
+}
+
+const Expr &RuleLowering::fact(const Syntax &Call, Fact Which) {
+  ArrayRef<Syntax> Given = arguments(Call, Which == Fact::KnownBelow ? 2 : 1);
+  const Term *Subject = lower(Given[0]).Value;
+  if (!Subject || (Subject->Is != Term::Input && Subject->Is != Term::Constant))
+    fail(Given[0].Span,
+         "'" + Call[0].Text + "' takes a plain name from the pattern");
+  SmallVector<const Expr *, 1> Bound;
+  if (Which == Fact::KnownBelow) {
+    Bound.push_back(&integer(Given[1]));
+    if (anyExpr(*Bound[0], [](const Expr &Part) {
+          return Part.Is == Expr::Variable || Part.Is == Expr::Knows ||
+                 Part.Is == Expr::LaneOf;
+        }))
+      fail(Given[1].Span, "this bound cannot depend on a loop or on lanes");
+  }
+  if (Which != Fact::NeverPoison && Which != Fact::NeverUndef) {
+    unsigned Kinds = Which == Fact::NeverNaN || Which == Fact::NeverInfinite
+                         ? FloatKind
+                         : IntegerKind;
+    requireElement(Subject->Ty.Element, Inferred.newElement({"", Kinds, {}}),
+                   Given[0].Span);
+  }
+  Expr &Known = Built.newExpr(Expr::Knows, Sort::Boolean, Call.Span, Bound);
+  Known.Number = static_cast<int64_t>(Which);
+  Known.Of = Subject;
+  return Known;
+}
+
+Meaning RuleLowering::builtinCall(const Syntax &Call) {
+  StringRef Name = calleeName(Call);
+  if (chosen(Name) || Scope.isOperation(Name)) {
+    if (InPattern)
+      fail(Call.Span, "a pattern cannot compute with an operation");
+    return apply(Call);
+  }
+  if (const StringRef *Found = llvm::find(FactNames, Name);
+      Found != std::end(FactNames))
+    return fact(Call, static_cast<Fact>(Found - FactNames));
+  if (Name == "has_feature") {
+    const Syntax &Feature = arguments(Call, 1)[0];
+    if (Feature.Is != Syntax::String)
+      fail(Feature.Span, "'has_feature' takes a string, such as \"avx2\"");
+    Expr &Test = Built.newExpr(Expr::HasFeature, Sort::Boolean, Call.Span);
+    Test.Name = Feature.Text;
+    return Test;
+  }
+  if (Name != "identity")
+    return {};
+  StringRef Of = arguments(Call, 1)[0].Span;
+  const Operation *Op = chosen(Of);
+  if (auto Named = Scope.operationsNamed(Of); !Op && !Named.empty())
+    Op = Named[0];
+  if (!Op || !Op->Identity)
+    fail(Of, "'" + (Op ? Op->Name : Of) + "' has no identity");
+  return lower(*Op->Identity);
+}
+
+void RuleLowering::checkReadable(const Term &Value, StringRef At) {
+  if (Value.Is == Term::ConstantIndex)
+    fail(At, "'" + Value.Name + "' is a number, and has no lanes");
+  if (Value.Is != Term::Constant)
+    fail(At, "this value is not known until the program runs; to compute "
+             "with it, match it as 'const " +
+                 (Value.Name.empty() ? "c" : Value.Name) + "'");
+}
+
+void RuleLowering::checkCallable(const PrimitiveInfo &Function, StringRef At) {
+  if (Function.has(PrimitiveInfo::InRules))
+    return;
+  if (!At.starts_with(Function.Name))
+    fail(At,
+         "a rule cannot compute with bits; use '*', '/' and '%' on numbers, "
+         "'field' to read a lane, or an operation such as 'xor' on constants");
+  fail(At, "'" + Function.Name +
+               "' can only define an operation; in a rule, apply an "
+               "operation to the constants, or read them with 'field'");
+}
+
+void RuleLowering::define(Step Definition) {
+  Built.Steps.push_back(Definition);
+}
+
+} // namespace lanefold

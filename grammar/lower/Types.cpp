@@ -1,0 +1,123 @@
+#include "grammar/lower/Types.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+unsigned Types::newShape(ShapeVariable Constraints) {
+  if (Constraints.Is == ShapeVariable::Single)
+    Constraints.Known = 1;
+  ShapeLinks.push_back(Shapes.size());
+  Shapes.push_back(Constraints);
+  return ShapeLinks.back();
+}
+
+unsigned Types::newElement(ElementVariable Constraints) {
+  if (Constraints.Known)
+    Constraints.Kinds = Constraints.Known->kind();
+  ElementLinks.push_back(Elements.size());
+  Elements.push_back(Constraints);
+  return ElementLinks.back();
+}
+
+unsigned Types::root(const std::vector<unsigned> &Links, unsigned Id) {
+  while (Links[Id] != Id)
+    Id = Links[Id];
+  return Id;
+}
+
+/// Links the later root to the earlier, which comes first in the pair.
+static std::pair<unsigned, unsigned> ordered(unsigned A, unsigned B) {
+  return {std::min(A, B), std::max(A, B)};
+}
+
+bool Types::unifyShapes(unsigned A, unsigned B) {
+  auto [First, Second] = ordered(root(ShapeLinks, A), root(ShapeLinks, B));
+  ShapeVariable &Kept = Shapes[First];
+  const ShapeVariable &Other = Shapes[Second];
+  if ((Kept.Is && Other.Is && Kept.Is != Other.Is) ||
+      (Kept.Known && Other.Known && Kept.Known != Other.Known))
+    return false;
+  Kept.Is = std::max(Kept.Is, Other.Is);
+  Kept.Known = std::max(Kept.Known, Other.Known);
+  if (Kept.Name.empty())
+    Kept.Name = Other.Name;
+  ShapeLinks[Second] = First;
+  return true;
+}
+
+bool Types::unifyElements(unsigned A, unsigned B) {
+  auto [First, Second] = ordered(root(ElementLinks, A), root(ElementLinks, B));
+  ElementVariable &Kept = Elements[First];
+  const ElementVariable &Other = Elements[Second];
+  if (!(Kept.Kinds & Other.Kinds) ||
+      (Kept.Known && Other.Known && Kept.Known != Other.Known))
+    return false;
+  Kept.Kinds &= Other.Kinds;
+  if (!Kept.Known)
+    Kept.Known = Other.Known;
+  if (Kept.Name.empty())
+    Kept.Name = Other.Name;
+  ElementLinks[Second] = First;
+  return true;
+}
+
+std::string Types::typeName(const ShapeVariable &Shape,
+                            const ElementVariable &Element) {
+  std::string Lane = Element.Name.empty() ? "_" : Element.Name.str();
+  if (Element.Known)
+    Lane = Element.Known->name();
+  else if (Element.Kinds == IntegerKind)
+    Lane = "integer " + Lane;
+  else if (Element.Kinds == FloatKind)
+    Lane = "floating " + Lane;
+  if (Shape.Is == ShapeVariable::Single)
+    return Lane == "_" ? "a scalar" : Lane;
+  std::string Length = Shape.Name.empty() ? "_" : Shape.Name.str();
+  if (Shape.Known)
+    Length = std::to_string(Shape.Known);
+  return "<" + Length + " x " + Lane +
+         (Shape.Is == ShapeVariable::Either ? ">?" : ">");
+}
+
+Types::Numbering Types::renumber(Body &Into) const {
+  auto Compact = [](const auto &Links, const auto &From, auto &To) {
+    std::vector<unsigned> Numbers;
+    for (unsigned Id = 0; Id < Links.size(); ++Id) {
+      bool IsRoot = Links[Id] == Id;
+      Numbers.push_back(IsRoot ? To.size() : Numbers[Links[Id]]);
+      if (IsRoot)
+        To.push_back(From[Id]);
+    }
+    return Numbers;
+  };
+  Numbering New{Compact(ShapeLinks, Shapes, Into.Shapes),
+                Compact(ElementLinks, Elements, Into.Elements)};
+  for (const std::unique_ptr<Expr> &Node : Into.Exprs) {
+    Node->Shape = New.Shapes[Node->Shape];
+    Node->Element = New.Elements[Node->Element];
+  }
+  for (const std::unique_ptr<Term> &Node : Into.Terms) {
+    Node->Ty = New.of(Node->Ty);
+    for (unsigned &Shape : Node->Shapes)
+      Shape = New.Shapes[Shape];
+    for (unsigned &Element : Node->Elements)
+      Element = New.Elements[Element];
+  }
+  return New;
+}
+
+void Types::finish(Operation &Into) const {
+  Into.Result = renumber(Into).of(Into.Result);
+}
+
+void Types::finish(Rule &Into) const {
+  Numbering New = renumber(Into);
+  for (Step &Each : Into.Steps)
+    if (Each.Is == Step::DefineShape)
+      Each.Variable = New.Shapes[Each.Variable];
+    else if (Each.Is == Step::DefineWidth)
+      Each.Variable = New.Elements[Each.Variable];
+}
+
+} // namespace lanefold

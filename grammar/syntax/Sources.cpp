@@ -1,0 +1,150 @@
+#include "grammar/syntax/Sources.h"
+
+#include "grammar/syntax/Limits.h"
+#include "grammar/syntax/Prelude.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/Path.h"
+
+#include <fstream>
+
+using namespace llvm;
+
+namespace lanefold {
+
+static std::optional<StringRef> keep(StringRef Path, StringRef Text,
+                                     Diagnostics &Errors, StringRef Where) {
+  if (Text.size() > limits::FileBytes) {
+    Errors.error(Where, "'" + Path + "' is larger than " +
+                            Twine(limits::FileBytes >> 20) + " MiB");
+    return std::nullopt;
+  }
+  size_t Offset = Text.find('\0');
+  if (!json::isUTF8(Text, &Offset) || Offset != StringRef::npos) {
+    Errors.error(Where, "'" + Path + "' is not UTF-8 text (see line " +
+                            Twine(Text.take_front(Offset).count('\n') + 1) +
+                            "); save it as UTF-8");
+    return std::nullopt;
+  }
+  Text.consume_front("\xef\xbb\xbf");
+  return Errors.addSource(MemoryBuffer::getMemBufferCopy(Text, Path));
+}
+
+std::optional<StringRef> readSource(StringRef Path, Diagnostics &Errors,
+                                    StringRef Where) {
+  // A pipe or a device has no size to check beforehand.
+  auto Bytes = std::make_unique_for_overwrite<char[]>(limits::FileBytes + 1);
+  std::ifstream In(Path.str(), std::ios::binary);
+  if (In && !In.read(Bytes.get(), limits::FileBytes + 1).bad())
+    return keep(Path, StringRef(Bytes.get(), In.gcount()), Errors, Where);
+  Errors.error(Where,
+               "cannot read '" + Path + "': " + errnoAsErrorCode().message());
+  return std::nullopt;
+}
+
+static Syntax restore(ArrayRef<StoredSyntax> &Nodes, StringRef Text) {
+  const StoredSyntax &Stored = Nodes.consume_front();
+  Syntax Node{static_cast<Syntax::Kind>(Stored.Is),
+              Text.substr(Stored.TextStart, Stored.TextSize),
+              Text.substr(Stored.SpanStart, Stored.SpanSize),
+              {}};
+  Node.Children.reserve(Stored.Children);
+  while (Node.Children.size() < Stored.Children)
+    Node.Children.push_back(restore(Nodes, Text));
+  return Node;
+}
+
+Sources::Sources(std::vector<std::string> SearchPath, Diagnostics &Errors)
+    : SearchPath(std::move(SearchPath)), Errors(&Errors) {
+  for (const StoredFile &Stored : prelude()) {
+    SourceFile &File = Files.emplace_back();
+    File.Path = Stored.Path;
+    File.Text =
+        Errors.addSource(MemoryBuffer::getMemBuffer(Stored.Text, Stored.Path));
+    for (ArrayRef<StoredSyntax> Nodes = Stored.Nodes; !Nodes.empty();)
+      File.Declarations.push_back(restore(Nodes, File.Text));
+    Prelude.push_back(&File);
+  }
+  for (SourceFile *File : Prelude)
+    File->Visible.assign(Prelude.begin(), Prelude.end());
+}
+
+void Sources::addFile(StringRef Path) { load(Path, {}, std::nullopt); }
+
+void Sources::addText(StringRef Path, StringRef Text) { load(Path, {}, Text); }
+
+const SourceFile *Sources::import(const Syntax &Import, StringRef From) {
+  if (Importing.size() > limits::ImportDepth) {
+    Errors->error(Import.Span, "imports are nested more than " +
+                                   Twine(limits::ImportDepth) + " deep");
+    return nullptr;
+  }
+  SmallVector<StringRef> Folders{sys::path::parent_path(From)};
+  append_range(Folders, SearchPath);
+  for (StringRef Folder : Folders) {
+    SmallString<128> Path(sys::path::is_absolute(Import.Text) ? "" : Folder);
+    sys::path::append(Path, Import.Text);
+    if (sys::fs::is_regular_file(Path))
+      return load(Path, Import.Span, std::nullopt);
+  }
+  Errors->error(Import.Span,
+                "cannot find '" + Import.Text +
+                    "' beside this file or among the shipped rules");
+  return nullptr;
+}
+
+const SourceFile *Sources::load(StringRef Path, StringRef Where,
+                                std::optional<StringRef> Text) {
+  SmallString<128> Real;
+  if (sys::fs::real_path(Path, Real))
+    Real = Path;
+  if (auto Start = find(Importing, Real); Start != Importing.end()) {
+    std::string Cycle;
+    for (StringRef Link : make_range(Start, Importing.end()))
+      Cycle += (sys::path::filename(Link) + " imports ").str();
+    Errors->error(Where, "import cycle: " + Cycle + sys::path::filename(Real));
+    return nullptr;
+  }
+  if (auto [Earlier, IsNew] = ByRealPath.try_emplace(Real); !IsNew)
+    return Earlier->second;
+
+  Dependencies.emplace_back(Real);
+  Text = Text ? keep(Path, *Text, *Errors, Where)
+              : readSource(Path, *Errors, Where);
+  if (!Text)
+    return nullptr;
+  for (SourceFile *Shipped : Prelude) {
+    // A file of operations that was edited since this program was built takes
+    // the place of what was stored.
+    if (Shipped->Text != *Text && none_of(SearchPath, [&](StringRef Folder) {
+          return sys::fs::equivalent(Folder + "/lanefold/" + Shipped->Path,
+                                     Real);
+        }))
+      continue;
+    *Shipped = {Path.str(), *Text, parse(*Text, *Errors), Shipped->Visible,
+                true};
+    return ByRealPath[Real] = Shipped;
+  }
+
+  std::vector<Syntax> Declarations = parse(*Text, *Errors);
+  std::vector<const SourceFile *> Imported;
+  Importing.emplace_back(Real);
+  for (const Syntax &Declaration : Declarations)
+    if (Declaration.Is == Syntax::Import)
+      if (const SourceFile *File = import(Declaration, Path))
+        for (const SourceFile *Seen : File->Visible)
+          if (!is_contained(Imported, Seen) && !is_contained(Prelude, Seen))
+            Imported.push_back(Seen);
+  Importing.pop_back();
+
+  Files.push_back({Path.str(), *Text, std::move(Declarations), {}, true});
+  SourceFile &File = Files.back();
+  File.Visible.push_back(&File);
+  append_range(File.Visible, Imported);
+  append_range(File.Visible, Prelude);
+  return ByRealPath[Real] = &File;
+}
+
+} // namespace lanefold

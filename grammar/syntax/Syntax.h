@@ -1,0 +1,65 @@
+// The syntax tree. One node type serves every construct, so that the tree can
+// be stored as a table and nothing past the parser sees ANTLR.
+
+#ifndef LANEFOLD_GRAMMAR_SYNTAX_SYNTAX_H
+#define LANEFOLD_GRAMMAR_SYNTAX_SYNTAX_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <vector>
+
+namespace lanefold {
+
+class Diagnostics;
+
+struct Syntax {
+  /// Each comment gives the node's Text, then its children.
+  enum Kind : uint8_t {
+    Import,    // path
+    Function,  // name: parameter Names, body
+    Class,     // name: Set
+    Extension, // name: Bindings
+    Operation, // name: Modifiers, Parameters, result type, Items, Bindings
+    Rule,      // name: Modifiers, Headers, pattern, Items, result
+    Modifier,  // keyword
+    Header, // `for`: a Name and a Set for each variable; or `demanding`: Name
+    Set,    // Names
+    Parameter,     // name: type
+    Item,          // keyword: optional Name, expression
+    Binding,       // keyword: String, optional List, type and feature String
+    VectorType,    // `?` if it may be a scalar: length, element
+    ElementType,   // name: optional width
+    KindedType,    // `integer` or `floating`: Name
+    Name,          // name
+    Integer,       // digits
+    Float,         // digits
+    String,        // the text between the quotes
+    Constant,      // name
+    Parenthesized, // expression
+    List,          // elements, or one Generator
+    Generator,     // variable: body, sequence
+    Pack,          // expression
+    Annotated,     // expression, type
+    Call,          // callee, arguments
+    Subscript,     // list, subscripts
+    Bind,          // name: expression
+    Unary,         // operator: operand
+    Binary,        // operator: operands
+    Conditional,   // condition, both arms
+  };
+
+  Kind Is;
+  /// Both point into the source text.
+  llvm::StringRef Text, Span;
+  std::vector<Syntax> Children;
+
+  const Syntax &operator[](size_t Index) const { return Children[Index]; }
+  bool isName(llvm::StringRef Word) const { return Is == Name && Text == Word; }
+};
+
+/// Returns the declarations that parse, and reports the others.
+std::vector<Syntax> parse(llvm::StringRef Text, Diagnostics &Errors);
+
+} // namespace lanefold
+
+#endif

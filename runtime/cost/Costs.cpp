@@ -1,0 +1,264 @@
+#include "runtime/cost/Costs.h"
+
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+using TTI = TargetTransformInfo;
+constexpr TTI::TargetCostKind Throughput = TTI::TCK_RecipThroughput;
+
+/// A target's own permute hides its lanes from every other pass, so with a
+/// constant control it loses to any plain shuffle.
+constexpr int BlindingCost = 100;
+/// Some targets take quadratic time to price longer vectors.
+constexpr int LongestPriced = 256;
+
+uint64_t mix(uint64_t Hash, uint64_t Word) {
+  Hash = (Hash ^ Word) * 0x9e3779b97f4a7c15;
+  return Hash ^ Hash >> 29;
+}
+
+uint64_t typeKey(const Typed &Of) {
+  return uint64_t{Of.Bits} << 36 | static_cast<uint64_t>(Of.Shape) << 4 |
+         Of.Format;
+}
+
+bool needsLoad(const Node &Of) {
+  return Of.Is == Node::Constant &&
+         any_of(ArrayRef(Of.Lanes, Of.length()),
+                [](const Lane &Each) { return Each.Bits != 0; });
+}
+
+/// Everything about an operand that the answer depends on.
+struct OperandFacts {
+  TTI::OperandValueInfo Info;
+  bool IsUndef, NeedsLoad;
+
+  explicit OperandFacts(const Node &Of)
+      : IsUndef(Of.Is > Node::Constant), NeedsLoad(needsLoad(Of)) {
+    if (Of.Is != Node::Constant)
+      return;
+    // The backend, unlike the cost model, sees a splat with poison lanes.
+    const auto *Whole = cast<Constant>(Of.IR);
+    const Constant *Splat = Of.Shape ? Whole->getSplatValue(true) : nullptr;
+    Info = TTI::getOperandInfo(Splat ? Splat : Whole);
+  }
+  uint64_t key() const {
+    return Info.Kind << 5 | Info.Properties << 2 | NeedsLoad << 1 | IsUndef;
+  }
+};
+
+InstructionCost shuffleCost(const TTI &Target, const Node &Of) {
+  auto *To = cast<FixedVectorType>(Of.Ty);
+  auto *From = cast<FixedVectorType>(Of.Operands[0]->Ty);
+  int Length = Of.Operands[0]->Shape, Start = 0;
+  SmallVector<int> Mask(Of.mask());
+  for (int &Entry : Mask)
+    if (Entry >= 0 && Of.Operands[Entry >= Length]->Is > Node::Constant)
+      Entry = -1;
+  bool Single = all_of(Mask, [&](int Entry) { return Entry < 0; }) ||
+                ShuffleVectorInst::isSingleSourceMask(Mask, Length) ||
+                all_of(Mask, [&](int Entry) { return Entry < Length; });
+  for (int &Entry : Mask)
+    if (Single && Entry >= Length)
+      Entry -= Length;
+  bool InPlace = all_of(enumerate(Mask), [](auto Entry) {
+    return Entry.value() < 0 ||
+           Entry.value() == static_cast<int>(Entry.index());
+  });
+  if (InPlace && Single)
+    return 0;
+  if (InPlace && Of.Shape == 2 * Length)
+    return Target.getShuffleCost(TTI::SK_InsertSubvector, To, To, {},
+                                 Throughput, Length, From);
+  if (Single && ShuffleVectorInst::isExtractSubvectorMask(Mask, Length, Start))
+    return Target.getShuffleCost(TTI::SK_ExtractSubvector, To, From, {},
+                                 Throughput, Start, To);
+  // The backend builds such a vector lane by lane.
+  if (Of.Shape > Length && Of.Shape % Length)
+    return Of.Shape;
+  // Any other change of length is priced as a permute of the longer type.
+  for (int &Entry : Mask)
+    if (Entry >= Length && Of.Shape > Length)
+      Entry += Of.Shape - Length;
+  FixedVectorType *Longer = Of.Shape > Length ? To : From;
+  Mask.resize(Longer->getNumElements(), -1);
+  return Target.getShuffleCost(Single ? TTI::SK_PermuteSingleSrc
+                                      : TTI::SK_PermuteTwoSrc,
+                               Longer, Longer, Mask, Throughput);
+}
+
+InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
+  unsigned Opcode = Of.Spelling->Opcode, Arity = Nodes.info(Of).Arity;
+  const Node &First = *Of.Operands[0], &Last = *Of.Operands[Arity - 1];
+  unsigned Lane =
+      Last.Index >= 0 && Last.Index < First.Shape ? Last.Index : -1U;
+  switch (Opcode) {
+  case Instruction::ShuffleVector:
+    // A constant other than zero has to be loaded.
+    return Arity == 1 ? 1
+                      : shuffleCost(Target, Of) +
+                            int{needsLoad(First) || needsLoad(Last)};
+  case Instruction::InsertElement:
+    // Given no vector, x86 takes it for poison, whose first lane is free.
+    return Target.getVectorInstrCost(
+        Opcode, Of.Ty, Throughput, Lane,
+        First.Is > Node::Constant ? First.IR : Constant::getNullValue(Of.Ty));
+  case Instruction::ExtractElement:
+    return Target.getVectorInstrCost(Opcode, First.Ty, Throughput, Lane);
+  case Instruction::Select:
+    return Target.getCmpSelInstrCost(Opcode, Of.Ty, First.Ty,
+                                     CmpInst::BAD_ICMP_PREDICATE, Throughput);
+  case Instruction::ICmp:
+  case Instruction::FCmp:
+    return Target.getCmpSelInstrCost(
+        Opcode, First.Ty, Of.Ty,
+        static_cast<CmpInst::Predicate>(Of.Spelling->Predicate), Throughput,
+        OperandFacts(First).Info, OperandFacts(Last).Info);
+  case Instruction::Freeze:
+    return 0;
+  case 0:
+    break;
+  default:
+    // Lanes of over 64 bits live in scalar registers, and cross one by one.
+    if (Instruction::isCast(Opcode))
+      return Target.getCastInstrCost(Opcode, Of.Ty, First.Ty,
+                                     TTI::CastContextHint::None, Throughput) +
+             ((Of.Bits > 64) != (First.Bits > 64) ? Of.Shape : 0);
+    return Target.getArithmeticInstrCost(Opcode, Of.Ty, Throughput,
+                                         OperandFacts(First).Info,
+                                         OperandFacts(Last).Info);
+  }
+  Intrinsic::ID Id = Nodes.intrinsic(*Of.Spelling);
+  if (!Id || Intrinsic::isTargetIntrinsic(Id))
+    return 1;
+  SmallVector<Type *> Arguments;
+  for (const BindingInfo::Argument &Passed : Of.Spelling->Arguments)
+    Arguments.push_back(
+        Passed.Operand >= 0
+            ? Of.Operands[Passed.Operand]->Ty
+            : Type::getIntNTy(Of.Ty->getContext(), Passed.ImmediateBits));
+  InstructionCost Cost =
+      Target.getIntrinsicInstrCost({Id, Of.Ty, Arguments}, Throughput);
+  // A reduction within one register can always be a ladder of shuffles.
+  if (First.Shape > 0 && !Of.Shape && First.Shape * First.Bits <= 128)
+    return std::min<InstructionCost>(Cost, 2 * Log2_32_Ceil(First.Shape) + 1);
+  return Cost;
+}
+
+} // namespace
+
+bool Costs::isX86() const {
+  return Nodes.function().getParent()->getTargetTriple().isX86();
+}
+
+bool Costs::mixesBlocks(const Node &Shuffle) const {
+  constexpr int BlockBits = 128, PermutedBits = 32;
+  int Length = Shuffle.Operands[0]->Shape,
+      Bits = static_cast<int>(Shuffle.Bits);
+  if (int64_t{Length} * Bits <= BlockBits || !isPowerOf2_32(Bits) ||
+      Bits > BlockBits || !isX86())
+    return false;
+  int PerBlock = BlockBits / Bits, PerPiece = std::max(1, PermutedBits / Bits);
+  bool Mixes = false, Splits = false, Fills = false;
+  for (int Lane = 0, Block = -1; Lane < Shuffle.Shape; ++Lane) {
+    int Entry = Shuffle.Mask[Lane];
+    if (Lane % PerBlock == 0)
+      Block = -1;
+    if (Entry < 0)
+      continue;
+    if (Shuffle.Operands[Entry >= Length]->isConstant()) {
+      Fills = true;
+      continue;
+    }
+    int From = Entry % Length / PerBlock;
+    Mixes |= Block >= 0 && From != Block;
+    Block = From;
+    int Before = Lane % PerPiece ? Shuffle.Mask[Lane - 1] : -1;
+    Splits |= Entry % PerPiece != Lane % PerPiece ||
+              (Before >= 0 && Entry != Before + 1);
+  }
+  return Mixes && (Splits || Fills);
+}
+
+uint64_t targetOf(const Function &F) {
+  uint64_t Hash = xxh3_64bits(F.getParent()->getTargetTriple().str());
+  for (Attribute Each : F.getAttributes().getFnAttrs()) {
+    if (!Each.isStringAttribute()) {
+      if (Each.getKindAsEnum() == Attribute::VScaleRange)
+        Hash = mix(Hash, Each.getValueAsInt());
+      continue;
+    }
+    StringRef Name = Each.getKindAsString(), Given = Each.getValueAsString();
+    unsigned Width = 0;
+    // x86 reads this one only to decide whether to use 512-bit registers.
+    if (Name == "min-legal-vector-width")
+      Hash = mix(Hash, !Given.getAsInteger(0, Width) && Width > 256);
+    else if (Name == "target-cpu" || Name == "target-features" ||
+             Name == "tune-cpu" || Name == "prefer-vector-width")
+      Hash = mix(Hash, xxh3_64bits(Given));
+  }
+  return Hash;
+}
+
+int Costs::lookUp(Node *Applied) {
+  const OperationInfo &Info = Nodes.info(*Applied);
+  if (!Applied->Spelling->Opcode && Nodes.isLaneMove(Applied))
+    return BlindingCost;
+  if (isFree(*Applied) ||
+      (Applied->IR && Info.HasMask &&
+       isPartOfWidening(*cast<ShuffleVectorInst>(Applied->IR))))
+    return 0;
+  // x86 aborts on some scalable types.
+  auto IsPriced = [](const Node &Of) {
+    return Of.Shape >= 0 && Of.Shape <= LongestPriced && Of.Bits <= 128;
+  };
+  if (!IsPriced(*Applied))
+    return Unknown;
+  // Between an integer and a vector it changes the kind of register.
+  if (const Node &From = *Nodes.operand(Applied, 0);
+      Applied->Op == Nodes.Rules.Bitcast && IsPriced(From))
+    return (Applied->Shape == 0) != (From.Shape == 0) &&
+           (Applied->Shape ? From : *Applied).Kind == IntegerKind;
+
+  if (!Target)
+    Target = targetOf(Nodes.function());
+  uint64_t Key = mix(mix(*Target, Applied->Op), typeKey(*Applied));
+  for (unsigned Position = 0; Position < Info.Arity; ++Position) {
+    const Node &Operand = *Nodes.operand(Applied, Position);
+    if (!IsPriced(Operand))
+      return Unknown;
+    Key = mix(mix(Key, typeKey(Operand)), Info.Indices >> Position & 1
+                                              ? Operand.Index
+                                              : OperandFacts(Operand).key());
+  }
+  if (Info.HasMask)
+    Key = mix(Key, xxh3_64bits(ArrayRef(
+                       reinterpret_cast<const uint8_t *>(Applied->Mask),
+                       Applied->mask().size() * sizeof(int))));
+
+  // The two largest keys are the map's own.
+  auto [Entry, IsNew] = Known.try_emplace(Key >> 1);
+  if (IsNew) {
+    if (!Model)
+      Model = &Source();
+    InstructionCost Cost = ask(*Model, Nodes, *Applied);
+    // Only x86 loads an operand as part of the operation.
+    if (Instruction::isBinaryOp(Applied->Spelling->Opcode) && !isX86() &&
+        OperandFacts(*Applied->Operands[1]).Info.Kind ==
+            TTI::OK_NonUniformConstantValue)
+      ++Cost;
+    Entry->second =
+        Cost.isValid()
+            ? static_cast<int>(std::min<int64_t>(Cost.getValue(), INT16_MAX))
+            : Unknown;
+  }
+  return Entry->second;
+}
+
+} // namespace lanefold

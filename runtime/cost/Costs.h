@@ -1,0 +1,62 @@
+// What one operation costs on the target, from TargetTransformInfo.
+
+#ifndef LANEFOLD_RUNTIME_COST_COSTS_H
+#define LANEFOLD_RUNTIME_COST_COSTS_H
+
+#include "runtime/cost/FreeShuffles.h"
+#include "runtime/ir/Graph.h"
+
+namespace llvm {
+class TargetTransformInfo;
+} // namespace llvm
+
+namespace lanefold {
+
+using CostSource = llvm::function_ref<const llvm::TargetTransformInfo &()>;
+
+/// A hash of all that sets one function's prices apart from another's.
+uint64_t targetOf(const llvm::Function &F);
+
+class Costs {
+public:
+  /// For an operation that the target cannot price.
+  static constexpr int Unknown = -1;
+
+  explicit Costs(Graph &Nodes) : Nodes(Nodes) {}
+
+  void start(CostSource From) {
+    Source = From;
+    Target.reset();
+    Model = nullptr;
+  }
+  /// Whether it is a shuffle that becomes part of a store.
+  bool isFree(const Node &Applied) const {
+    return Applied.IR && Nodes.info(Applied).HasMask &&
+           isPartOfStore(*llvm::cast<llvm::ShuffleVectorInst>(Applied.IR));
+  }
+  /// Whether it fills a 128-bit block from several, with small pieces or with
+  /// constants. x86 has no instruction for that.
+  bool mixesBlocks(const Node &Shuffle) const;
+  int of(Node *Applied) {
+    if (!Applied->HasCost) {
+      Applied->Cost = lookUp(Applied);
+      Applied->HasCost = true;
+    }
+    return Applied->Cost;
+  }
+
+private:
+  bool isX86() const;
+  int lookUp(Node *Applied);
+
+  Graph &Nodes;
+  CostSource Source;
+  const llvm::TargetTransformInfo *Model = nullptr;
+  std::optional<uint64_t> Target;
+  /// By a hash of the question. A collision can only misprice a rewrite.
+  llvm::DenseMap<uint64_t, int> Known;
+};
+
+} // namespace lanefold
+
+#endif

@@ -1,0 +1,66 @@
+#include "runtime/cost/FreeShuffles.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+constexpr unsigned MostFields = 8;
+
+/// Whether the target has such an access for Fields vectors of Lanes lanes.
+static bool hasAccess(const ShuffleVectorInst &Shuffle, unsigned Fields,
+                      unsigned Lanes, bool Stores) {
+  const Triple &Machine = Shuffle.getModule()->getTargetTriple();
+  unsigned Bits = Shuffle.getType()->getScalarSizeInBits();
+  if (Machine.isX86())
+    return Bits == 8 && ((Fields == 3 && Lanes >= 16) ||
+                         (Fields == 4 && Lanes >= 8 && Stores));
+  bool IsArm = Machine.isAArch64() || Machine.isARM() || Machine.isThumb();
+  return Lanes >= 2 && Lanes * Bits >= 64 &&
+         Fields <= (Machine.isRISCV() ? MostFields
+                    : IsArm           ? 4
+                                      : 0);
+}
+
+static unsigned lanesGiven(const ShuffleVectorInst &Shuffle) {
+  return cast<FixedVectorType>(Shuffle.getOperand(0)->getType())
+      ->getNumElements();
+}
+
+bool isPartOfLoad(const ShuffleVectorInst &Shuffle) {
+  ArrayRef<int> Mask = Shuffle.getShuffleMask();
+  if (2 * Mask.size() > lanesGiven(Shuffle))
+    return false;
+  unsigned Fields = lanesGiven(Shuffle) / Mask.size();
+  return isa<LoadInst>(Shuffle.getOperand(0)) &&
+         Fields * Mask.size() == lanesGiven(Shuffle) &&
+         hasAccess(Shuffle, Fields, Mask.size(), false) &&
+         ShuffleVectorInst::isDeInterleaveMaskOfFactor(Mask, Fields);
+}
+
+bool isPartOfStore(const ShuffleVectorInst &Shuffle) {
+  ArrayRef<int> Mask = Shuffle.getShuffleMask();
+  return Mask.size() > lanesGiven(Shuffle) && Shuffle.hasOneUse() &&
+         isa<StoreInst>(Shuffle.user_back()) &&
+         any_of(seq_inclusive(2U, MostFields), [&](unsigned Fields) {
+           return Mask.size() % Fields == 0 &&
+                  hasAccess(Shuffle, Fields, Mask.size() / Fields, true) &&
+                  ShuffleVectorInst::isInterleaveMask(Mask, Fields,
+                                                      2 * lanesGiven(Shuffle));
+         });
+}
+
+bool isPartOfWidening(const ShuffleVectorInst &Shuffle) {
+  int First = 0;
+  return Shuffle.getType()->getPrimitiveSizeInBits() == 64 &&
+         Shuffle.getModule()->getTargetTriple().isAArch64() &&
+         Shuffle.isExtractSubvectorMask(First) &&
+         all_of(Shuffle.users(), [](const User *Reader) {
+           return Reader->getType()->getPrimitiveSizeInBits() == 128 &&
+                  isa<ZExtInst, SExtInst, IntrinsicInst>(Reader);
+         });
+}
+
+} // namespace lanefold

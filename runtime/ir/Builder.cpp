@@ -1,0 +1,307 @@
+#include "runtime/ir/Builder.h"
+
+#include "runtime/ir/Instructions.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+Builder::Builder(Graph &Nodes) : Nodes(Nodes) {}
+Builder::~Builder() = default;
+
+void Builder::start(Node *Next) {
+  Before = Next;
+  if (Scratch.getBytesAllocated())
+    Scratch.Reset();
+  Proposed.clear();
+}
+
+static Constant *constantOf(const Typed &Ty, Lane From) {
+  if (From.Is != Lane::Defined)
+    return From.Is == Lane::Poison ? PoisonValue::get(Ty.Element)
+                                   : UndefValue::get(Ty.Element);
+  // A Lane holds 128 bits, so only zero is sure to be whole in a wider type.
+  if (Ty.Bits > 128 && From.Bits)
+    return nullptr;
+  const uint64_t Words[] = {static_cast<uint64_t>(From.Bits),
+                            static_cast<uint64_t>(From.Bits >> 64)};
+  return constantFromBits(Ty.Element, APInt(Ty.Bits, Words));
+}
+
+Node *Builder::constant(const Typed &Ty, ArrayRef<Lane> Lanes) {
+  if (!Ty.Kind)
+    return nullptr;
+  SmallVector<Constant *, 16> Parts;
+  for (Lane Each : Lanes)
+    if (!Parts.emplace_back(constantOf(Ty, Each)))
+      return nullptr;
+  return Nodes.node(Ty.Shape ? ConstantVector::get(Parts) : Parts[0]);
+}
+
+Node *Builder::splat(const Typed &Ty, Lane Each) {
+  if (!Ty.Kind)
+    return nullptr;
+  if (Each.Is == Lane::Poison)
+    return Nodes.poison(Ty.Ty);
+  Constant *Part = constantOf(Ty, Each);
+  if (Part && Ty.Shape)
+    Part = ConstantVector::getSplat(cast<VectorType>(Ty.Ty)->getElementCount(),
+                                    Part);
+  return Part ? Nodes.node(Part) : nullptr;
+}
+
+SmallVector<Value *, 4> argumentsOf(const Node &Call,
+                                    function_ref<Value *(unsigned)> Operand) {
+  SmallVector<Value *, 4> Arguments;
+  for (const BindingInfo::Argument &Passed : Call.Spelling->Arguments)
+    Arguments.push_back(
+        Passed.Operand >= 0
+            ? Operand(Passed.Operand)
+            : ConstantInt::get(
+                  Type::getIntNTy(Call.Ty->getContext(), Passed.ImmediateBits),
+                  Passed.Immediate, true, true));
+  return Arguments;
+}
+
+bool Builder::hasFeature(StringRef Names) {
+  const Function &F = Nodes.function();
+  const Triple &Machine = F.getParent()->getTargetTriple();
+  StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString(),
+            Features = F.getFnAttribute("target-features").getValueAsString();
+  if (std::string Name = (Machine.str() + " " + CPU + " " + Features).str();
+      Name != SubtargetName) {
+    SubtargetName = Name;
+    std::string Error;
+    const Target *Found = TargetRegistry::lookupTarget(Machine, Error);
+    Subtarget.reset(Found ? Found->createMCSubtargetInfo(Machine, CPU, Features)
+                          : nullptr);
+  }
+  return Subtarget && all_of(split(Names, ','), [&](StringRef Name) {
+           return any_of(Subtarget->getAllProcessorFeatures(),
+                         [&](const SubtargetFeatureKV &Each) {
+                           return Name == Each.Key &&
+                                  Subtarget->hasFeature(Each.Value);
+                         });
+         });
+}
+
+bool Builder::canCall(Node &New, const BindingInfo &Spelling) {
+  if (Spelling.Only && !Spelling.Only(&New))
+    return false;
+  Module &Whole = *Nodes.function().getParent();
+  SmallVector<Value *, 4> Arguments = argumentsOf(New, [&](unsigned Position) {
+    const Node &Operand = *New.Operands[Position];
+    return Operand.IR ? Operand.IR : UndefValue::get(Operand.Ty);
+  });
+  FunctionType *Signature = signatureOf(New.Ty, Arguments);
+  Intrinsic::ID Id = Nodes.intrinsic(Spelling);
+  if (!Id) {
+    New.Callee = Whole.getFunction(Spelling.Callee);
+    return New.Callee && New.Callee->getFunctionType() == Signature &&
+           !New.Callee->isConvergent() &&
+           (Nodes.calls(New.Callee) || !Spelling.Feature ||
+            hasFeature(Spelling.Feature));
+  }
+
+  SmallVector<Type *> Overloads;
+  if (!Intrinsic::getIntrinsicSignature(Id, Signature, Overloads))
+    return false;
+  AttributeList Attributes =
+      Intrinsic::getAttributes(Whole.getContext(), Id, Signature);
+  for (auto [Position, Argument] : enumerate(Arguments))
+    if (Attributes.hasParamAttr(Position, Attribute::ImmArg) &&
+        !isa<ConstantInt, ConstantFP>(Argument))
+      return false;
+  if (Attributes.hasFnAttr(Attribute::Convergent))
+    return false;
+  if (!Intrinsic::isTargetIntrinsic(Id) && !Spelling.Feature)
+    return true;
+  return Nodes.calls(Intrinsic::isOverloaded(Id)
+                         ? Intrinsic::getDeclarationIfExists(
+                               &Whole, Id, Overloads, Signature)
+                         : Intrinsic::getDeclarationIfExists(&Whole, Id)) ||
+         (Spelling.Feature && hasFeature(Spelling.Feature));
+}
+
+bool Builder::spell(Node &New) {
+  const OperationInfo &Info = Nodes.info(New);
+  const Typed *Types[Node::MostOperands + 1];
+  copy(New.Operands, Types);
+  Types[Info.Arity] = &New;
+  if (!Info.Fits(Types) ||
+      (Info.Rounds && Nodes.function().hasFnAttribute(Attribute::StrictFP)))
+    return false;
+  return any_of(Info.Bindings, [&](const BindingInfo &Spelling) {
+    New.Spelling = &Spelling;
+    New.Callee = nullptr;
+    Type *From = New.Operands[0]->Ty;
+    // Fits has compared the sizes.
+    if (New.Op == Nodes.Rules.Bitcast)
+      return New.Kind != PointerKind && New.Operands[0]->Kind != PointerKind;
+    if (Instruction::isCast(Spelling.Opcode))
+      return CastInst::castIsValid(
+          static_cast<Instruction::CastOps>(Spelling.Opcode), From, New.Ty);
+    if (Spelling.Opcode == Instruction::ShuffleVector)
+      return (New.Shape < 0) == (New.Operands[0]->Shape < 0) &&
+             (New.Shape > 0 || !Info.HasMask);
+    return Spelling.Opcode || canCall(New, Spelling);
+  });
+}
+
+Node *Builder::fold(Node *Of) {
+  const OperationInfo &Info = Nodes.info(*Of);
+  Constant *Given[Node::MostOperands] = {};
+  for (unsigned Position = 0; Position < Info.Arity; ++Position) {
+    const Node *Operand = Nodes.operand(Of, Position);
+    if (!Operand->isConstant())
+      return nullptr;
+    Given[Position] = cast<Constant>(Operand->IR);
+  }
+  Function &F = Nodes.function();
+  if (Info.Rounds &&
+      (F.hasFnAttribute(Attribute::StrictFP) || !keepsDenormals(F)))
+    return nullptr;
+
+  Constant *Folded = nullptr;
+  if (Of->Spelling->Opcode) {
+    SmallVector<Value *> Operands(Given, Given + Info.Arity);
+    Instruction *Unplaced = createInstruction(
+        Of->Spelling->Opcode, Of->Spelling->Predicate, Operands,
+        Info.HasMask ? Of->mask() : ArrayRef<int>(), Of->Ty);
+    SmallVector<Constant *> Constants;
+    for (Value *Each : Unplaced->operand_values())
+      Constants.push_back(cast<Constant>(Each));
+    Folded = ConstantFoldInstOperands(Unplaced, Constants, F.getDataLayout());
+    Unplaced->deleteValue();
+  } else if (auto *Call = dyn_cast_or_null<CallInst>(Of->IR)) {
+    Folded = ConstantFoldInstruction(Call, F.getDataLayout());
+  } else if (Intrinsic::ID Id = Nodes.intrinsic(*Of->Spelling);
+             isTriviallyVectorizable(Id) &&
+             Of->Spelling->Arguments.size() == 2 && Info.Arity == 2 &&
+             Of->Operands[1]->Ty == Of->Ty && !Info.Rounds) {
+    // LLVM folds an intrinsic without a call only one lane at a time.
+    SmallVector<Value *, 4> Arguments =
+        argumentsOf(*Of, [&](unsigned Position) { return Given[Position]; });
+    SmallVector<Constant *> Lanes;
+    for (int Lane = 0; Lane < Of->Shape; ++Lane)
+      Lanes.push_back(ConstantFoldBinaryIntrinsic(
+          Id, cast<Constant>(Arguments[0])->getAggregateElement(Lane),
+          cast<Constant>(Arguments[1])->getAggregateElement(Lane), Of->Element,
+          nullptr));
+    if (!Lanes.empty() && !is_contained(Lanes, nullptr))
+      Folded = ConstantVector::get(Lanes);
+  }
+  Node *Result = Folded ? Nodes.node(Folded) : nullptr;
+  return Result && Result->isConstant() ? Result : nullptr;
+}
+
+bool Builder::isSame(Node *A, Node *B) {
+  const OperationInfo &Info = Nodes.info(*A);
+  if (A->Op != B->Op || A->Ty != B->Ty || !A->Op)
+    return false;
+  auto Same = [&](unsigned InA, unsigned InB) {
+    const Node *Left = Nodes.operand(A, InA), *Right = Nodes.operand(B, InB);
+    return Left == Right || (Info.Indices >> InA & 1 && Left->Index >= 0 &&
+                             Left->Index == Right->Index);
+  };
+  bool Swapped = Info.Commutative && !Same(0, 0);
+  for (unsigned Position = 0; Position < Info.Arity; ++Position)
+    if (!Same(Position, Swapped && Position < 2 ? 1 - Position : Position))
+      return false;
+  return !Info.HasMask || A->mask() == B->mask();
+}
+
+Node *Builder::findSame(Node &New) {
+  auto Serves = [&](Node *Other) {
+    return !Other->Forward && Other != Subject &&
+           !(Other->Flags & ~New.Flags) && isSame(&New, Other);
+  };
+  for (Node *Other : reverse(Proposed))
+    if (Other->Op == New.Op && Other->Ty == New.Ty &&
+        is_contained(ArrayRef(Other->Operands, 2), New.Operands[0]) &&
+        Serves(Other))
+      return Other;
+
+  Node **End = New.Operands + Nodes.info(New).Arity;
+  if (std::any_of(New.Operands, End,
+                  [](const Node *Each) { return !Each->IR; }))
+    return nullptr;
+  Node **Shared = std::find_if(New.Operands, End, [](const Node *Each) {
+    return !isa<Constant>(Each->IR);
+  });
+  if (Shared == End)
+    return nullptr;
+  // All of the users or none, so that the order of the list does not matter.
+  constexpr unsigned MostUsers = 24;
+  unsigned Opcode =
+      New.Spelling->Opcode ? New.Spelling->Opcode : unsigned{Instruction::Call};
+  unsigned Seen = 0;
+  Node *Earliest = nullptr;
+  for (User *Each : (*Shared)->IR->users()) {
+    if (++Seen > MostUsers)
+      return nullptr;
+    auto *I = cast<Instruction>(Each);
+    // In a trial a user of the root would see, and keep, what is only proposed.
+    if (I->getOpcode() != Opcode || I->getType() != New.Ty ||
+        I->getParent() != Before->Block || I->use_empty() ||
+        is_contained(I->operand_values(), Before->IR))
+      continue;
+    Node *Other = Nodes.existing(I);
+    // At the root's own place, it could be on either side.
+    if (Other && Other->Order && Before->Order &&
+        Other->Order != Before->Order &&
+        (!Earliest || Other->Order < Earliest->Order) && Serves(Other) &&
+        !isDecorated(*I))
+      Earliest = Other;
+  }
+  return Earliest;
+}
+
+Node *Builder::blank(unsigned Op, const Typed &Ty) {
+  Node &New = *new (Scratch) Node{};
+  static_cast<Typed &>(New) = Ty;
+  New.Is = Node::Applied;
+  New.Op = Op;
+  New.Index = -1;
+  New.Order = Before ? Before->Order : 0;
+  return &New;
+}
+
+Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
+                     ArrayRef<int> Mask, unsigned Flags) {
+  if (!Ty.Kind || is_contained(Operands, nullptr) ||
+      is_contained(Operands, Subject))
+    return nullptr;
+  if (Op == Nodes.Rules.Bitcast && Operands[0]->Ty == Ty.Ty)
+    return Operands[0];
+  Node &New = *blank(Op, Ty);
+  for (unsigned Position = 0; Position < Node::MostOperands; ++Position)
+    New.Operands[Position] =
+        Position < Operands.size() ? Operands[Position] : nullptr;
+  New.Flags = Flags & Nodes.info(New).Flags;
+  New.Mask = Mask.data();
+  if (Op == Nodes.Rules.Phi)
+    return &New;
+  if (Subject && Subject->Op == Op && !(New.Flags & ~Subject->Flags) &&
+      isSame(&New, Subject))
+    return Subject;
+  if (!spell(New))
+    return nullptr;
+  if (Node *Folded = Operands[0]->isConstant() ? fold(&New) : nullptr)
+    return Folded;
+  if (Node *Same = Before ? findSame(New) : nullptr)
+    return Same;
+  New.Mask = Mask.copy(Scratch).data();
+  Proposed.push_back(&New);
+  return &New;
+}
+
+} // namespace lanefold

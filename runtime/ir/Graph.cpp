@@ -1,0 +1,316 @@
+#include "runtime/ir/Graph.h"
+
+#include "runtime/cost/FreeShuffles.h"
+#include "runtime/ir/Instructions.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Function.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+/// By type ID. No rule can see a pointer's bits, so any width will do.
+constexpr auto Elements = [] {
+  struct Element {
+    uint8_t Kind = 0;
+    Typed::Formats Format = Typed::Other;
+    uint8_t Bits = 0;
+  };
+  std::array<Element, Type::TargetExtTyID + 1> All;
+  All[Type::IntegerTyID] = {IntegerKind, Typed::Integer};
+  All[Type::HalfTyID] = {FloatKind, Typed::Half, 16};
+  All[Type::BFloatTyID] = {FloatKind, Typed::BFloat, 16};
+  All[Type::FloatTyID] = {FloatKind, Typed::Float, 32};
+  All[Type::DoubleTyID] = {FloatKind, Typed::Double, 64};
+  All[Type::X86_FP80TyID] = {FloatKind, Typed::Other, 80};
+  All[Type::FP128TyID] = {FloatKind, Typed::Other, 128};
+  All[Type::PointerTyID] = {PointerKind, Typed::Other, 64};
+  return All;
+}();
+
+Typed describe(Type *Ty) {
+  Type *Element = Ty;
+  int Shape = 0;
+  if (auto *Vector = dyn_cast<VectorType>(Ty)) {
+    ElementCount Count = Vector->getElementCount();
+    if (Count.getKnownMinValue() <= MostLanes) {
+      Element = Vector->getElementType();
+      Shape = static_cast<int>(Count.getKnownMinValue()) *
+              (Count.isScalable() ? -1 : 1);
+    }
+  }
+  auto [Kind, Format, Bits] = Elements[Element->getTypeID()];
+  return {Ty,    Element,
+          Shape, Kind == IntegerKind ? Element->getIntegerBitWidth() : Bits,
+          Kind,  Format};
+}
+
+Graph::Graph(const RuleSet &Rules)
+    : Rules(Rules), ByOpcode(Instruction::OtherOpsEnd),
+      ByPredicate(CmpInst::LAST_ICMP_PREDICATE + 1) {
+  RootOpcodes[Instruction::PHI] = Rules.MatchEdge;
+  for (auto [Op, Info] : enumerate(Rules.Operations))
+    for (const BindingInfo &Spelling : Info.Bindings) {
+      Candidate Entry{static_cast<uint16_t>(Op), &Spelling};
+      RootOpcodes[Spelling.Opcode ? Spelling.Opcode
+                                  : unsigned{Instruction::Call}] = true;
+      if (Spelling.Opcode == Instruction::ICmp ||
+          Spelling.Opcode == Instruction::FCmp) {
+        ByPredicate[Spelling.Predicate].push_back(Entry);
+      } else if (Spelling.Opcode) {
+        ByOpcode[Spelling.Opcode].push_back(Entry);
+      } else if (Intrinsic::ID Id =
+                     Intrinsic::lookupIntrinsicID(Spelling.Callee)) {
+        // A file's own definition comes after the shipped one, and wins.
+        ByIntrinsic[Id].insert(ByIntrinsic[Id].begin(), Entry);
+        Intrinsics[&Spelling] = Id;
+      } else {
+        ByCallee[Spelling.Callee].push_back(Entry);
+      }
+    }
+}
+
+void Graph::start(Function &Next) {
+  Current = &Next;
+  Nodes.clear();
+  Arena.Reset();
+  Callees.clear();
+  LastPoison = nullptr;
+  LowIndices = {};
+}
+
+Node *Graph::poison(Type *Ty) {
+  if (!LastPoison || LastPoison->Ty != Ty)
+    LastPoison = node(PoisonValue::get(Ty));
+  return LastPoison;
+}
+
+Node *Graph::index(int64_t Number) {
+  Node *&Recent = LowIndices[Number % LowIndices.size()];
+  if (!Recent || Recent->Index != Number)
+    Recent =
+        node(ConstantInt::get(Type::getInt64Ty(Current->getContext()), Number));
+  return Recent;
+}
+
+const Graph::Candidates *Graph::candidates(const Instruction &I) const {
+  const Candidates *Found = &ByOpcode[I.getOpcode()];
+  if (const auto *Compare = dyn_cast<CmpInst>(&I))
+    Found = &ByPredicate[Compare->getPredicate()];
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (const Function *Callee = Call ? Call->getCalledFunction() : nullptr) {
+    if (Intrinsic::ID Id = Callee->getIntrinsicID()) {
+      if (auto Entry = ByIntrinsic.find(Id); Entry != ByIntrinsic.end())
+        Found = &Entry->second;
+    } else if (!ByCallee.empty()) {
+      if (auto Entry = ByCallee.find(Callee->getName());
+          Entry != ByCallee.end())
+        Found = &Entry->second;
+    }
+  }
+  return Found->empty() ? nullptr : Found;
+}
+
+static bool reachesVector(const Value &From, unsigned Steps) {
+  if (From.getType()->isVectorTy())
+    return true;
+  const auto *I = dyn_cast<Instruction>(&From);
+  return I && Steps && !isa<LoadInst, PHINode>(I) &&
+         any_of(I->operand_values(), [&](const Value *Operand) {
+           return reachesVector(*Operand, Steps - 1);
+         });
+}
+
+bool Graph::isNearVector(const Instruction &I, unsigned Reach) const {
+  // Past this, looking for a vector costs more than trying the rules.
+  constexpr unsigned FarthestReach = 3;
+  if (Rules.ScalarReach > FarthestReach)
+    return true;
+  unsigned Steps = std::min(Reach, Rules.ScalarReach) + isa<PHINode>(I);
+  return Steps && any_of(I.operand_values(), [&](const Value *Operand) {
+           return reachesVector(*Operand, Steps - 1);
+         });
+}
+
+void Graph::loadConstant(Node &Into, const Constant &From) {
+  constexpr unsigned IndexBits = 62, WidestLane = 128;
+  if (const auto *Integer = dyn_cast<ConstantInt>(&From);
+      Integer && !Into.Shape && Integer->getValue().isIntN(IndexBits))
+    Into.Index = static_cast<int64_t>(Integer->getZExtValue());
+  bool IsUndef = isa<UndefValue>(From);
+  if (Into.Bits > WidestLane && !IsUndef)
+    return;
+
+  unsigned Count = std::max(Into.Shape, 1);
+  Lane *Lanes = allocate<Lane>(Count);
+  if (IsUndef) {
+    Into.Is = isa<PoisonValue>(From) ? Node::Poison : Node::Undef;
+    std::fill_n(Lanes, Count, Into.Is == Node::Poison ? PoisonLane : UndefLane);
+    Into.Lanes = Lanes;
+    return;
+  }
+  const auto *Data = dyn_cast<ConstantDataVector>(&From);
+  for (unsigned Position = 0; Position < Count; ++Position) {
+    const Constant *Part = &From;
+    if (Into.Shape && !Data)
+      Part = Into.Shape < 0 ? From.getSplatValue()
+                            : From.getAggregateElement(Position);
+    if (!Part)
+      return;
+    if (isa<UndefValue>(Part)) {
+      Lanes[Position] = {0,
+                         isa<PoisonValue>(Part) ? Lane::Poison : Lane::Undef};
+      continue;
+    }
+    std::optional<APInt> Bits;
+    if (!Data)
+      Bits = bitsOf(*Part);
+    else if (Into.Kind == IntegerKind)
+      Bits = Data->getElementAsAPInt(Position);
+    else
+      Bits = Data->getElementAsAPFloat(Position).bitcastToAPInt();
+    if (!Bits)
+      return;
+    const uint64_t *Words = Bits->getRawData();
+    Lanes[Position] = {Words[0] |
+                       (Bits->getNumWords() > 1
+                            ? static_cast<__uint128_t>(Words[1]) << 64
+                            : 0)};
+  }
+  Into.Lanes = Lanes;
+  Into.Is = Node::Constant;
+}
+
+static Value *operandValue(const Instruction &I, const BindingInfo &Spelling,
+                           unsigned Position) {
+  for (auto [Argument, Passed] : enumerate(Spelling.Arguments))
+    if (Passed.Operand == static_cast<int>(Position))
+      return I.getOperand(Argument);
+  return I.getOperand(Position);
+}
+
+bool Graph::recognize(Node &Into, Instruction &I, Candidate As) {
+  const OperationInfo &Info = Rules.Operations[As.Op];
+  const BindingInfo &Spelling = *As.Spelling;
+  auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
+  auto *Call = dyn_cast<CallInst>(&I);
+  // A load stays structured only while all its shuffles keep their form.
+  if (Shuffle &&
+      (Info.HasMask ? Into.Shape < 0 || isPartOfLoad(*Shuffle)
+                    : Into.Shape > 0 || Shuffle->getMaskValue(0) != 0))
+    return false;
+  if (Call) {
+    if (Call->arg_size() != Spelling.Arguments.size() || !isPlainCall(*Call) ||
+        (Spelling.Only && !Spelling.Only(&Into)))
+      return false;
+    for (auto [Passed, Given] : zip(Spelling.Arguments, Call->args()))
+      if (Passed.Operand < 0 &&
+          !isImmediate(*Given, Passed.ImmediateBits, Passed.Immediate))
+        return false;
+  }
+
+  Typed Described[Node::MostOperands];
+  const Typed *Types[Node::MostOperands + 1];
+  for (unsigned Position = 0; Position < Info.Arity; ++Position) {
+    Type *Ty = operandValue(I, Spelling, Position)->getType();
+    Types[Position] =
+        Ty == Into.Ty ? &Into : &(Described[Position] = describe(Ty));
+    if (!Types[Position]->Kind ||
+        (As.Op == Rules.Bitcast && Types[Position]->Kind == PointerKind))
+      return false;
+  }
+  Types[Info.Arity] = &Into;
+  if (!Info.Fits(Types))
+    return false;
+
+  Into.Is = Node::Applied;
+  Into.Op = As.Op;
+  Into.Spelling = &Spelling;
+  Into.Flags = flagsOf(I);
+  if (Info.HasMask)
+    Into.Mask = Shuffle->getShuffleMask().data();
+  if (Call)
+    Callees.insert(Into.Callee = Call->getCalledFunction());
+  return true;
+}
+
+/// To count a long list of uses in each window would take quadratic time. Such
+/// a value is given so many that it never dies.
+constexpr unsigned MostCounted = 256, Crowd = 1 << 29;
+
+Node *Graph::root(Instruction &I) {
+  Node *Found = node(&I);
+  if (Found->Uses > Crowd)
+    Found->Uses = I.getNumUses();
+  return Found;
+}
+
+Node *Graph::load(Value *From) {
+  Node &New = *new (Arena) Node{};
+  static_cast<Typed &>(New) = describe(From->getType());
+  New.IR = From;
+  New.Index = -1;
+  if (auto *I = dyn_cast<Instruction>(From)) {
+    New.Block = I->getParent();
+    for (auto Use = I->use_begin(); Use != I->use_end() && New.Uses < Crowd;
+         ++Use)
+      if (++New.Uses > MostCounted)
+        New.Uses = 2 * Crowd;
+    if (const Candidates *All = New.Kind ? candidates(*I) : nullptr)
+      for (Candidate Each : *All)
+        if (recognize(New, *I, Each))
+          break;
+  } else if (auto *Known = dyn_cast<Constant>(From); Known && New.Kind) {
+    loadConstant(New, *Known);
+  }
+  return &New;
+}
+
+Node *Graph::loadOperand(Node *Of, unsigned Position) {
+  Node *&Slot = Of->Operands[Position];
+  if (!Slot)
+    Slot =
+        node(operandValue(*cast<Instruction>(Of->IR), *Of->Spelling, Position));
+  if (Slot->Forward) {
+    Shortened.push_back({&Slot, Slot});
+    Slot = latest(Slot);
+  }
+  return Slot;
+}
+
+bool Graph::hasConstantControls(Node *Of) {
+  const OperationInfo &Info = info(*Of);
+  if (Of->Shape < 0)
+    return false;
+  for (unsigned Position = 0; Position < Info.Arity; ++Position) {
+    const Node *Operand = operand(Of, Position);
+    if (Operand->Shape < 0 ||
+        (Info.Controls >> Position & 1 &&
+         (Info.Indices >> Position & 1 ? Operand->Index < 0
+                                       : !Operand->isConstant())))
+      return false;
+  }
+  return true;
+}
+
+Node *Graph::adopt(const Node &Proposed, Instruction *Made) {
+  Node &New = *new (Arena) Node(Proposed);
+  New.IR = Made;
+  New.Block = Made->getParent();
+  if (info(New).HasMask)
+    New.Mask = cast<ShuffleVectorInst>(Made)->getShuffleMask().data();
+  if (New.Callee)
+    Callees.insert(New.Callee);
+  return Nodes[Made] = &New;
+}
+
+void Graph::forget(Node *Gone) {
+  Gone->IR = nullptr;
+  Gone->Block = nullptr;
+  Gone->Is = Node::Opaque;
+  Gone->Op = 0;
+  Gone->Traceable = false;
+}
+
+} // namespace lanefold

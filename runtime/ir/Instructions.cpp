@@ -1,0 +1,165 @@
+#include "runtime/ir/Instructions.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+constexpr unsigned FastMathShift = 6;
+static_assert(Reassociate >> FastMathShift == FastMathFlags::AllowReassoc &&
+              Approximate >> FastMathShift == FastMathFlags::ApproxFunc);
+
+static bool canWrap(const Instruction &I) {
+  return isa<OverflowingBinaryOperator, TruncInst>(I);
+}
+
+unsigned flagsOf(const Instruction &From) {
+  unsigned Raw = From.getRawSubclassOptionalData();
+  if (!Raw)
+    return 0;
+  if (isa<FPMathOperator>(From))
+    return Raw << FastMathShift;
+  if (canWrap(From))
+    return (From.hasNoUnsignedWrap() ? NoUnsignedWrap : 0) |
+           (From.hasNoSignedWrap() ? NoSignedWrap : 0);
+  if (isa<PossiblyExactOperator>(From))
+    return Exact;
+  if (isa<PossiblyDisjointInst>(From))
+    return Disjoint;
+  if (isa<PossiblyNonNegInst>(From))
+    return NonNegative;
+  return isa<ICmpInst>(From) ? SameSign : 0;
+}
+
+void setFlags(Instruction &On, unsigned Flags) {
+  if (!Flags)
+    return;
+  if (isa<FPMathOperator>(On)) {
+    On.setHasAllowReassoc(Flags & Reassociate);
+    On.setHasNoNaNs(Flags & NoNaNs);
+    On.setHasNoInfs(Flags & NoInfinities);
+    On.setHasNoSignedZeros(Flags & NoSignedZeros);
+    On.setHasAllowReciprocal(Flags & Reciprocal);
+    On.setHasAllowContract(Flags & Contract);
+    On.setHasApproxFunc(Flags & Approximate);
+  } else if (canWrap(On)) {
+    On.setHasNoUnsignedWrap(Flags & NoUnsignedWrap);
+    On.setHasNoSignedWrap(Flags & NoSignedWrap);
+  } else if (isa<PossiblyExactOperator>(On)) {
+    On.setIsExact(Flags & Exact);
+  } else if (auto *Or = dyn_cast<PossiblyDisjointInst>(&On)) {
+    Or->setIsDisjoint(Flags & Disjoint);
+  } else if (isa<PossiblyNonNegInst>(On)) {
+    On.setNonNeg(Flags & NonNegative);
+  } else if (auto *Compare = dyn_cast<ICmpInst>(&On)) {
+    Compare->setSameSign(Flags & SameSign);
+  }
+}
+
+Instruction *createInstruction(unsigned Opcode, unsigned Predicate,
+                               ArrayRef<Value *> Operands, ArrayRef<int> Mask,
+                               Type *Ty) {
+  Value *A = Operands[0];
+  switch (Opcode) {
+  case Instruction::ShuffleVector:
+    if (Operands.size() == 2)
+      return new ShuffleVectorInst(A, Operands[1], Mask);
+    return new ShuffleVectorInst(
+        A, SmallVector<int>(
+               cast<VectorType>(Ty)->getElementCount().getKnownMinValue(), 0));
+  case Instruction::InsertElement:
+    return InsertElementInst::Create(A, Operands[1], Operands[2]);
+  case Instruction::ExtractElement:
+    return ExtractElementInst::Create(A, Operands[1]);
+  case Instruction::Select:
+    return SelectInst::Create(A, Operands[1], Operands[2]);
+  case Instruction::Freeze:
+    return new FreezeInst(A);
+  case Instruction::FNeg:
+    return UnaryOperator::CreateFNeg(A);
+  case Instruction::ICmp:
+  case Instruction::FCmp:
+    return CmpInst::Create(static_cast<Instruction::OtherOps>(Opcode),
+                           static_cast<CmpInst::Predicate>(Predicate), A,
+                           Operands[1]);
+  default:
+    if (Instruction::isCast(Opcode))
+      return CastInst::Create(static_cast<Instruction::CastOps>(Opcode), A, Ty);
+    return BinaryOperator::Create(static_cast<Instruction::BinaryOps>(Opcode),
+                                  A, Operands[1]);
+  }
+}
+
+FunctionType *signatureOf(Type *Result, ArrayRef<Value *> Arguments) {
+  return FunctionType::get(
+      Result,
+      map_to_vector(Arguments, [](Value *Each) { return Each->getType(); }),
+      false);
+}
+
+std::optional<APInt> bitsOf(const Constant &Lane) {
+  if (const auto *Integer = dyn_cast<ConstantInt>(&Lane))
+    return Integer->getValue();
+  if (const auto *Float = dyn_cast<ConstantFP>(&Lane))
+    return Float->getValue().bitcastToAPInt();
+  if (isa<ConstantPointerNull>(Lane))
+    return APInt::getZero(64);
+  return std::nullopt;
+}
+
+Constant *constantFromBits(Type *Element, const APInt &Bits) {
+  if (Element->isIntegerTy())
+    return ConstantInt::get(Element, Bits);
+  if (Element->isPointerTy())
+    return Constant::getNullValue(Element);
+  return ConstantFP::get(Element, APFloat(Element->getFltSemantics(), Bits));
+}
+
+bool isImmediate(const Value &Argument, unsigned Bits, int64_t Number) {
+  const auto *Integer = dyn_cast<ConstantInt>(&Argument);
+  return Integer && Argument.getType()->isIntegerTy(Bits) &&
+         Integer->getValue() == APInt(Bits, Number, true, true);
+}
+
+bool keepsDenormals(const Function &F) {
+  return F.getDenormalMode(APFloat::IEEEsingle()) == DenormalMode::getIEEE() &&
+         F.getDenormalModeRaw() == DenormalMode::getIEEE();
+}
+
+bool isDecorated(const Instruction &I) {
+  if (I.hasMetadataOtherThanDebugLoc())
+    return true;
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call)
+    return false;
+  const Function *Callee = Call->getCalledFunction();
+  auto SaysMore = [](AttributeSet Given) {
+    return Given.getNumAttributes() >
+           unsigned{Given.hasAttribute(Attribute::ImmArg)};
+  };
+  for (AttributeList Given :
+       {Call->getAttributes(),
+        Callee ? Callee->getAttributes() : AttributeList()}) {
+    // The first set is the function's.
+    if (Given.getNumAttrSets() <= 1)
+      continue;
+    if (SaysMore(Given.getRetAttrs()))
+      return true;
+    for (unsigned Position = 0; Position < Call->arg_size(); ++Position)
+      if (SaysMore(Given.getParamAttrs(Position)))
+        return true;
+  }
+  return false;
+}
+
+bool isPlainCall(const CallInst &Call) {
+  return Call.getCalledFunction() && !Call.hasOperandBundles() &&
+         !Call.isMustTailCall() && !Call.isConvergent() && !Call.isStrictFP() &&
+         !Call.cannotDuplicate();
+}
+
+} // namespace lanefold

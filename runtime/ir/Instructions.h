@@ -1,0 +1,36 @@
+// Making and reading single LLVM instructions, for the pass and for the pairs
+// that the prover reads and writes.
+
+#ifndef LANEFOLD_RUNTIME_IR_INSTRUCTIONS_H
+#define LANEFOLD_RUNTIME_IR_INSTRUCTIONS_H
+
+#include "lanefold/Flags.h"
+
+#include "llvm/IR/Instructions.h"
+
+namespace lanefold {
+
+/// A new instruction in no block. A shufflevector with one operand is a splat
+/// of its first lane.
+llvm::Instruction *createInstruction(unsigned Opcode, unsigned Predicate,
+                                     llvm::ArrayRef<llvm::Value *> Operands,
+                                     llvm::ArrayRef<int> Mask, llvm::Type *Ty);
+
+llvm::FunctionType *signatureOf(llvm::Type *Result,
+                                llvm::ArrayRef<llvm::Value *> Arguments);
+
+/// Of an integer, a float or a null pointer, which has 64.
+std::optional<llvm::APInt> bitsOf(const llvm::Constant &Lane);
+llvm::Constant *constantFromBits(llvm::Type *Element, const llvm::APInt &Bits);
+bool isImmediate(const llvm::Value &Argument, unsigned Bits, int64_t Number);
+
+bool keepsDenormals(const llvm::Function &F);
+
+/// Whether attributes or metadata say more of I than its operation does.
+bool isDecorated(const llvm::Instruction &I);
+/// Whether the call may be moved, copied or dropped like an instruction.
+bool isPlainCall(const llvm::CallInst &Call);
+
+} // namespace lanefold
+
+#endif

@@ -1,0 +1,364 @@
+// The leaves start as the root alone. The latest is replaced by its operands,
+// again and again, and the best frontier with at most two leaves is kept. Going
+// down from the root, with one step for an insert, keeps a chain linear.
+
+#include "runtime/lanes/Tracer.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+/// A frontier may grow this wide on the way to a narrower one.
+constexpr int WidestFrontier = 5;
+/// Limits on the steps that no rewrite may pay for. A chain of inserts from two
+/// vectors has three leaves until its end, so it gets two more steps a lane.
+constexpr int MostSharedSteps = 6, MostFruitlessSteps = 24;
+
+void Tracer::setLeaf(int Position, Node *Value) {
+  Now.Leaves[Position].Value = Value;
+  Now.Leaves[Position].DyingUses = 0;
+  Now.Used.set(Position, true);
+  Now.Constants.set(Position, Value->isConstant());
+  Now.Casts.set(Position,
+                !Value->isConstant() && Value->Element != Root->Element);
+  Now.Open.set(Position, canTrace(Value));
+}
+
+void Tracer::dropLeaf(int Position) {
+  for (LeafSet *Each : {&Now.Used, &Now.Casts, &Now.Open})
+    Each->set(Position, false);
+}
+
+int Tracer::findLeaf(const Node *Value) const {
+  for (int Position : Now.Used)
+    if (Now.Leaves[Position].Value == Value)
+      return Position;
+  return -1;
+}
+
+int Tracer::leafFor(Node *Value) {
+  if (int Known = findLeaf(Value); Known >= 0)
+    return Known;
+  int Free = countr_one(Now.Used.Bits);
+  setLeaf(Free, Value);
+  Leaf &New = Now.Leaves[Free];
+  New.Count = 0;
+  New.First = INT_MAX;
+  New.InPlace = true;
+  return Free;
+}
+
+/// A leaf of another type needs a bitcast, which takes back one that died.
+int Tracer::Frontier::merit() const {
+  int Width = width(Used.Bits);
+  return Width > 2 ? INT_MIN : 4 * (Dying - popcount(Casts.Bits)) - Width;
+}
+
+int Tracer::nextLeaf(bool ThroughShared) {
+  // Outside the window no order is known. Few lanes then keep the frontier
+  // narrow.
+  auto Rank = [](const Leaf &Of) {
+    return std::pair(Of.Value->Order, -Of.Count);
+  };
+  int Latest = -1;
+  for (int Position : Now.Open) {
+    const Leaf &Each = Now.Leaves[Position];
+    bool Dies = Each.DyingUses >= Each.Value->Uses;
+    // What is in another block runs at another time, and cannot be merged.
+    bool IsNear =
+        !Each.Value->Block || !Root->Block || Each.Value->Block == Root->Block;
+    if ((ThroughShared || (Dies && IsNear)) &&
+        (Latest < 0 || Rank(Each) > Rank(Now.Leaves[Latest])))
+      Latest = Position;
+  }
+  return Latest;
+}
+
+/// For a move of lanes that are wider or narrower than the root's. False if the
+/// root's lane at Position does not stay in one piece.
+bool Tracer::sourceOf(Node *Move, int Position, LaneSource &Found) const {
+  auto Source = Nodes.info(*Move).Source;
+  if (Move->Bits > Root->Bits) {
+    int Parts = static_cast<int>(Move->Bits / Root->Bits);
+    Found = Source(Move, Position / Parts);
+    Found.Lane = Found.Lane * Parts + Position % Parts;
+  } else {
+    int64_t Parts = Root->Bits / Move->Bits;
+    Found = Source(Move, Position * Parts);
+    bool Whole = Found.Lane % Parts == 0;
+    for (int64_t Part = 1; Part < Parts && Found.Operand != LaneSource::Poison;
+         ++Part) {
+      LaneSource Next = Source(Move, Position * Parts + Part);
+      Whole &= Next.Operand == Found.Operand &&
+               (Next.Operand < 0 || Next.Lane == Found.Lane + Part);
+      if (Next.Operand == LaneSource::Poison)
+        Found = Next;
+    }
+    Found.Lane /= Parts;
+    return Whole || Found.Operand == LaneSource::Poison;
+  }
+  return true;
+}
+
+/// Sends on the Count lanes from First on that a leaf holds.
+bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count) {
+  // In locals, which the compiler can keep in registers.
+  auto Source = Nodes.info(*Move).Source;
+  bool SameWidth = Source && Move->Bits == Root->Bits;
+  Origin *All = Origins.data();
+  Overwritten.resize_for_overwrite(Overwritten.size() + Count);
+  Before *Log = Overwritten.end() - Count;
+  int Into[Node::MostOperands] = {-1, -1, -1, -1, -1};
+
+  for (int Lane = First; Log != Overwritten.end(); ++Lane) {
+    Origin &Here = All[Lane];
+    if (Here.Leaf != Expanded)
+      continue;
+    LaneSource To{0, Here.Position};
+    if (SameWidth) {
+      To = Source(Move, Here.Position);
+    } else if (Source && !sourceOf(Move, Here.Position, To)) {
+      Overwritten.truncate(Log - Overwritten.begin());
+      return false;
+    }
+    *Log++ = {Lane, Here};
+    Node *Operand = To.Operand < 0 ? nullptr : Move->Operands[To.Operand];
+    if (!Operand) {
+      Here = {To.Operand, 0};
+      Now.Zeros += To.Operand == LaneSource::Zero;
+      continue;
+    }
+    if (Operand->isConstant() &&
+        Operand->Lanes[To.Lane * Root->Bits / Operand->Bits].Is ==
+            Lane::Poison) {
+      Here = {Origin::Poison, 0};
+      continue;
+    }
+    int &Next = Into[To.Operand];
+    if (Next < 0) {
+      Next = leafFor(Operand);
+      Now.Leaves[Next].First = std::min(Now.Leaves[Next].First, Lane);
+    }
+    Here = {Next, static_cast<int>(To.Lane)};
+    ++Now.Leaves[Next].Count;
+    Now.Leaves[Next].InPlace &= To.Lane == Lane;
+  }
+  return true;
+}
+
+/// The step for a bitcast, in which every lane stays where it is, and for an
+/// insert, in which all but one do.
+bool Tracer::expandInPlace(int Expanded, Node *Move) {
+  const OperationInfo &Info = Nodes.info(*Move);
+  Node *Base = Move->Operands[0];
+  int64_t Lane = INT_MAX;
+  if (Move->Op != Nodes.Rules.Bitcast) {
+    if (!Info.Patched || !Now.Leaves[Expanded].InPlace ||
+        Move->Bits != Root->Bits)
+      return false;
+    Lane = Info.Patched(Move);
+    if (Lane < 0 || Lane >= Move->Shape)
+      return false;
+  }
+  if (Base->isConstant() || findLeaf(Base) >= 0)
+    return false;
+  setLeaf(Expanded, Base);
+  Leaf &Same = Now.Leaves[Expanded];
+  if (Lane < std::ssize(Origins) && Origins[Lane].Leaf == Expanded) {
+    --Same.Count;
+    moveLanes(Expanded, Move, static_cast<int>(Lane), 1);
+  }
+  if (!Same.Count)
+    dropLeaf(Expanded);
+  return true;
+}
+
+/// Replaces a leaf by its operands. If it returns false, Now is spoiled.
+bool Tracer::expand(int Expanded) {
+  Leaf Old = Now.Leaves[Expanded];
+  Node *Move = Old.Value;
+  Nodes.loadOperands(Move);
+  bool IsBitcast = Move->Op == Nodes.Rules.Bitcast;
+  unsigned Bits = Move->Operands[0]->Bits;
+  if (IsBitcast && Bits % Root->Bits && Root->Bits % Bits)
+    return false;
+
+  if (!expandInPlace(Expanded, Move)) {
+    if (!moveLanes(Expanded, Move, Old.First, Old.Count))
+      return false;
+    dropLeaf(Expanded);
+  }
+
+  bool Dies = Move == Root ||
+              (Old.DyingUses >= Move->Uses &&
+               (!Move->Block || Move->Block == Root->Block || !Root->Block));
+  Now.PassedShared |= !Dies;
+  Now.Dying += Dies;
+  for (unsigned Position = 0; Dies && Position < Nodes.info(*Move).Arity;
+       ++Position)
+    for (int Each : Now.Open)
+      Now.Leaves[Each].DyingUses +=
+          Now.Leaves[Each].Value == Move->Operands[Position];
+  return true;
+}
+
+void Tracer::restore(const Frontier &Best) {
+  for (auto [Lane, Was] : reverse(Overwritten))
+    Origins[Lane] = Was;
+  Overwritten.clear();
+  Now = Best;
+}
+
+Trace Tracer::trace(Node *From, LaneSet Demanded, bool ThroughShared) {
+  Root = From;
+  Overwritten.clear();
+  int Length = static_cast<int>(Root->length()), Count = 0;
+  Origins.resize_for_overwrite(Length);
+  for (int Lane = 0; Lane < Length; ++Lane) {
+    Count += static_cast<int>(Demanded[Lane]);
+    Origins[Lane] = {Demanded[Lane] ? 0 : Origin::Poison, Lane};
+  }
+  Now.Leaves[0] = {Root, Count, 0, 0, true};
+  Now.Used = {1};
+  Now.Constants = Now.Casts = Now.Open = {};
+  Now.Dying = Now.Zeros = 0;
+  Now.PassedShared = false;
+  if (!expand(0))
+    return {};
+
+  Frontier Best;
+  int BestMerit = Now.merit(), FirstAfterBest = -1, Shared = 0, Fruitless = 0;
+  while (true) {
+    int Next = nextLeaf(ThroughShared && Shared < MostSharedSteps);
+    if (FirstAfterBest < 0) {
+      if (Next < 0)
+        break;
+      FirstAfterBest = Next;
+      Fruitless = 0;
+      Best = Now;
+      Overwritten.clear();
+    }
+    int Dying = Now.Dying;
+    if (Next < 0 || !expand(Next) ||
+        Now.width(Now.Used.Bits & ~Now.Open.Bits) > 2 ||
+        Now.width(Now.Used.Bits) > WidestFrontier ||
+        popcount(Now.Used.Bits) + Node::MostOperands > Frontier::Capacity ||
+        ++Fruitless > MostFruitlessSteps + 2 * Length) {
+      // That leaf led nowhere, but another still may.
+      restore(Best);
+      Now.Open.set(std::exchange(FirstAfterBest, -1), false);
+      continue;
+    }
+    Shared += Now.Dying == Dying;
+    if (int Found = Now.merit(); Found >= BestMerit && Found != INT_MIN) {
+      BestMerit = Found;
+      FirstAfterBest = -1;
+    }
+  }
+  return {BestMerit == INT_MIN ? nullptr : view(), Now.PassedShared};
+}
+
+Node *Tracer::inRootLanes(Node *Value) {
+  if (Value->Element == Root->Element)
+    return Value;
+  int64_t Length = Value->length() * Value->Bits / Root->Bits;
+  Type *Ty = Length == 1 && !(Value->Shape && Root->Shape)
+                 ? Root->Element
+                 : FixedVectorType::get(Root->Element, Length);
+  return Build.apply(Nodes.Rules.Bitcast, describe(Ty), Value);
+}
+
+/// One constant that holds every constant lane, with Length lanes if they fit.
+Node *Tracer::gatherConstants(int Length, int Offset, int *Mask) {
+  Node *Sources[Frontier::Capacity] = {}, *Only = nullptr;
+  int SourceCount = Now.Zeros ? 2 : 0;
+  for (int Position : Now.Constants) {
+    Only = Sources[Position] = inRootLanes(Now.Leaves[Position].Value);
+    ++SourceCount;
+    if (!Only || !Only->isConstant())
+      return nullptr;
+  }
+  bool AsItIs = SourceCount == 1 && Only->Shape == Length;
+  // The backend knows an interleaving only while each lane keeps its position.
+  bool KeepsPositions =
+      SourceCount == 1 && all_of(Origins, [&](Origin From) {
+        return From.Leaf < 0 || !Sources[From.Leaf] || From.Position < Length;
+      });
+
+  SmallVector<Lane, 16> Lanes;
+  bool InPlace = Length == Root->Shape;
+  for (auto [Position, From] : enumerate(Origins)) {
+    if (From.Leaf == Origin::Poison || (From.Leaf >= 0 && !Sources[From.Leaf]))
+      continue;
+    Lane Value =
+        From.Leaf < 0 ? Lane{} : Sources[From.Leaf]->Lanes[From.Position];
+    size_t Place = InPlace          ? Position
+                   : KeepsPositions ? From.Position
+                                    : find(Lanes, Value) - Lanes.begin();
+    Mask[Position] =
+        Offset + (AsItIs ? From.Position : static_cast<int>(Place));
+    if (AsItIs)
+      continue;
+    Lanes.resize(std::max(Lanes.size(), Place + 1), PoisonLane);
+    Lanes[Place] = Value;
+  }
+  if (AsItIs)
+    return Only;
+  Lanes.resize(std::max<size_t>(Lanes.size(), Length), PoisonLane);
+  return Build.constant(
+      describe(Length || Lanes.size() > 1
+                   ? FixedVectorType::get(Root->Element, Lanes.size())
+                   : Root->Element),
+      Lanes);
+}
+
+Node *Tracer::view() {
+  struct Shown {
+    Node *Value = nullptr;
+    int Leaf = INT_MAX;
+  } First, Second;
+  for (int Position : LeafSet{Now.Used.Bits & ~Now.Constants.Bits}) {
+    Node *Value = inRootLanes(Now.Leaves[Position].Value);
+    if (!Value)
+      return nullptr;
+    (First.Value ? Second : First) = {Value, Position};
+  }
+  auto Rank = [&](const Shown &Each) {
+    const auto *Given = dyn_cast_or_null<llvm::Argument>(Each.Value->IR);
+    return std::tuple(-Each.Value->Shape, Each.Value != Root->Operands[0],
+                      Each.Value == Root->Operands[1],
+                      Given ? Given->getArgNo() : UINT_MAX,
+                      Now.Leaves[Each.Leaf].First);
+  };
+  if (Second.Value && Rank(Second) < Rank(First))
+    std::swap(First, Second);
+
+  int *Mask = Build.mask(Origins.size());
+  if (Now.Constants.Bits || Now.Zeros) {
+    // Beside a vector it takes that one's length, and else the root's.
+    int Beside = First.Value ? First.Value->Shape : 0;
+    Second = {gatherConstants(Beside ? Beside : Root->Shape, Beside, Mask)};
+    if (!Second.Value)
+      return nullptr;
+    if (!Beside)
+      std::swap(First, Second);
+  }
+  if (!First.Value)
+    First.Value = Nodes.poison(Root->Ty);
+  if (!Second.Value)
+    Second.Value = Nodes.poison(First.Value->Ty);
+
+  int Split = static_cast<int>(First.Value->length());
+  for (auto [Position, From] : enumerate(Origins))
+    Mask[Position] = From.Leaf == First.Leaf       ? From.Position
+                     : From.Leaf == Second.Leaf    ? Split + From.Position
+                     : From.Leaf == Origin::Poison ? -1
+                                                   : Mask[Position];
+  Node *View = Build.blank(0, *Root);
+  View->Operands[0] = First.Value;
+  View->Operands[1] = Second.Value;
+  View->Mask = Mask;
+  return View;
+}
+
+} // namespace lanefold

@@ -1,0 +1,409 @@
+// The part of Encoder that evaluates expressions.
+//
+// In a definition, whatever is computed from poison is poison. In a rule the
+// matcher computes, and it reads a poison or undef lane as zero bits.
+
+#include "verify/encode/Encoder.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+Value Encoder::evaluate(const Expr &Of, Frame &In) {
+  return evaluate(Of, In, True, false);
+}
+
+Value Encoder::element(const Expr &List, Smt Position, Frame &In) {
+  return element(List, Position, In, True, false);
+}
+
+Smt Encoder::count(const Expr &List, Frame &In) {
+  switch (List.Is) {
+  case Expr::Named:
+    return count(List[0], In);
+  case Expr::Map:
+    return evaluate(List[0], In).Bits;
+  case Expr::Elements:
+    return Z.integer(static_cast<int64_t>(List.Operands.size()));
+  case Expr::If:
+    return ite(evaluate(List[0], In).Bits, count(List[1], In),
+               count(List[2], In));
+  default:
+    return length(shape(List.Shape, In));
+  }
+}
+
+Value Encoder::element(const Expr &List, Smt Position, Frame &In, Smt When,
+                       bool Copy) {
+  switch (List.Is) {
+  case Expr::Named:
+    return element(List[0], Position, In, When, Copy);
+  case Expr::Map: {
+    SaveAndRestore Bound(In.Loops[List.Number], Position);
+    return evaluate(List[1], In, When, Copy);
+  }
+  case Expr::Elements: {
+    if (std::optional<int64_t> Known = Position.number())
+      return evaluate(
+          List[std::clamp<int64_t>(*Known, 0, std::ssize(List.Operands) - 1)],
+          In, When, Copy);
+    Value Chosen;
+    for (auto [Each, Part] : enumerate(List.Operands)) {
+      Smt Hit = equal(Position, Z.integer(static_cast<int64_t>(Each)));
+      Value Got = evaluate(*Part, In, When && Hit, Copy);
+      Chosen = Each ? ite(Hit, Got, Chosen) : Got;
+    }
+    return Chosen;
+  }
+  case Expr::If: {
+    Value Test = evaluate(List[0], In, When, false);
+    Value Then = element(List[1], Position, In, When && Test.Bits, Copy);
+    Value Chosen =
+        ite(Test.Bits, Then,
+            element(List[2], Position, In, When && !Test.Bits, Copy));
+    Chosen.Poison = Test.Poison || Chosen.Poison;
+    return Chosen;
+  }
+  case Expr::Demand:
+    return defined(ite(demanded(Position), Z.integer(1), Z.integer(0)));
+  default: {
+    if (!In.Applied)
+      return defined(maskEntry(List.Number, Position));
+    Frame Top = ruleFrame();
+    return element(*In.Applied->Mask, Position, Top);
+  }
+  }
+}
+
+Value Encoder::arithmetic(const Expr &Of, Frame &In, Smt When) {
+  Value Left = evaluate(Of[0], In, When, false);
+  Value Right = evaluate(Of[1], In, When, false);
+  Smt A = Left.Bits, B = Right.Bits;
+  Value Result = defined([&] {
+    switch (Of.Is) {
+    case Expr::Add:
+      return A + B;
+    case Expr::Subtract:
+      return A - B;
+    case Expr::Multiply:
+      return A * B;
+    case Expr::Divide:
+      return A / B;
+    case Expr::Modulo:
+      return A % B;
+    case Expr::Less:
+      return A < B;
+    case Expr::LessEqual:
+      return A <= B;
+    default:
+      return equal(A, B);
+    }
+  }());
+  if (In.Applied)
+    Result.Poison = Left.Poison || Right.Poison;
+  return Result;
+}
+
+Value Encoder::call(const Expr &Of, Frame &In, Smt When) {
+  SmallVector<Smt, 3> Operands;
+  Smt Poison = False, Undef = False;
+  for (const Expr *Part : Of.Operands) {
+    Value Got = evaluate(*Part, In, When, false);
+    Operands.push_back(Got.Bits);
+    Poison = Poison || Got.Poison;
+    Undef = Got.Undef;
+  }
+  if (Of.Function == Primitive::IsPoison || Of.Function == Primitive::IsUndef)
+    return defined(Of.Function == Primitive::IsPoison ? Poison : Undef);
+
+  Value Result{{}, In.Applied ? Poison : False, False, {}};
+  if (Of.Function != Primitive::Opaque && Of.Function != Primitive::Tolerated) {
+    Result.Bits = Lanes.call(Of.Function, Operands, elementOf(Of[0], In),
+                             elementOf(Of, In));
+    return Result;
+  }
+  const Operation &Op = *In.Applied->Op;
+  bool IsTest = Of.Function == Primitive::Tolerated;
+  Tolerated |= IsTest;
+  if (!IsTest && !is_contained(Opaque, Op.Name))
+    Opaque.push_back(Op.Name);
+  // It may mean something else at each type, and two types can share a sort.
+  std::string Name = (Op.Name + "." + Twine(Of.Number)).str();
+  for (unsigned Element : In.Applied->Elements)
+    Name += "." + Lanes.known(Element).value_or(Scalar{}).name();
+  // To refute, the pattern may do anything. So may the result, but only if it
+  // is the first to be given a loose flag.
+  auto GainsLooseFlag = [&] {
+    return In.Applied->Flags & LooseFlags &&
+           none_of(Encoded.Terms, [](const std::unique_ptr<Term> &Part) {
+             return Part->InPattern && Part->Flags & LooseFlags;
+           });
+  };
+  Result.Bits =
+      IsTest && How.Refuting
+          ? Z.boolean(In.Applied->InPattern || GainsLooseFlag())
+          : Z.unknown(Name,
+                      IsTest ? Z.booleanSort() : Lanes.sort(elementOf(Of, In)),
+                      Operands);
+  return Result;
+}
+
+/// How many times to unroll a loop of Count steps, or 0 to quantify.
+unsigned Encoder::unrolled(Smt Count) {
+  constexpr int64_t LongestUnrolled = 4096;
+  if (std::optional<int64_t> Known = Count.number())
+    return *Known > LongestUnrolled ? 0 : std::max<int64_t>(*Known, 1);
+  if (!How.Bound || any_of(Lengths, [&](Smt Each) { return Each.is(Count); }))
+    return How.Bound;
+  // This narrows the search for an example, which is all that a bound is for.
+  Axioms.push_back(Count <= Z.integer(int64_t{2} * How.Bound));
+  return 2 * How.Bound;
+}
+
+Smt Encoder::forEveryLane(Smt Count, function_ref<Smt(Smt)> Test) {
+  if (unsigned Steps = unrolled(Count)) {
+    Z.checkClock();
+    Smt All = True;
+    for (unsigned Step = 0; Step < Steps && !All.isFalse(); ++Step)
+      if (Smt Inside = Z.integer(Step) < Count; !Inside.isFalse())
+        All = All && (!Inside || Test(Z.integer(Step)));
+    return All;
+  }
+  Smt Lane = Z.fresh(Z.integerSort());
+  size_t Laws = Lanes.Laws.size();
+  Quantified.push_back(Lane);
+  Smt Body = Test(Lane);
+  Quantified.pop_back();
+  // A law about the bound variable would mean nothing outside.
+  Lanes.Laws.truncate(Laws);
+  return forAll(Lane, !within(Lane, Count) || Body);
+}
+
+Smt Encoder::find(const Expr &Of, Frame &In, Smt Count,
+                  function_ref<Smt(Smt)> Test) {
+  Smt None = Z.integer(-1);
+  if (unsigned Steps = unrolled(Count)) {
+    Smt First = None;
+    for (unsigned Step = Steps; Step--;) {
+      Smt Lane = Z.integer(Step);
+      First = ite(Lane < Count && Test(Lane), Lane, First);
+    }
+    return First;
+  }
+  SmallVector<Smt> Free;
+  for (auto [Variable, Bound] : enumerate(In.Loops))
+    if (Bound.isSet() && anyExpr(Of, [Variable = Variable](const Expr &Part) {
+          return Part.Is == Expr::Variable &&
+                 static_cast<size_t>(Part.Number) == Variable;
+        }))
+      Free.push_back(Bound);
+  Smt First = Z.unknown("first" + Twine(Of.Number), Z.integerSort(), Free);
+  Smt IsFound = equal(First, None) || (within(First, Count) && Test(First));
+  Smt IsFirst = forEveryLane(Count, [&](Smt Lane) {
+    return !Test(Lane) || within(First, Lane + Z.integer(1));
+  });
+  Axioms.push_back(forAll(Quantified, IsFound && IsFirst));
+  return First;
+}
+
+Value Encoder::loop(const Expr &Of, Frame &In, Smt When) {
+  Smt Count = evaluate(Of[0], In, When, false).Bits;
+  auto Each = [&](Smt Position) {
+    SaveAndRestore Bound(In.Loops[Of.Number], Position);
+    return evaluate(Of[1], In, When, false);
+  };
+  auto Test = [&](Smt Position) { return Each(Position).Bits; };
+  if (Of.Is == Expr::Find)
+    return defined(find(Of, In, Count, Test));
+  if (Of.Is == Expr::All)
+    return defined(forEveryLane(Count, Test));
+  if (Of.Is == Expr::Any)
+    return defined(
+        !forEveryLane(Count, [&](Smt Position) { return !Test(Position); }));
+
+  std::optional<int64_t> Steps = Count.number();
+  if (!Steps)
+    throw GaveUp{"the length of a reduction must follow from the pattern's"};
+  SmallVector<Smt> Parts;
+  Smt Poison = False;
+  for (int64_t Step = 0; Step < *Steps; ++Step) {
+    Value Next = Each(Z.integer(Step));
+    Parts.push_back(Next.Bits);
+    Poison = Poison || Next.Poison;
+  }
+  unsigned Element = elementOf(Of, In);
+  Smt Whole = Lanes.call(Of.Function, Parts, Element, Element);
+  relate({Of.Function, std::move(Parts), Whole});
+  return {Whole, Poison, False, {}};
+}
+
+/// Two reductions are equal if their lanes are, in any order. Z3 cannot search
+/// all orders, so the law is stated for those that the rule's masks give. A map
+/// of n lanes onto all of n lanes is one to one.
+void Encoder::relate(Reduced New) {
+  constexpr size_t Longest = 8;
+  size_t Count = New.Parts.size();
+  if (Count <= 2 || Count > Longest)
+    return;
+  auto Covers = [&](const Reduced &Moved, const Reduced &Plain, int64_t Mask) {
+    Smt All = True;
+    for (auto [From, Wanted] : enumerate(Plain.Parts)) {
+      Smt Some = False, Number = Z.integer(static_cast<int64_t>(From));
+      for (auto [To, Part] : enumerate(Moved.Parts)) {
+        Smt Entry = maskEntry(Mask, Z.integer(static_cast<int64_t>(To)));
+        Some = Some || (equal(Entry, Number) && equal(Part, Wanted));
+      }
+      All = All && Some;
+    }
+    return All;
+  };
+  for (const Reduced &Old : Reductions) {
+    if (Old.Whole.is(New.Whole))
+      return;
+    if (Old.Function != New.Function || Old.Parts.size() != Count ||
+        Old.Whole.sort() != New.Whole.sort())
+      continue;
+    for (int64_t Mask = 0; Mask < std::ssize(Encoded.Masks); ++Mask)
+      Lanes.Laws.push_back(
+          !(Covers(Old, New, Mask) || Covers(New, Old, Mask)) ||
+          equal(Old.Whole, New.Whole));
+  }
+  Reductions.push_back(std::move(New));
+}
+
+Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
+  auto Part = [&](size_t Position) {
+    return evaluate(Of[Position], In, When, false);
+  };
+  unsigned Element = elementOf(Of, In);
+  switch (Of.Is) {
+  case Expr::Literal:
+    return defined(Of.Yields == Sort::Boolean ? Z.boolean(Of.Number)
+                                              : Z.integer(Of.Number));
+  case Expr::Variable:
+    return defined(In.Loops[Of.Number]);
+  case Expr::Length:
+    return defined(length(shape(Of.Shape, In)));
+  case Expr::Width:
+    return defined(Lanes.width(Element));
+  case Expr::Index: {
+    if (!In.Applied)
+      return defined(index(*Of.Of));
+    Value Got = read(Of.Of->Id, Z.integer(0), In, When, false);
+    unsigned From = In.Applied->Elements[Of.Of->Ty.Element];
+    Smt Number = Got.Number.isSet()
+                     ? Got.Number
+                     : Lanes.call(Primitive::Unsigned, Got.Bits, From, From);
+    return {Number, Got.Poison, False, {}};
+  }
+  case Expr::Not: {
+    Value Test = Part(0);
+    return {!Test.Bits, Test.Poison, False, {}};
+  }
+  case Expr::And:
+  case Expr::Or:
+  case Expr::If: {
+    Value Test = Part(0);
+    auto Arm = [&](bool Taken) {
+      if (Of.Is != Expr::If && Taken == (Of.Is == Expr::Or))
+        return defined(Z.boolean(Taken));
+      return evaluate(Of[Of.Is == Expr::If && !Taken ? 2 : 1], In,
+                      When && (Taken ? Test.Bits : !Test.Bits), Copy);
+    };
+    Value Chosen = Arm(!Test.Bits.isFalse());
+    if (!Test.Bits.isTrue() && !Test.Bits.isFalse())
+      Chosen = ite(Test.Bits, Chosen, Arm(false));
+    Chosen.Poison = Test.Poison || Chosen.Poison;
+    return Chosen;
+  }
+  case Expr::Named:
+    return evaluate(Of[0], In, When, Copy);
+  case Expr::All:
+  case Expr::Any:
+  case Expr::Find:
+  case Expr::Fold:
+    return loop(Of, In, When);
+  case Expr::At:
+  case Expr::LaneOf: {
+    Value Position = Part(Of.Operands.size() - 1), Got;
+    if (Of.Is == Expr::At) {
+      Got = element(Of[0], Position.Bits, In, When, Copy);
+    } else if (In.Applied) {
+      Got = read(Of.Of->Id, Position.Bits, In, When, Copy);
+    } else {
+      Got = stored(*Of.Of, Position.Bits);
+      if (Copy)
+        Got = copiedLane(*Of.Of, Position.Bits, Got, In, When);
+    }
+    Got.Poison = Position.Poison || Got.Poison;
+    return Got;
+  }
+  case Expr::ToLane: {
+    Value Number = Part(0);
+    return {Lanes.fromNumber(Number.Bits, Element), Number.Poison, False, {}};
+  }
+  case Expr::BitsLiteral:
+    return defined(Z.bits(Of.Bits));
+  case Expr::FloatLiteral:
+    return defined(Lanes.floatLiteral(Of.Name, Element));
+  case Expr::Poison:
+    return {Lanes.zero(Element), True, False, {}};
+  case Expr::Undef: {
+    Value Blank{Lanes.zero(Element), False, True, {}};
+    return Copy ? copiedLane(*In.Owner, In.Lane, Blank, In, When) : Blank;
+  }
+  case Expr::Choice:
+    if (!In.Choice.isSet()) {
+      Place From = In.From;
+      From.Picks &= !Settled.contains(In.Applied);
+      In.Choice = open({Opening::Choice,
+                        In.Applied,
+                        Element,
+                        path(0, 2 * In.Applied->Id + 1),
+                        {In.Lane},
+                        false,
+                        false,
+                        True,
+                        Lanes.zero(Element),
+                        nullptr,
+                        {},
+                        In.Lane},
+                       From);
+    }
+    return defined(In.Choice);
+  case Expr::Call:
+    return call(Of, In, When);
+  case Expr::HasFlag:
+    return defined(flag(*In.Applied, Of.Number));
+  case Expr::Knows:
+    return defined(fact(Of));
+  case Expr::LittleEndian:
+    return defined(littleEndian());
+  case Expr::HasFeature:
+    return defined(Z.unknown("feature " + Of.Name, Z.booleanSort()));
+  case Expr::Mask:
+  case Expr::Demand:
+  case Expr::Elements:
+  case Expr::Map:
+    llvm_unreachable("a list is read through element()");
+  default:
+    return arithmetic(Of, In, When);
+  }
+}
+
+/// A lane that a constant list takes from Source. If it is undef there, it is a
+/// new undef here.
+Value Encoder::copiedLane(const Term &Source, Smt SourceLane, Value Stored,
+                          const Frame &In, Smt When) {
+  Place From = In.From;
+  From.At = &Visits.emplace_back(Visit{In.From.At, When, {}, {}});
+  if (Source.Is == Term::Input) {
+    From.Path = path(From.Path, Source.Id);
+    return undefLane(Source, SourceLane, SourceLane, Stored, From);
+  }
+  return undefLane(Source, In.Lane, SourceLane, Stored, From);
+}
+
+} // namespace lanefold

@@ -1,0 +1,526 @@
+// The part of Encoder that deals with terms: inputs, operations and traps.
+
+#include "verify/encode/Encoder.h"
+
+#include "grammar/syntax/Limits.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace lanefold {
+
+enum : uint8_t { FrozenPath, ResultPath, PatternPath, FirstInnerPath };
+
+Value ite(Smt Condition, const Value &Then, const Value &Else) {
+  return {ite(Condition, Then.Bits, Else.Bits),
+          ite(Condition, Then.Poison, Else.Poison),
+          ite(Condition, Then.Undef, Else.Undef),
+          {}};
+}
+
+bool hasFold(const Rule &In) {
+  return any_of(In.Terms, [](const std::unique_ptr<Term> &Each) {
+    return Each->Op && any_of(Each->Op->Exprs, [](const auto &Part) {
+             return Part->Is == Expr::Fold;
+           });
+  });
+}
+
+Encoder::Encoder(Solver &Z, const Rule &Encoded, Encoding Wanted)
+    : Z(Z), Encoded(Encoded), How(std::move(Wanted)),
+      Lanes(Z, How.Types, How.Level, hasFold(Encoded)), True(Z.boolean(true)),
+      False(Z.boolean(false)) {
+  for (auto [Shape, Known] : enumerate(How.Types.Lengths))
+    Lengths.push_back(Known ? Z.integer(Known)
+                            : Z.unknown("n" + Twine(Shape), Z.integerSort()));
+  for (const std::unique_ptr<Expr> &Part : Encoded.Exprs)
+    if (Part->Is == Expr::Knows)
+      Facts.push_back(Part.get());
+  // A length that only the result has becomes its definition, so that it is a
+  // numeral whenever that is.
+  DenseSet<unsigned> Bound;
+  forEachTerm(*Encoded.Pattern,
+              [&](const Term &Part) { Bound.insert(Part.Ty.Shape); });
+  for (const Step &Each : Encoded.Steps) {
+    Frame Top = ruleFrame();
+    if (Each.Is == Step::DefineShape && !How.Types.Lengths[Each.Variable] &&
+        Bound.insert(Each.Variable).second)
+      if (Smt Count = evaluate(*Each.Value, Top).Bits; Count.number() > 0)
+        Lengths[Each.Variable] = Count;
+  }
+  forEachTerm(*Encoded.Result,
+              [&](const Term &Part) { Settled.insert(&Part); });
+}
+
+Smt Encoder::unknown(const Twine &Name, Z3_sort Sort, ArrayRef<Smt> Keys) {
+  if (!isPair())
+    return Z.unknown(Name, Sort, Keys);
+  // Without functions of integers, a pair is a formula about bits alone.
+  std::string Whole = Name.str();
+  for (Smt Key : Keys)
+    Whole += "." + std::to_string(Key.number().value_or(0));
+  Smt Made = Z.unknown(Whole, Sort);
+  if (Listed.insert(Made.id()).second)
+    Unknowns.push_back(Made);
+  return Made;
+}
+
+Smt Encoder::demanded(Smt Lane) const {
+  if (!Encoded.Demanded.empty())
+    return Z.boolean(Encoded.Demanded[Lane.number().value_or(0)]);
+  return Encoded.Demanding ? Z.unknown("demanded", Z.booleanSort(), Lane)
+                           : True;
+}
+
+Smt Encoder::littleEndian() const {
+  return isPair() ? Z.boolean(Encoded.LittleEndian)
+                  : Z.unknown("little_endian", Z.booleanSort());
+}
+
+Smt Encoder::flag(const Term &Applied, unsigned Flag) const {
+  if (Applied.Flags & Flag)
+    return True;
+  if (Applied.InPattern && !isPair())
+    return Z.unknown("flag" + Twine(Applied.Id) + "." + Twine(Flag),
+                     Z.booleanSort());
+  Smt Inherited = Z.boolean(Applied.Inherited & Flag);
+  for (const Term *Source : Applied.FlagsFrom)
+    Inherited = Inherited && flag(*Source, Flag);
+  return Inherited;
+}
+
+Smt Encoder::index(const Term &Constant) const {
+  return Z.unknown("index" + Twine(Constant.Id), Z.integerSort());
+}
+
+Smt Encoder::maskBound(const Term &Applied) {
+  Frame In = definitionFrame(Applied, Z.integer(0));
+  return evaluate(*Applied.Op->MaskBound, In).Bits;
+}
+
+/// Keeping entries in range this way needs no quantifier.
+Smt Encoder::maskEntry(int64_t Mask, Smt Position) {
+  Smt Raw = Z.unknown("mask" + Twine(Mask), Z.integerSort(), Position);
+  Smt Valid = True;
+  for (const std::unique_ptr<Term> &User : Encoded.Terms)
+    if (User->InPattern && User->Mask && User->Mask->Number == Mask)
+      Valid = Valid && within(Raw, maskBound(*User));
+  return ite(Valid, Raw, Z.integer(-1));
+}
+
+Smt Encoder::fact(const Expr &Knows) {
+  if (isPair())
+    return True;
+  Frame Top = ruleFrame();
+  SmallVector<Smt, 1> Bound;
+  for (const Expr *Part : Knows.Operands)
+    Bound.push_back(evaluate(*Part, Top).Bits);
+  Smt Known = Z.unknown(FactNames[Knows.Number] + Twine(Knows.Of->Id),
+                        Z.booleanSort(), Bound);
+  return Bound.empty() ? Known : Known && Z.integer(0) < Bound[0];
+}
+
+/// Bits, or zero if that would break a fact: zero bits keep every one.
+Smt Encoder::keepingFacts(const Term &Leaf, Smt Bits) {
+  unsigned Element = Leaf.Ty.Element;
+  auto Call = [&](Primitive Function) {
+    return Lanes.call(Function, Bits, Element, Element);
+  };
+  Smt Breaks = False;
+  for (const Expr *Knows : Facts) {
+    if (Knows->Of != &Leaf)
+      continue;
+    Smt Fails = False;
+    switch (static_cast<Fact>(Knows->Number)) {
+    case Fact::NeverNaN:
+      Fails = Call(Primitive::IsNaN);
+      break;
+    case Fact::NeverInfinite:
+      Fails = Call(Primitive::IsInfinite);
+      break;
+    case Fact::SignSplat:
+      Fails = !equal(Bits, Lanes.fromNumber(Z.integer(-1), Element));
+      break;
+    case Fact::NonNegative:
+      Fails = Call(Primitive::Sign);
+      break;
+    case Fact::KnownBelow: {
+      Frame Top = ruleFrame();
+      Fails = evaluate((*Knows)[0], Top).Bits <= Call(Primitive::Unsigned);
+      break;
+    }
+    case Fact::NeverPoison:
+    case Fact::NeverUndef:
+      break;
+    }
+    Breaks = Breaks || (fact(*Knows) && Fails);
+  }
+  return Breaks.isFalse() ? Bits : ite(Breaks, Lanes.zero(Element), Bits);
+}
+
+Value Encoder::stored(const Term &Leaf, Smt Lane) {
+  auto Unless = [&](Fact Denied, const char *Name) {
+    Smt Possible = True;
+    for (const Expr *Knows : Facts)
+      if (Knows->Of == &Leaf && Knows->Number == static_cast<int>(Denied))
+        Possible = Possible && !fact(*Knows);
+    return Possible.isFalse() ? False
+                              : Possible && unknown(Name + Twine(Leaf.Id),
+                                                    Z.booleanSort(), Lane);
+  };
+  Smt Poison = Unless(Fact::NeverPoison, "poison");
+  Smt Undef = Leaf.Is == Term::Input && !How.UndefInputs
+                  ? False
+                  : Unless(Fact::NeverUndef, "undef");
+  Smt Bits = keepingFacts(Leaf, unknown("bits of" + Twine(Leaf.Id),
+                                        Lanes.sort(Leaf.Ty.Element), Lane));
+  if (Leaf.Is == Term::Input)
+    return {Bits, Poison, Undef, {}};
+  return {ite(Poison || Undef, Lanes.zero(Leaf.Ty.Element), Bits),
+          Poison,
+          Undef && !Poison,
+          {}};
+}
+
+Encoder::Frame Encoder::ruleFrame() const {
+  Frame Top;
+  Top.Loops.resize(Encoded.LoopVariables);
+  return Top;
+}
+
+Encoder::Frame Encoder::definitionFrame(const Term &Applied, Smt Lane) {
+  Frame In;
+  In.Applied = In.Owner = &Applied;
+  In.From.Path = ResultPath;
+  In.From.At = &Visits.emplace_back(Visit{nullptr, True, {}, {}});
+  In.Loops.resize(Applied.Op->LoopVariables);
+  In.Loops[0] = In.Lane = Lane;
+  return In;
+}
+
+Smt Encoder::requirements(const Term &Applied) {
+  Smt All = True;
+  if (Applied.Is != Term::Apply)
+    return All;
+  for (const Expr *Required : Applied.Op->Requirements) {
+    Frame In = definitionFrame(Applied, Z.integer(0));
+    All = All && evaluate(*Required, In).Bits;
+  }
+  return All;
+}
+
+Smt Encoder::sized() {
+  Smt All = True, Zero = Z.integer(0);
+  for (Smt Length : Lengths) {
+    All = All && Zero < Length;
+    if (How.Bound && !Length.isNumeral())
+      All = All && Length <= Z.integer(How.Bound);
+  }
+  for (unsigned Element = 0; Element < Encoded.Elements.size(); ++Element)
+    All = All && Zero < Lanes.width(Element);
+  return All;
+}
+
+Smt Encoder::matched() {
+  Smt All = sized();
+  for (const std::unique_ptr<Term> &Each : Encoded.Terms) {
+    if (Each->InPattern)
+      All = All && requirements(*Each);
+    if (Each->Is != Term::ConstantIndex)
+      continue;
+    constexpr unsigned IndexBits = 62;
+    unsigned Bits =
+        Lanes.known(Each->Ty.Element).value_or(Scalar::integer(IndexBits)).Bits;
+    All = All && within(index(*Each),
+                        Z.integer(int64_t{1} << std::min(Bits, IndexBits)));
+  }
+  return All;
+}
+
+Smt Encoder::holds(const Step &Done) {
+  if (Done.Is == Step::Let)
+    return True;
+  Frame Top = ruleFrame();
+  Smt Computed = evaluate(*Done.Value, Top).Bits;
+  if (Done.Is == Step::Guard)
+    return Computed;
+  return equal(Computed, Done.Is == Step::DefineShape
+                             ? length(Done.Variable)
+                             : Lanes.width(Done.Variable));
+}
+
+Smt Encoder::applies() {
+  Smt All = matched();
+  for (const Step &Each : Encoded.Steps)
+    if (!All.isFalse())
+      All = All && holds(Each);
+  forEachTerm(*Encoded.Result,
+              [&](const Term &Part) { All = All && requirements(Part); });
+  return All;
+}
+
+Smt Encoder::axioms() {
+  Smt All = True;
+  DenseSet<unsigned> Seen;
+  for (Smt Each : concat<Smt>(Axioms, Lanes.Laws))
+    if (Seen.insert(Each.id()).second)
+      All = All && Each;
+  return All;
+}
+
+unsigned Encoder::path(unsigned Parent, unsigned Step) {
+  return Paths.try_emplace({Parent, Step}, FirstInnerPath + Paths.size())
+      .first->second;
+}
+
+Smt Encoder::anything(const Opening &Met) {
+  return unknown("open" + Twine(Met.Site) + "." +
+                     Twine(Met.Frozen ? 0 : Current.Use),
+                 Lanes.sort(Met.Element), Met.Keys);
+}
+
+Value Encoder::constantLane(const Term &Of, Smt Lane) {
+  Frame Top = ruleFrame();
+  if (Of.Is == Term::Constant)
+    return stored(Of, Lane);
+  if (Of.Is != Term::Lanes)
+    return leaf(Of, Lane, {});
+  return Of.Value->isList() ? element(*Of.Value, Lane, Top)
+                            : evaluate(*Of.Value, Top);
+}
+
+Smt Encoder::open(Opening Met, Place From) {
+  ++Opened;
+  // LLVM's folder lets each copy of an undef constant go its own way.
+  if (Met.Is == Opening::ConstantLane && From.Copied && Current.Lane.isSet())
+    Met.Keys.push_back(Current.Lane);
+  Met.Frozen = From.Frozen;
+  Met.Private = !From.Frozen &&
+                any_of(Met.Keys, [&](Smt Key) { return Key.is(Current.Lane); });
+  Met.At = From.At;
+  if (From.Picks && Current.Pick)
+    Met.Taken = Current.Pick(Met);
+  else
+    Met.Taken = anything(Met);
+  if (From.Picks == static_cast<bool>(Current.Pick))
+    Current.Openings.push_back(Met);
+  return Met.Taken;
+}
+
+Value Encoder::undefLane(const Term &Source, Smt Key, Smt Lane, Value Stored,
+                         Place From) {
+  if (Stored.Undef.isFalse())
+    return Stored;
+  auto Is =
+      Source.Is == Term::Input ? Opening::InputUse : Opening::ConstantLane;
+  Smt Taken = open({Is,
+                    &Source,
+                    Source.Ty.Element,
+                    From.Path,
+                    {Key},
+                    false,
+                    false,
+                    Stored.Undef,
+                    Stored.Bits,
+                    nullptr,
+                    {},
+                    Lane},
+                   From);
+  Stored.Bits = ite(Stored.Undef, keepingFacts(Source, Taken), Stored.Bits);
+  return Stored;
+}
+
+Value Encoder::leaf(const Term &Of, Smt Lane, Place From) {
+  if (Of.Is == Term::Input || Of.Is == Term::Constant)
+    return undefLane(Of, Lane, Lane, stored(Of, Lane), From);
+  Frame Top = ruleFrame();
+  Top.Owner = &Of;
+  Top.From = From;
+  Top.Lane = Lane;
+  if (Of.Is == Term::Lanes)
+    return Of.Value->isList() ? element(*Of.Value, Lane, Top, True, true)
+                              : evaluate(*Of.Value, Top, True, true);
+  Smt Number =
+      Of.Is == Term::ConstantIndex ? index(Of) : evaluate(*Of.Value, Top).Bits;
+  return {Lanes.fromNumber(Number, Of.Ty.Element), False, False, Number};
+}
+
+Value Encoder::lane(const Term &Of, Smt Lane, Place From) {
+  constexpr unsigned MostWork = 400'000;
+  if (++Work > MostWork)
+    throw GaveUp{"the formula is too large"};
+  std::pair Key(Of.Id, Lane.id());
+  if (auto Known = Closed.find(Key); Known != Closed.end())
+    return Known->second;
+  unsigned OpenedBefore = Opened;
+  Value Found =
+      Of.Is == Term::Apply ? applied(Of, Lane, From) : leaf(Of, Lane, From);
+  if (Opened == OpenedBefore && Quantified.empty())
+    Closed[Key] = Found;
+  From.At->Bits = Found.Bits;
+  return Found;
+}
+
+Value Encoder::applied(const Term &Of, Smt Lane, Place From) {
+  if (Of.Op->Freezes) {
+    From.Path = path(FrozenPath, 2 * Of.Id);
+    From.Frozen = true;
+    From.Copied = false;
+    From.Picks &= !Settled.contains(&Of);
+  }
+  Frame In = definitionFrame(Of, Lane);
+  In.From = From;
+  if (Of.Op->Is == Operation::Bitcast)
+    return bitcast(In, Lane, True);
+  Value Computed = evaluate(*Of.Op->Lane, In, True, true);
+  if (Of.Op->Freezes)
+    Computed.Undef = False;
+  return Computed;
+}
+
+Value Encoder::read(unsigned Operand, Smt Lane, Frame &In, Smt When,
+                    bool Copy) {
+  const Term &Of = *In.Applied->Operands[Operand];
+  std::optional<int64_t> Count = length(Of.Ty.Shape).number();
+  if (Count == 1)
+    Lane = Z.integer(0);
+  if (Count && isPair() && !Lane.isNumeral()) {
+    Value Chosen = read(Operand, Z.integer(0), In,
+                        When && equal(Lane, Z.integer(0)), Copy);
+    for (int64_t Each = 1; Each < *Count; ++Each) {
+      Smt Hit = equal(Lane, Z.integer(Each));
+      Chosen = ite(Hit, read(Operand, Z.integer(Each), In, When && Hit, Copy),
+                   Chosen);
+    }
+    return Chosen;
+  }
+  if (Count && Lane.isNumeral() && within(Lane, Z.integer(*Count)).isFalse())
+    return {Lanes.zero(Of.Ty.Element), True, False, {}};
+
+  for (Frame::Read &Earlier : In.Reads)
+    if (Earlier.Operand == Operand && Earlier.Lane.is(Lane)) {
+      Earlier.At->When = Earlier.At->When || When;
+      return Earlier.Got;
+    }
+  Place Below = In.From;
+  Below.Path = path(Below.Path, Operand);
+  Below.Copied &= Copy;
+  Below.At = &Visits.emplace_back(Visit{In.From.At, When, {}, {}});
+  Value Got = lane(Of, Lane, Below);
+  In.Reads.push_back({Operand, Lane, Got, Below.At});
+  In.From.At->Operands.push_back(Got.Bits);
+  return Got;
+}
+
+/// Both sides are cut into pieces of the largest width that divides theirs.
+Value Encoder::bitcast(Frame &In, Smt Lane, Smt When) {
+  unsigned From = In.Applied->Operands[0]->Ty.Element,
+           To = In.Applied->Ty.Element;
+  if (From == To)
+    return read(0, Lane, In, When, true);
+  std::optional<Scalar> Source = Lanes.known(From), Target = Lanes.known(To);
+  if (!Source || !Target)
+    throw GaveUp{"a bitcast needs known widths"};
+  unsigned Size = std::gcd(Source->Bits, Target->Bits);
+  unsigned PerSource = Source->Bits / Size, PerTarget = Target->Bits / Size;
+
+  Smt Little, Big, Poison = False;
+  for (unsigned Step = 0; Step < PerTarget; ++Step) {
+    Smt Piece = Lane * Z.integer(PerTarget) + Z.integer(Step);
+    Value Whole = read(0, Piece / Z.integer(PerSource), In, When, true);
+    Poison = Poison || Whole.Poison;
+    Smt Part = Piece % Z.integer(PerSource), Low, High;
+    for (unsigned Each = 0; Each < PerSource; ++Each) {
+      Smt Hit = equal(Part, Z.integer(Each));
+      Smt FromLow = extract(Whole.Bits, Each * Size, Size);
+      Smt FromHigh = extract(Whole.Bits, (PerSource - 1 - Each) * Size, Size);
+      Low = Each ? ite(Hit, FromLow, Low) : FromLow;
+      High = Each ? ite(Hit, FromHigh, High) : FromHigh;
+    }
+    Little = Step ? concat(Low, Little) : Low;
+    Big = Step ? concat(Big, High) : High;
+  }
+  return {ite(littleEndian(), Little, Big), Poison, False, {}};
+}
+
+Evaluation Encoder::root(const Term &Root, Smt Lane, unsigned Use,
+                         Picker Pick) {
+  Current = {Lane, Use, Pick, {}};
+  Place Top;
+  Top.Path = Pick ? PatternPath : ResultPath;
+  Top.Picks = static_cast<bool>(Pick);
+  Top.At = &Visits.emplace_back(Visit{nullptr, True, {}, {}});
+  Value Got = lane(Root, Lane, Top);
+  Current.Pick = {};
+  return {Got, std::move(Current.Openings)};
+}
+
+Evaluation Encoder::result(Smt Lane, unsigned Use) {
+  return root(*Encoded.Result, Lane, Use, {});
+}
+
+Evaluation Encoder::pattern(Smt Lane, unsigned Use, Picker Pick) {
+  return root(*Encoded.Pattern, Lane, Use, Pick);
+}
+
+/// The path of Wanted's first place below From, or 0.
+unsigned Encoder::pathTo(const Term &Wanted, const Term &From, unsigned Path) {
+  if (&From == &Wanted)
+    return Path;
+  if (From.Op && From.Op->Freezes)
+    return 0;
+  for (auto [Position, Operand] : enumerate(From.Operands)) {
+    bool Below = false;
+    forEachTerm(*Operand, [&](const Term &Part) { Below |= &Part == &Wanted; });
+    if (Below)
+      return pathTo(Wanted, *Operand, path(Path, Position));
+  }
+  return 0;
+}
+
+Smt Encoder::traps(bool OfPattern) {
+  Smt Some = False;
+  for (const std::unique_ptr<Term> &Each : Encoded.Terms) {
+    if (!Each->Op || !Each->Op->Traps || Each->InPattern != OfPattern ||
+        (!OfPattern && !isPair() && !Settled.contains(Each.get())))
+      continue;
+    unsigned Top = OfPattern ? PatternPath : ResultPath;
+    unsigned Path =
+        pathTo(*Each, OfPattern ? *Encoded.Pattern : *Encoded.Result, Top);
+    auto TrapsAt = [&](Smt Lane) {
+      Frame In = definitionFrame(*Each, Lane);
+      In.From.Path = Path ? Path : path(Top, limits::Operands + Each->Id);
+      In.From.Picks = OfPattern;
+      Value Test = evaluate(*Each->Op->Traps, In);
+      return Test.Poison || Test.Bits;
+    };
+    Smt Count = length(Each->Ty.Shape);
+    if (OfPattern || Count.isNumeral())
+      Some = Some || !forEveryLane(Count, [&](Smt L) { return !TrapsAt(L); });
+    if (Count.isNumeral() || (OfPattern && How.Bound))
+      continue;
+    // Where the result traps, the pattern may trap in the mirrored lane, which
+    // is an instance of the quantifier that Z3 does not think of.
+    Smt Lane = Z.unknown("trapping lane", Z.integerSort());
+    if (OfPattern)
+      Lane = Count - Z.integer(1) - Lane;
+    Some = Some || (within(Lane, Count) && TrapsAt(Lane));
+  }
+  return Some;
+}
+
+Evaluation Encoder::resultTraps() {
+  Current = {};
+  Smt Some = traps(false);
+  return {defined(Some), std::move(Current.Openings)};
+}
+
+Smt Encoder::patternTraps(Picker Pick) {
+  Current = {{}, 0, Pick, {}};
+  Smt Some = traps(true);
+  Current.Pick = {};
+  return Some;
+}
+
+} // namespace lanefold

@@ -1,0 +1,243 @@
+// One rule in Z3, a lane at a time.
+//
+// A vector is a function from a lane number to its bits and whether it is
+// poison. Three things are open even once the inputs are fixed: what a use of
+// an undef input sees, what an undef lane of a constant reads as, and an
+// operation's `choice`. In the result they may be anything. In the pattern the
+// proof may pick them, and a Picker is asked.
+
+#ifndef LANEFOLD_VERIFY_ENCODE_ENCODER_H
+#define LANEFOLD_VERIFY_ENCODE_ENCODER_H
+
+#include "verify/smt/Elements.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+#include <deque>
+
+namespace lanefold {
+
+/// A lane, a number or a condition.
+struct Value {
+  Smt Bits, Poison;
+  /// Whether it is a copy of an undef lane.
+  Smt Undef;
+  /// For a constant index, the number that it is.
+  Smt Number;
+};
+
+/// One evaluation of a lane, needed only When its parent's definition reads it.
+struct Visit {
+  const Visit *Parent;
+  Smt When;
+  /// The bits of the operand lanes read, and of the lane itself.
+  llvm::SmallVector<Smt, 3> Operands;
+  Smt Bits;
+
+  Smt live() const { return Parent ? Parent->live() && When : When; }
+};
+
+/// One of the three open things, as met while evaluating a lane.
+struct Opening {
+  enum Kind : uint8_t { InputUse, ConstantLane, Choice };
+
+  Kind Is;
+  const Term *Source;
+  unsigned Element;
+  /// Openings with one Site and equal Keys are the same opening.
+  unsigned Site;
+  llvm::SmallVector<Smt, 2> Keys;
+  /// Below a freeze, so the same for every use of the root.
+  bool Frozen;
+  /// Its key has the root's lane, so that no other lane shares it.
+  bool Private;
+  /// Whether it is open at all, and one value that it can take.
+  Smt IsOpen, Default;
+  const Visit *At;
+  Smt Taken;
+  /// The lane of Source.
+  Smt Lane;
+};
+
+using Picker = llvm::function_ref<Smt(const Opening &)>;
+
+struct Evaluation {
+  Value Lane;
+  llvm::SmallVector<Opening, 4> Openings;
+};
+
+struct Encoding {
+  Typing Types;
+  Elements::Precision Level = Elements::Exact;
+  /// If not 0, no vector is longer, and loops are unrolled.
+  unsigned Bound = 0;
+  bool UndefInputs = true;
+  /// Whether `tolerated` is read in the pattern's favour, as a refutation must.
+  bool Refuting = false;
+};
+
+class Encoder {
+public:
+  /// Where lanes are read from: a path down from a root, as if terms were
+  /// trees.
+  struct Place {
+    unsigned Path = 0;
+    bool Picks = false, Frozen = false;
+    /// Only moved from here to the root.
+    bool Copied = true;
+    Visit *At = nullptr;
+  };
+
+  /// What the names in an expression mean. Applied is null in the rule itself.
+  struct Frame {
+    const Term *Applied = nullptr;
+    /// The term and the lane of it that are being computed.
+    const Term *Owner = nullptr;
+    Smt Lane;
+    Place From;
+    llvm::SmallVector<Smt, 4> Loops;
+    struct Read {
+      unsigned Operand;
+      Smt Lane;
+      Value Got;
+      Visit *At;
+    };
+    llvm::SmallVector<Read, 3> Reads;
+    Smt Choice;
+  };
+
+  Encoder(Solver &Z, const Rule &Encoded, Encoding How);
+
+  Solver &solver() const { return Z; }
+  const Rule &rule() const { return Encoded; }
+  Elements &elements() { return Lanes; }
+
+  Smt length(unsigned Shape) const { return Lengths[Shape]; }
+  Smt demanded(Smt Lane) const;
+  Smt littleEndian() const;
+  Smt flag(const Term &Applied, unsigned Flag) const;
+  Smt index(const Term &Constant) const;
+  /// A lane of an Input or Constant, with zero bits where a constant has none.
+  Value stored(const Term &Leaf, Smt Lane);
+
+  /// As the matcher sees it, of any term that is not an Input or an Apply.
+  Value constantLane(const Term &Of, Smt Lane);
+  Smt fact(const Expr &Knows);
+  /// The unknown that stands for an opening in the use being evaluated.
+  Smt anything(const Opening &Met);
+
+  /// That lengths and widths are positive.
+  Smt sized();
+  /// That the pattern matched valid IR.
+  Smt matched();
+  Smt holds(const Step &Done);
+  /// That the matcher gets as far as replacing the pattern.
+  Smt applies();
+  /// What every query must assume about the terms built so far.
+  Smt axioms();
+
+  /// A lane of one use of the result or of the pattern.
+  Evaluation result(Smt Lane, unsigned Use);
+  Evaluation pattern(Smt Lane, unsigned Use, Picker Pick);
+  /// Whether some new operation traps, as Lane.Bits.
+  Evaluation resultTraps();
+  Smt patternTraps(Picker Pick);
+
+  Frame ruleFrame() const;
+  Frame definitionFrame(const Term &Applied, Smt Lane);
+  Value evaluate(const Expr &Of, Frame &In);
+  Value element(const Expr &List, Smt Position, Frame &In);
+  Smt count(const Expr &List, Frame &In);
+  Smt maskBound(const Term &Applied);
+  unsigned shape(unsigned Variable, const Frame &In) const {
+    return In.Applied ? In.Applied->Shapes[Variable] : Variable;
+  }
+
+  /// The operations of unknown meaning that were met.
+  llvm::SmallVector<llvm::StringRef> Opaque;
+  /// Whether `tolerated` was met.
+  bool Tolerated = false;
+  /// Every unknown made for a pair.
+  llvm::SmallVector<Smt> Unknowns;
+
+private:
+  unsigned elementOf(const Expr &Of, const Frame &In) const {
+    return In.Applied ? In.Applied->Elements[Of.Element] : Of.Element;
+  }
+  bool isPair() const { return Encoded.Is == Rule::Pair; }
+  Value defined(Smt Bits) const { return {Bits, False, False, {}}; }
+  Smt unknown(const llvm::Twine &Name, Z3_sort Sort, llvm::ArrayRef<Smt> Keys);
+  unsigned path(unsigned Parent, unsigned Step);
+  unsigned pathTo(const Term &Wanted, const Term &From, unsigned Path);
+  Smt requirements(const Term &Applied);
+  struct Reduced {
+    Primitive Function;
+    llvm::SmallVector<Smt> Parts;
+    Smt Whole;
+  };
+  void relate(Reduced New);
+  Smt maskEntry(int64_t Mask, Smt Position);
+  Smt keepingFacts(const Term &Leaf, Smt Bits);
+  Smt forEveryLane(Smt Count, llvm::function_ref<Smt(Smt)> Test);
+  unsigned unrolled(Smt Count);
+  Evaluation root(const Term &Root, Smt Lane, unsigned Use, Picker Pick);
+  Smt traps(bool OfPattern);
+
+  Value lane(const Term &Of, Smt Lane, Place From);
+  Value leaf(const Term &Of, Smt Lane, Place From);
+  Value applied(const Term &Of, Smt Lane, Place From);
+  Value bitcast(Frame &In, Smt Lane, Smt When);
+  Smt open(Opening Met, Place From);
+  Value undefLane(const Term &Source, Smt Key, Smt Lane, Value Stored,
+                  Place From);
+  Value copiedLane(const Term &Source, Smt SourceLane, Value Stored,
+                   const Frame &In, Smt When);
+  Value read(unsigned Operand, Smt Lane, Frame &In, Smt When, bool Copy);
+
+  /// When is the condition under which Of is reached; Copy says that its value
+  /// becomes the lane being computed.
+  Value evaluate(const Expr &Of, Frame &In, Smt When, bool Copy);
+  Value element(const Expr &List, Smt Position, Frame &In, Smt When, bool Copy);
+  Value arithmetic(const Expr &Of, Frame &In, Smt When);
+  Value call(const Expr &Of, Frame &In, Smt When);
+  Value loop(const Expr &Of, Frame &In, Smt When);
+  Smt find(const Expr &Of, Frame &In, Smt Count,
+           llvm::function_ref<Smt(Smt)> Test);
+
+  Solver &Z;
+  const Rule &Encoded;
+  Encoding How;
+  Elements Lanes;
+  Smt True, False;
+  llvm::SmallVector<Smt> Lengths, Axioms;
+  std::vector<Reduced> Reductions;
+  llvm::SmallVector<const Expr *> Facts;
+  /// The result's terms. Those that were matched keep the choices they made.
+  llvm::DenseSet<const Term *> Settled;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> Paths;
+  /// The lanes that have no opening below them, by term and lane.
+  llvm::DenseMap<std::pair<unsigned, unsigned>, Value> Closed;
+  llvm::DenseSet<unsigned> Listed;
+  std::deque<Visit> Visits;
+  /// The variables of the quantifiers being built.
+  llvm::SmallVector<Smt> Quantified;
+  unsigned Work = 0, Opened = 0;
+
+  /// The root lane being evaluated.
+  struct {
+    Smt Lane;
+    unsigned Use = 0;
+    Picker Pick;
+    llvm::SmallVector<Opening, 4> Openings;
+  } Current;
+};
+
+/// The arms of a condition, lane and poison alike.
+Value ite(Smt Condition, const Value &Then, const Value &Else);
+
+/// Whether any operation in the rule is a reduction.
+bool hasFold(const Rule &In);
+
+} // namespace lanefold
+
+#endif

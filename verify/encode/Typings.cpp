@@ -1,0 +1,173 @@
+#include "verify/encode/Typings.h"
+
+#include "grammar/syntax/Limits.h"
+#include "verify/encode/Encoder.h"
+
+#include "llvm/ADT/SmallBitVector.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace lanefold {
+
+static bool changesElements(const Term &Part) {
+  return Part.Op && Part.Op->Is == Operation::Bitcast &&
+         Part.Ty.Element != Part.Operands[0]->Ty.Element;
+}
+
+bool canBeAbstract(const Rule &Of) {
+  return none_of(Of.Terms, [&](const std::unique_ptr<Term> &Part) {
+    return changesElements(*Part) &&
+           !(Of.Elements[Part->Ty.Element].Known &&
+             Of.Elements[Part->Operands[0]->Ty.Element].Known);
+  });
+}
+
+static SmallBitVector inspectedElements(const Rule &Of) {
+  SmallBitVector Inspected(Of.Elements.size());
+  auto Scan = [&](const Body &In, function_ref<unsigned(unsigned)> Here) {
+    for (const std::unique_ptr<Expr> &Part : In.Exprs) {
+      bool Reads =
+          (Part->Is == Expr::Call && Part->Function != Primitive::IsPoison &&
+           Part->Function != Primitive::IsUndef) ||
+          (Part->Is == Expr::Equal && (*Part)[0].Yields == Sort::Lane);
+      bool Makes = Part->Is == Expr::Width || Part->Is == Expr::FloatLiteral ||
+                   Part->Is == Expr::Fold ||
+                   (Part->Is == Expr::ToLane &&
+                    ((*Part)[0].Is != Expr::Literal || (*Part)[0].Number));
+      if (Reads)
+        Inspected.set(Here((*Part)[0].Element));
+      if (Makes || (Reads && Part->Yields == Sort::Lane))
+        Inspected.set(Here(Part->Element));
+      if (Part->Is == Expr::Knows &&
+          Part->Number > static_cast<int>(Fact::NeverUndef))
+        Inspected.set(Part->Of->Ty.Element);
+    }
+  };
+  Scan(Of, [](unsigned Element) { return Element; });
+  for (const std::unique_ptr<Term> &Part : Of.Terms)
+    if (Part->Op)
+      Scan(*Part->Op,
+           [&](unsigned Element) { return Part->Elements[Element]; });
+  for (const Step &Each : Of.Steps)
+    if (Each.Is == Step::DefineWidth)
+      Inspected.set(Each.Variable);
+  for (auto [Element, Variable] : enumerate(Of.Elements))
+    if (Variable.Known || Variable.Kinds == PointerKind)
+      Inspected.reset(Element);
+  return Inspected;
+}
+
+template <typename Options, typename Setter>
+static void multiply(std::vector<Typing> &Cases, const Options &Each,
+                     Setter Set) {
+  constexpr size_t MostCases = 20000;
+  if (Cases.size() * std::size(Each) > MostCases)
+    throw GaveUp{"it would need a proof for each of too many types; "
+                 "give some of them, as in 'a: <n x i32>'"};
+  std::vector<Typing> Product;
+  for (const Typing &Case : Cases)
+    for (auto Option : Each) {
+      Product.push_back(Case);
+      Set(Product.back(), Option);
+    }
+  Cases = std::move(Product);
+}
+
+std::vector<Typing> lengthCases(const Rule &Of) {
+  std::vector<Typing> Cases{Typing::of(Of)};
+  if (!hasFold(Of))
+    return Cases;
+  constexpr unsigned Lengths[] = {1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64};
+  forEachTerm(*Of.Pattern, [&](const Term &Part) {
+    unsigned Shape = Part.Ty.Shape;
+    if (!Cases[0].Lengths[Shape])
+      multiply(Cases, Lengths, [&](Typing &Case, unsigned Length) {
+        Case.Lengths[Shape] = Length;
+      });
+  });
+  return Cases;
+}
+
+std::vector<Typing> widthCases(const Rule &Of, ArrayRef<Typing> Open) {
+  SmallBitVector Inspected = inspectedElements(Of);
+  if (Inspected.none())
+    return {};
+  size_t Integers = count_if(Inspected.set_bits(), [&](unsigned Element) {
+    return Of.Elements[Element].Kinds & IntegerKind;
+  });
+  SmallVector<unsigned> Widths{8, 16, 32, 64, 1};
+  if (Integers == 1 && Open.size() == 1 && canBeAbstract(Of)) {
+    for (unsigned Width = 2; Width < 64; ++Width)
+      if (!is_contained(Widths, Width))
+        Widths.push_back(Width);
+    Widths.push_back(128);
+  } else if (Integers <= 2) {
+    append_values(Widths, 2U, 4U, 128U);
+  }
+  constexpr Scalar Floats[] = {{Scalar::Half, 16},
+                               {Scalar::Float, 32},
+                               {Scalar::Double, 64},
+                               {Scalar::BFloat, 16}};
+
+  std::vector<Typing> Cases = Open;
+  for (unsigned Element : Inspected.set_bits())
+    if (Of.Elements[Element].Kinds & IntegerKind)
+      multiply(Cases, Widths, [&](Typing &Case, unsigned Width) {
+        Case.Elements[Element] = Scalar::integer(Width);
+      });
+    else
+      multiply(Cases, Floats, [&](Typing &Case, Scalar Format) {
+        Case.Elements[Element] = Format;
+      });
+  return Cases;
+}
+
+Typing withPlainElements(const Rule &Of, Typing Types) {
+  SmallBitVector OfIndex(Of.Elements.size());
+  for (const std::unique_ptr<Term> &Part : Of.Terms)
+    for (auto [Position, Operand] : enumerate(Part->Operands))
+      if (Part->Op->isIndex(Position))
+        OfIndex.set(Operand->Ty.Element);
+  for (auto [Element, Variable] : enumerate(Of.Elements)) {
+    if (Types.Elements[Element] || OfIndex[Element])
+      continue;
+    Types.Elements[Element] = Variable.Kinds & IntegerKind ? Scalar::integer(32)
+                              : Variable.Kinds & FloatKind
+                                  ? Scalar{Scalar::Float, 32}
+                                  : Scalar{Scalar::Pointer, 64};
+  }
+  return Types;
+}
+
+Typing withNarrowIndices(const Rule &Of, Typing Types) {
+  for (const std::unique_ptr<Term> &Part : Of.Terms)
+    for (auto [Position, Operand] : enumerate(Part->Operands))
+      if (Part->Op->isIndex(Position) && Operand->Is != Term::ConstantIndex &&
+          !Types.Elements[Operand->Ty.Element])
+        Types.Elements[Operand->Ty.Element] = Scalar::integer(1);
+  return Types;
+}
+
+std::vector<std::pair<unsigned, Typing>>
+lengthsPastLiterals(const Rule &Of, const Typing &Types) {
+  constexpr int64_t Smallest = 16;
+  std::set<unsigned> Lengths;
+  for (const std::unique_ptr<Expr> &Part : Of.Exprs)
+    if (Part->Is == Expr::Literal && Part->Number >= Smallest &&
+        Part->Number < limits::PairLanes - 1)
+      for (unsigned Past : {1, 2})
+        Lengths.insert(Part->Number + Past);
+  std::vector<std::pair<unsigned, Typing>> Cases;
+  for (unsigned Length : Lengths) {
+    Typing &Case = Cases.emplace_back(Length, Types).second;
+    forEachTerm(*Of.Pattern, [&](const Term &Part) {
+      if (!Case.Lengths[Part.Ty.Shape])
+        Case.Lengths[Part.Ty.Shape] = Length;
+    });
+  }
+  return Cases;
+}
+
+} // namespace lanefold

@@ -1,0 +1,133 @@
+#include "verify/encode/Witness.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+static Smt sameOperands(const Opening &A, const Opening &B) {
+  ArrayRef<Smt> Left = A.At->Operands, Right = B.At->Operands;
+  Smt Never = A.Lane.with(Z3_mk_false(A.Lane.context()));
+  auto Match = [&](auto &&Others) {
+    Smt All = !Never;
+    for (auto [One, Other] : zip(Left, Others))
+      All = All && (One.sort() == Other.sort() ? equal(One, Other) : Never);
+    return All;
+  };
+  return A.Source->Op->Commutative ? Match(Right) || Match(reverse(Right))
+                                   : Match(Right);
+}
+
+/// The result's lane, if it has the type of the opening.
+static Smt finalOr(const Opening &Met, const Evaluation &Result) {
+  return Result.Lane.Bits.sort() == Met.Default.sort() ? Result.Lane.Bits
+                                                       : Met.Default;
+}
+
+Smt guess(const Opening &Met, const Evaluation &Result,
+          function_ref<size_t(size_t)> Choose) {
+  Smt Final = finalOr(Met, Result);
+  SmallVector<const Opening *> Alike;
+  for (const Opening &Other : reverse(Result.Openings))
+    if (Other.Is == Met.Is && Other.Source->Op == Met.Source->Op &&
+        Other.Default.sort() == Met.Default.sort())
+      Alike.push_back(&Other);
+  // What the result's operation gave, or else the choice that it made.
+  size_t Way = Choose(Met.Is == Opening::Choice ? 3 : 4);
+  bool Outcome = Met.Is == Opening::Choice && Way == 0;
+  auto First = [&](Smt Otherwise, auto Test) {
+    for (const Opening *Other : Alike)
+      Otherwise = ite(Other->At->live() && Other->IsOpen && Test(*Other),
+                      Outcome ? Other->At->Bits : Other->Taken, Otherwise);
+    return Otherwise;
+  };
+  auto Any = [](const Opening &Other) { return Other.IsOpen; };
+
+  if (Met.Is == Opening::Choice) {
+    if (Way == 1)
+      return Final;
+    return First(First(Final, Any), [&](const Opening &Other) {
+      return sameOperands(Met, Other);
+    });
+  }
+  switch (Way) {
+  case 0:
+    // What the result made of this very lane, or else what the matcher read.
+    erase_if(Alike,
+             [&](const Opening *Other) { return Other->Source != Met.Source; });
+    return First(Met.Default, [&](const Opening &Other) {
+      return equal(Other.Lane, Met.Lane);
+    });
+  case 1:
+    return Final;
+  case 2:
+    return First(Met.Default, Any);
+  default:
+    return Met.Default;
+  }
+}
+
+/// The input or constant that is the other operand where Source is one of two.
+static const Term *siblingOf(const Term &Source, const Rule &In) {
+  for (const std::unique_ptr<Term> &User : In.Terms) {
+    if (!User->InPattern || User->Operands.size() != 2 || User->Mask ||
+        !is_contained(User->Operands, &Source))
+      continue;
+    const Term *Other = User->Operands[User->Operands[0] == &Source];
+    if (Other->Ty == Source.Ty &&
+        (Other->Is == Term::Input || Other->Is == Term::Constant))
+      return Other;
+  }
+  return nullptr;
+}
+
+Smt guessFurther(const Opening &Met, const Evaluation &Result, Encoder &Encoded,
+                 function_ref<size_t(size_t)> Choose) {
+  Elements &Lanes = Encoded.elements();
+  auto Literal = [&](int Number) {
+    return Lanes.fromNumber(Encoded.solver().integer(Number), Met.Element);
+  };
+  // No flag lets an operation give this float, so it gives its exact result.
+  if (Met.Is == Opening::Choice)
+    return Met.Source == Encoded.rule().Pattern ? Smt() : Literal(1);
+
+  const Term *Sibling = siblingOf(*Met.Source, Encoded.rule());
+  size_t Way = Choose(Sibling ? 7 : 2);
+  if (Way < 2)
+    return Literal(Way ? 1 : -1);
+  Smt Final = finalOr(Met, Result);
+  Smt Other = Encoded.stored(*Sibling, Met.Lane).Bits;
+  auto Call = [&](Primitive Function, Smt A, Smt B) {
+    return Lanes.call(Function, {A, B}, Met.Element, Met.Element);
+  };
+  switch (Way) {
+  case 2:
+    return Other;
+  case 3:
+    return Call(Primitive::Xor, Final, Other);
+  case 4:
+    return Call(Primitive::Add, Final, Other);
+  case 5:
+    return Call(Primitive::Subtract, Final, Other);
+  default:
+    return Call(Primitive::Subtract, Other, Final);
+  }
+}
+
+Smt choiceVaries(const Evaluation &One, const Evaluation &Other, Smt Never) {
+  Smt Some = Never;
+  for (const Opening &A : One.Openings)
+    for (const Opening &B : Other.Openings) {
+      if (A.Is != Opening::Choice || A.Site != B.Site || !A.At->Bits.isSet() ||
+          !B.At->Bits.isSet())
+        continue;
+      Smt Clash = A.At->live() && B.At->live() && equal(A.Lane, B.Lane) &&
+                  !equal(A.At->Bits, B.At->Bits);
+      for (auto [Operand, OtherOperand] : zip(A.At->Operands, B.At->Operands))
+        if (Operand.sort() == OtherOperand.sort())
+          Clash = Clash && equal(Operand, OtherOperand);
+      Some = Some || Clash;
+    }
+  return Some;
+}
+
+} // namespace lanefold

@@ -1,0 +1,169 @@
+#include "verify/exec/Example.h"
+
+#include "verify/exec/Targets.h"
+#include "verify/pair/WritePair.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+static SmallVector<const Term *> inputsOf(const Rule &Pair) {
+  SmallVector<const Term *> Inputs;
+  for (const std::unique_ptr<Term> &Each : Pair.Terms)
+    if (Each->Is == Term::Input)
+      Inputs.push_back(Each.get());
+  return Inputs;
+}
+
+Example::Example(const Rule &General, const Rule &Pair, LLVMContext &Context,
+                 Random &Draw)
+    : Unit(General.Name, Context), Pair(Pair), LaneByLane(Draw.percent(75)),
+      Detours(Draw.percent(50)), Immediate(Draw.below(256)) {
+  Triple Host(sys::getProcessTriple());
+  StringRef Architecture = Host.getArchName();
+  SmallSetVector<StringRef, 8> Needed;
+  for (const std::unique_ptr<Term> &Part : Pair.Terms) {
+    if (!Part->Op)
+      continue;
+    for (const Binding &Spelling : Part->Op->Bindings) {
+      if (StringRef Target = targetOf(Spelling); !Target.empty())
+        Architecture = Target == "x86" ? "x86_64" : Target;
+      Needed.insert_range(split(Spelling.Feature, ','));
+      Scalable |= Spelling.Is == Binding::Instruction &&
+                  Spelling.Opcode == Instruction::ShuffleVector && !Part->Mask;
+    }
+  }
+  for (const std::unique_ptr<Expr> &Part : General.Exprs)
+    if (Part->Is == Expr::HasFeature && Draw.percent(70))
+      Needed.insert_range(split(Part->Name, ','));
+  if (Scalable) {
+    Architecture = "aarch64";
+    Needed.insert("sve");
+  }
+  Needed.remove("");
+  Features = Needed.empty() ? "" : "+" + join(Needed, ",+");
+  if (Pair.LittleEndian)
+    setTarget(Unit, Architecture);
+  else
+    Unit.setDataLayout("E");
+}
+
+/// Makes the facts that no attribute states plain to ValueTracking.
+void Example::showFacts(Function &In) const {
+  SmallVector<const Term *> Inputs = inputsOf(Pair);
+  for (const Step &Each : Pair.Steps) {
+    const auto *Found = find(Inputs, Each.Value->Of);
+    if (Found == Inputs.end())
+      continue;
+    Argument *Input = In.getArg(Found - Inputs.begin());
+    auto Known = static_cast<Fact>(Each.Value->Number);
+    if (Known == Fact::NeverPoison || Known == Fact::NeverUndef)
+      Input->addAttr(Attribute::NoUndef);
+    if (Known != Fact::SignSplat)
+      continue;
+    IRBuilder<> Builder(&In.getEntryBlock().front());
+    Value *Splat =
+        Builder.CreateAShr(Input, Input->getType()->getScalarSizeInBits() - 1);
+    Input->replaceUsesWithIf(Splat,
+                             [&](Use &U) { return U.getUser() != Splat; });
+  }
+}
+
+/// A phi of two copies of Edge. They differ in the inputs that the result
+/// merges, and share the others.
+Function &Example::onTwoEdges(Function &Edge) const {
+  SmallPtrSet<const Term *, 8> Merged;
+  forEachTerm(*Pair.Result, [&](const Term &Part) {
+    if (Part.Op && Part.Op->Is == Operation::Phi)
+      forEachTerm(Part, [&](const Term &Below) { Merged.insert(&Below); });
+  });
+  IRBuilder<> Builder(Edge.getContext());
+  SmallVector<llvm::Type *> Types(Edge.getFunctionType()->params());
+  append_range(Types, Edge.getFunctionType()->params());
+  Types.push_back(Builder.getInt1Ty());
+  Function &Both =
+      *Function::Create(FunctionType::get(Edge.getReturnType(), Types, false),
+                        Function::ExternalLinkage, "", Edge.getParent());
+  BasicBlock *Entry = BasicBlock::Create(Edge.getContext(), "", &Both),
+             *Join = BasicBlock::Create(Edge.getContext(), "join", &Both);
+  Builder.SetInsertPoint(Join);
+  PHINode *Phi = Builder.CreatePHI(Edge.getReturnType(), 2);
+  Builder.CreateRet(Phi);
+  for (size_t Offset : {size_t{0}, Edge.arg_size()}) {
+    ValueToValueMapTy Copies;
+    for (auto [Input, Old] : zip(inputsOf(Pair), Edge.args())) {
+      Argument *New =
+          Both.getArg(Old.getArgNo() + (Merged.contains(Input) ? Offset : 0));
+      AttrBuilder Promised(Edge.getContext(), Old.getAttributes());
+      New->addAttrs(Promised);
+      Copies[&Old] = New;
+    }
+    BasicBlock *Side =
+        CloneBasicBlock(&Edge.getEntryBlock(), Copies, "", &Both);
+    remapInstructionsInBlocks(Side, Copies);
+    Side->moveBefore(Join);
+    Phi->addIncoming(Side->getTerminator()->getOperand(0), Side);
+    Side->getTerminator()->eraseFromParent();
+    BranchInst::Create(Join, Side);
+  }
+  BranchInst::Create(Phi->getIncomingBlock(0), Phi->getIncomingBlock(1),
+                     Both.getArg(Types.size() - 1), Entry);
+  Both.takeName(&Edge);
+  Edge.eraseFromParent();
+  return Both;
+}
+
+/// Passes the result through one more lane move, which leaves it as it is.
+/// Without that a tree may already be what its rule would make of it.
+static void addDetour(Function &In) {
+  Instruction *Return = In.back().getTerminator();
+  IRBuilder<> Builder(Return);
+  Value *Result = Return->getOperand(0);
+  if (auto *Vector = dyn_cast<FixedVectorType>(Result->getType())) {
+    Result = Builder.CreateShuffleVector(
+        Result,
+        to_vector(seq<int>(static_cast<int>(Vector->getNumElements()))));
+  } else {
+    Result = Builder.CreateInsertElement(
+        FixedVectorType::get(Result->getType(), 2), Result, 1);
+    Result = Builder.CreateExtractElement(Result, 1);
+  }
+  Return->setOperand(0, Result);
+}
+
+Function &Example::write(const Term &Root, StringRef Name) {
+  Function *Made =
+      writeFunction(Pair, Root, Name, Unit, {Scalable, LaneByLane});
+  for (Instruction &I : instructions(Made))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      for (Use &Given : Call->args())
+        if (Call->paramHasAttr(Given.getOperandNo(), Attribute::ImmArg) &&
+            isa<Argument>(Given))
+          Given = ConstantInt::get(Given->getType(), Immediate, false, true);
+  showFacts(*Made);
+  if (Detours && Root.Op && Root.Op->Is == Operation::Traced)
+    addDetour(*Made);
+  if (Pair.Pattern->Op->Is == Operation::Phi)
+    Made = &onTwoEdges(*Made);
+  if (!Features.empty())
+    Made->addFnAttr("target-features", Features);
+  return *Made;
+}
+
+Function *Example::pattern() {
+  Function &Made = write(*Pair.Pattern, "src");
+  return verifyFunction(Made) ? nullptr : &Made;
+}
+
+Function &Example::result() { return write(*Pair.Result, "tgt"); }
+
+} // namespace lanefold

@@ -1,0 +1,38 @@
+// A sampled pair as IR that the matcher can meet in a real program.
+
+#ifndef LANEFOLD_VERIFY_EXEC_EXAMPLE_H
+#define LANEFOLD_VERIFY_EXEC_EXAMPLE_H
+
+#include "verify/exec/Random.h"
+
+#include "llvm/IR/Module.h"
+
+namespace lanefold {
+
+/// A module for a target that has the pair's operations.
+class Example {
+public:
+  Example(const Rule &General, const Rule &Pair, llvm::LLVMContext &Context,
+          Random &Draw);
+
+  /// Adds the pair's pattern as @src; null if LLVM has no such instructions.
+  llvm::Function *pattern();
+  /// Adds the pair's result, which need not be valid, as @tgt.
+  llvm::Function &result();
+
+  llvm::Module Unit;
+
+private:
+  llvm::Function &write(const Term &Root, llvm::StringRef Name);
+  void showFacts(llvm::Function &In) const;
+  llvm::Function &onTwoEdges(llvm::Function &Edge) const;
+
+  const Rule &Pair;
+  std::string Features;
+  bool Scalable = false, LaneByLane, Detours;
+  unsigned Immediate;
+};
+
+} // namespace lanefold
+
+#endif

@@ -1,0 +1,203 @@
+#include "verify/exec/Jit.h"
+
+#include "runtime/ir/Instructions.h"
+#include "verify/exec/Survive.h"
+#include "verify/exec/Targets.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+// Values cross in memory, each lane as an integer of a size that memory has.
+// That leaves the calling convention out of the test.
+
+static unsigned laneWidth(llvm::Type *Ty) {
+  return laneBits(Constant::getNullValue(Ty->getScalarType())).getBitWidth();
+}
+
+static unsigned laneBytes(llvm::Type *Ty) {
+  return PowerOf2Ceil(divideCeil(laneWidth(Ty), 8));
+}
+
+static llvm::Type *withIntegers(llvm::Type *Ty, unsigned Bits) {
+  return Ty->getWithNewType(IntegerType::get(Ty->getContext(), Bits));
+}
+
+static SmallVector<llvm::Type *> fieldsOf(llvm::Type *Ty) {
+  return Ty->isStructTy() ? to_vector(Ty->subtypes())
+                          : SmallVector<llvm::Type *>{Ty};
+}
+
+/// Replaces F with `void Name(ptr Arguments, ptr Result)`.
+static void passInMemory(Function &F, const Twine &Name) {
+  IRBuilder<> Builder(F.getContext());
+  Function *Entry = Function::Create(
+      FunctionType::get(Builder.getVoidTy(),
+                        {Builder.getPtrTy(), Builder.getPtrTy()}, false),
+      Function::ExternalLinkage, Name, F.getParent());
+  Value *Cursor = Entry->getArg(0);
+  auto Advance = [&](llvm::Type *Ty) {
+    return std::exchange(
+        Cursor, Builder.CreateConstGEP1_32(Builder.getInt8Ty(), Cursor,
+                                           laneBytes(Ty) * laneCount(Ty)));
+  };
+  Entry->splice(Entry->end(), &F);
+  Builder.SetInsertPoint(Entry->getEntryBlock().begin());
+  for (Argument &Each : F.args()) {
+    llvm::Type *Ty = Each.getType();
+    Value *Loaded = Builder.CreateAlignedLoad(
+        withIntegers(Ty, 8 * laneBytes(Ty)), Advance(Ty), Align(1));
+    Each.replaceAllUsesWith(Builder.CreateBitOrPointerCast(
+        Builder.CreateTrunc(Loaded, withIntegers(Ty, laneWidth(Ty))), Ty));
+  }
+  for (BasicBlock &Block : *Entry) {
+    auto *Return = dyn_cast<ReturnInst>(Block.getTerminator());
+    if (!Return)
+      continue;
+    Builder.SetInsertPoint(Return);
+    Cursor = Entry->getArg(1);
+    for (auto [Position, Ty] : enumerate(fieldsOf(F.getReturnType()))) {
+      Value *Field = Return->getReturnValue();
+      if (Field->getType()->isStructTy())
+        Field = Builder.CreateExtractValue(Field, Position);
+      Field = Builder.CreateBitOrPointerCast(Field,
+                                             withIntegers(Ty, laneWidth(Ty)));
+      Field = Builder.CreateZExt(Field, withIntegers(Ty, 8 * laneBytes(Ty)));
+      Builder.CreateAlignedStore(Field, Advance(Ty), Align(1));
+    }
+    Builder.CreateRetVoid();
+    Return->eraseFromParent();
+  }
+  F.eraseFromParent();
+}
+
+using EntryPoint = void(const uint8_t *, uint8_t *);
+
+static Lanes call(EntryPoint *Entry, ArrayRef<Lanes> Arguments,
+                  llvm::Type *Result) {
+  std::vector<uint8_t> In;
+  for (const Lanes &Each : Arguments)
+    for (const Constant *Lane : Each) {
+      unsigned Bytes = laneBytes(Lane->getType());
+      In.resize(In.size() + Bytes);
+      StoreIntToMemory(laneBits(Lane).zext(8 * Bytes), &In[In.size() - Bytes],
+                       Bytes);
+    }
+  size_t Size = 0;
+  for (llvm::Type *Ty : fieldsOf(Result))
+    Size += size_t{laneBytes(Ty)} * laneCount(Ty);
+  std::vector<uint8_t> Out(Size);
+  Entry(In.data(), Out.data());
+
+  Lanes Got;
+  const uint8_t *Next = Out.data();
+  for (llvm::Type *Ty : fieldsOf(Result))
+    for (unsigned Left = laneCount(Ty); Left--; Next += laneBytes(Ty)) {
+      APInt Bits(8 * laneBytes(Ty), 0);
+      LoadIntFromMemory(Bits, Next, laneBytes(Ty));
+      Got.push_back(
+          constantFromBits(Ty->getScalarType(), Bits.trunc(laneWidth(Ty))));
+    }
+  return Got;
+}
+
+Jit::Jit(Program &Scope) : Scope(Scope), Features(sys::getHostCPUFeatures()) {
+  initializeTargets();
+  ExitOnError OrExit("lanefold: error: cannot start LLVM's JIT: ", 2);
+  orc::JITTargetMachineBuilder Machine =
+      OrExit(orc::JITTargetMachineBuilder::detectHost());
+  Machine.setCodeGenOptLevel(CodeGenOptLevel::None)
+      .setRelocationModel(Reloc::PIC_)
+      .setCodeModel(CodeModel::Small);
+  Host = OrExit(Machine.createTargetMachine());
+  Linker = OrExit(orc::LLJITBuilder()
+                      .setJITTargetMachineBuilder(std::move(Machine))
+                      .create());
+  // A missing library function also fails the lookup, which `run` returns.
+  Linker->getExecutionSession().setErrorReporter(consumeError);
+}
+
+Jit::~Jit() = default;
+
+bool Jit::has(const Binding &Spelling) const {
+  if (Spelling.Is == Binding::Instruction)
+    return true;
+  StringRef Target = targetOf(Spelling);
+  return Intrinsic::lookupIntrinsicID(Spelling.Name) &&
+         (Target.empty() || Target == Triple::getArchTypePrefix(
+                                          Host->getTargetTriple().getArch())) &&
+         all_of(split(Spelling.Feature, ','), [&](StringRef Feature) {
+           return Feature.empty() || Features.lookup(Feature);
+         });
+}
+
+bool Jit::canRun(const Function &F) const {
+  if (F.getDataLayout().isLittleEndian() != sys::IsLittleEndianHost ||
+      any_of(F.getFunctionType()->subtypes(),
+             [](llvm::Type *Ty) { return Ty->isScalableTy(); }))
+    return false;
+  return all_of(instructions(F), [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call)
+      return !I.getType()->isScalableTy();
+    Intrinsic::ID Id = Call->getIntrinsicID();
+    if (!Id || !Intrinsic::isTargetIntrinsic(Id))
+      return Id != Intrinsic::not_intrinsic;
+    StringRef Name = Intrinsic::getBaseName(Id);
+    return any_of(Scope.operationsFor(Name), [&](const Operation *Op) {
+      return any_of(Op->Bindings, [&](const Binding &Spelling) {
+        return Spelling.Name == Name && has(Spelling);
+      });
+    });
+  });
+}
+
+Expected<std::vector<std::vector<Lanes>>>
+Jit::run(ArrayRef<const Function *> Functions,
+         ArrayRef<std::vector<Lanes>> ArgumentSets) {
+
+  ValueToValueMapTy Copies;
+  std::unique_ptr<Module> Unit = CloneModule(
+      *Functions[0]->getParent(), Copies,
+      [&](const GlobalValue *G) { return is_contained(Functions, G); });
+  Unit->setTargetTriple(Host->getTargetTriple());
+  Unit->setDataLayout(Host->createDataLayout());
+  auto EntryName = [](size_t Position) { return "entry" + utostr(Position); };
+  for (auto [Position, F] : enumerate(Functions))
+    passInMemory(*cast<Function>(Copies[F]), EntryName(Position));
+
+  std::unique_ptr<MemoryBuffer> Object;
+  if (std::string Crash = crashOf(
+          [&] { Object = cantFail(orc::SimpleCompiler(*Host)(*Unit)); });
+      !Crash.empty())
+    return createStringError(Crash);
+  orc::ResourceTrackerSP Code =
+      Linker->getMainJITDylib().createResourceTracker();
+  scope_exit Unload([&] { consumeError(Code->remove()); });
+  if (Error Failed = Linker->addObjectFile(Code, std::move(Object)))
+    return Failed;
+  std::vector<std::vector<Lanes>> Results(Functions.size());
+  for (auto [Position, F] : enumerate(Functions)) {
+    Expected<orc::ExecutorAddr> Entry = Linker->lookup(EntryName(Position));
+    if (!Entry)
+      return Entry.takeError();
+    auto CallAll = [&, F = F, Position = Position] {
+      for (const std::vector<Lanes> &Arguments : ArgumentSets)
+        Results[Position].push_back(
+            call(Entry->toPtr<EntryPoint>(), Arguments, F->getReturnType()));
+    };
+    if (std::string Crash = crashOf(CallAll); !Crash.empty())
+      return createStringError(Crash);
+  }
+  return Results;
+}
+
+} // namespace lanefold

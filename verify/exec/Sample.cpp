@@ -1,0 +1,309 @@
+#include "verify/exec/Sample.h"
+
+#include "grammar/lower/Bindings.h"
+#include "verify/pair/Instance.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/IR/DerivedTypes.h"
+#include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/LLVMContext.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+class TypeDraw {
+public:
+  TypeDraw(const Rule &General, LLVMContext &Context, Random &Draw)
+      : General(General), Context(Context), Draw(Draw),
+        Types(Typing::of(General)) {}
+
+  bool spellOperations(function_ref<bool(const Binding &)> Usable) {
+    return all_of(General.Terms, [&](const std::unique_ptr<Term> &Part) {
+      return !Part->Op || Part->Op->Bindings.empty() ||
+             tryEach(ArrayRef(Part->Op->Bindings), [&](const Binding &Each) {
+               return Usable(Each) && spell(*Part, Each);
+             });
+    });
+  }
+
+  bool stayWithin(ArrayRef<Typing> Cases) {
+    return tryEach(Cases, [&](const Typing &Case) {
+      for (auto [Element, Proved] : enumerate(Case.Elements)) {
+        std::optional<Scalar> &Drawn = Types.Elements[Element];
+        if (!Proved)
+          continue;
+        if (Drawn && Drawn->Bits != Proved->Bits)
+          return false;
+        if (!Drawn)
+          Drawn = withWidthOf(*Proved, General.Elements[Element].Kinds);
+      }
+      return all_of(enumerate(Case.Lengths), [&](auto Each) {
+        return !Each.value() || fixLength(Each.index(), Each.value());
+      });
+    });
+  }
+
+  void drawElements() {
+    for (auto [Drawn, Variable] : zip(Types.Elements, General.Elements)) {
+      if (Drawn)
+        continue;
+      if (Variable.Kinds & IntegerKind)
+        Drawn = withWidthOf(
+            Scalar::integer(Draw.among({1, 5, 8, 8, 16, 32, 32, 64})),
+            Variable.Kinds);
+      else if (Variable.Kinds & FloatKind)
+        Drawn = Scalar::named(Draw.among({"half", "float", "float", "double"}));
+      else
+        Drawn = Scalar{Scalar::Pointer, 64};
+    }
+  }
+
+  /// Guards often tie one length to another, so lengths come in small ratios.
+  void drawLengths() {
+    unsigned Base = Draw.among({1, 2, 2, 3, 4, 4, 4, 8});
+    forEachTerm(*General.Pattern, [&](const Term &Part) {
+      unsigned &Length = Types.Lengths[Part.Ty.Shape];
+      if (!Length)
+        Length = Draw.among({Base, Base, Base, Base, 2 * Base, 2 * Base,
+                             4 * Base, 1U, 1 + Draw.below(8)});
+    });
+  }
+
+  const Typing &types() const { return Types; }
+
+private:
+  /// Starts at a random option, and keeps the types from the first that fits.
+  template <typename Option, typename Test>
+  bool tryEach(ArrayRef<Option> Options, Test Fits) {
+    Typing Before = Types;
+    size_t Start = Draw.below(Options.size());
+    for (size_t Step = 0; Step < Options.size(); ++Step) {
+      if (Fits(Options[(Start + Step) % Options.size()]))
+        return true;
+      Types = Before;
+    }
+    return false;
+  }
+
+  Scalar withWidthOf(Scalar Like, unsigned Kinds) {
+    if (Like.Is != Scalar::Integer || !(Kinds & FloatKind) || Draw.percent(65))
+      return Like;
+    return Like.Bits == 32   ? Scalar{Scalar::Float, 32}
+           : Like.Bits == 64 ? Scalar{Scalar::Double, 64}
+                             : Like;
+  }
+
+  bool fixLength(unsigned Shape, unsigned Length) {
+    unsigned Old = std::exchange(Types.Lengths[Shape], Length);
+    return !Old || Old == Length;
+  }
+
+  bool fix(Type Ty, std::optional<Scalar> Element, unsigned Lanes) {
+    auto Old = std::exchange(Types.Elements[Ty.Element], Element);
+    return Element && Element->kind() & General.Elements[Ty.Element].Kinds &&
+           (!Old || Old == Element) && fixLength(Ty.Shape, std::max(Lanes, 1U));
+  }
+
+  bool fix(Type Ty, const llvm::Type &Given) {
+    const auto *Vector = dyn_cast<FixedVectorType>(&Given);
+    return fix(Ty, scalarOf(Given), Vector ? Vector->getNumElements() : 1);
+  }
+
+  bool spell(const Term &Applied, const Binding &Spelling) {
+    if (Spelling.OnlyElement &&
+        !fix(Applied.Ty, Spelling.OnlyElement, Spelling.OnlyLanes))
+      return false;
+    if (Spelling.Is == Binding::Instruction)
+      return true;
+    Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Spelling.Name);
+    if (!Id || Intrinsic::isOverloaded(Id))
+      return true;
+    FunctionType *Signature = Intrinsic::getType(Context, Id);
+    for (auto [Argument, Ty] : zip(Spelling.Arguments, Signature->params()))
+      if (Argument.Operand >= 0 &&
+          !fix(Applied.Operands[Argument.Operand]->Ty, *Ty))
+        return false;
+    return fix(Applied.Ty, *Signature->getReturnType());
+  }
+
+  const Rule &General;
+  LLVMContext &Context;
+  Random &Draw;
+  Typing Types;
+};
+
+class Wishes {
+public:
+  Wishes(Encoder &Encoded, Random &Draw)
+      : Encoded(Encoded), Z(Encoded.solver()), Draw(Draw),
+        Holes(Draw.among({0, 0, 10, 25})) {
+    const Rule &General = Encoded.rule();
+    expect(Encoded.littleEndian(), 90);
+    for (const std::unique_ptr<Expr> &Part : General.Exprs)
+      if (Part->Is == Expr::Knows)
+        expect(Encoded.fact(*Part), 50);
+    for (int64_t Lane = 0; General.Demanding && Lane < lanes(*General.Pattern);
+         ++Lane)
+      expect(Encoded.demanded(Z.integer(Lane)), 60);
+    forEachTerm(*General.Pattern, [&](const Term &Part) {
+      if (Part.Is == Term::Constant)
+        constant(Part);
+      if (Part.Is == Term::Apply)
+        applied(Part);
+    });
+  }
+
+  /// Those that keep an instance from being trivial come first.
+  std::vector<Smt> byRank() {
+    std::vector<Smt> All;
+    for (std::vector<Smt> *Rank : {&Broad, &Narrow, &Precise}) {
+      for (size_t Left = Rank->size(); Left > 1; --Left)
+        std::swap((*Rank)[Left - 1], (*Rank)[Draw.below(Left)]);
+      append_range(All, *Rank);
+    }
+    return All;
+  }
+
+private:
+  int64_t lanes(const Term &Of) const {
+    return Encoded.length(Of.Ty.Shape).number().value_or(0);
+  }
+
+  void expect(Smt Condition, unsigned Chance) {
+    Broad.push_back(Draw.percent(Chance) ? Condition : !Condition);
+  }
+
+  void constant(const Term &Part) {
+    Scalar Ty = Encoded.elements().known(Part.Ty.Element).value_or(Scalar{});
+    bool IsSplat = Draw.percent(25);
+    APInt Bits = Draw.lane(Ty);
+    for (int64_t Position = 0; Position < lanes(Part); ++Position) {
+      Value Lane = Encoded.stored(Part, Z.integer(Position));
+      expect(Lane.Poison, Holes / 2);
+      expect(Lane.Undef, Holes / 2);
+      Precise.push_back(
+          equal(Lane.Bits, Z.bits(IsSplat ? Bits : Draw.lane(Ty))));
+    }
+  }
+
+  void applied(const Term &Part) {
+    for (unsigned Flag = 1; Flag <= Part.Op->Flags; Flag <<= 1)
+      if (Part.Op->Flags & Flag)
+        expect(Encoded.flag(Part, Flag), Flag & LooseFlags ? 3 : 20);
+    for (const Term *Operand : Part.Operands)
+      if (Operand->Is == Term::ConstantIndex)
+        Narrow.push_back(
+            equal(Encoded.index(*Operand),
+                  Z.integer(Draw.below(lanes(*Part.Operands[0]) + 1) *
+                            int64_t{Draw.percent(90)})));
+    if (!Part.Mask)
+      return;
+    int64_t Bound = Encoded.maskBound(Part).number().value_or(1);
+    Encoder::Frame Top = Encoded.ruleFrame();
+    for (int64_t Position = 0; Position < lanes(Part); ++Position) {
+      Smt Entry = Encoded.element(*Part.Mask, Z.integer(Position), Top).Bits;
+      Smt Wanted = Z.integer(Draw.below(Bound));
+      Smt Second = Z.integer(lanes(*Part.Operands[0]));
+      expect(Entry < Z.integer(0), Holes);
+      Narrow.push_back(equal(Entry < Second, Wanted < Second));
+      Precise.push_back(equal(Entry, Wanted));
+    }
+  }
+
+  Encoder &Encoded;
+  Solver &Z;
+  Random &Draw;
+  /// The percentage of lanes that should be poison or undef.
+  unsigned Holes;
+  std::vector<Smt> Broad, Narrow, Precise;
+};
+
+/// A model of Needed. Of wishes that conflict, the last is given up.
+std::optional<Model> grant(Solver &Z, Smt Needed, ArrayRef<Smt> Wished) {
+  Z3_context C = Needed.context();
+  Z3_solver Engine = Z3_mk_simple_solver(C);
+  Z3_solver_inc_ref(C, Engine);
+  scope_exit Release([&] { Z3_solver_dec_ref(C, Engine); });
+  Z3_params Limits = Z3_mk_params(C);
+  Z3_params_inc_ref(C, Limits);
+  Z3_params_set_uint(C, Limits, Z3_mk_string_symbol(C, "rlimit"),
+                     static_cast<unsigned>(Effort::Glance));
+  Z3_params_set_bool(C, Limits, Z3_mk_string_symbol(C, "ctrl_c"), false);
+  Z3_solver_set_params(C, Engine, Limits);
+  Z3_params_dec_ref(C, Limits);
+
+  Z3_solver_assert(C, Engine, Needed);
+  if (Z3_solver_check(C, Engine) != Z3_L_TRUE)
+    return std::nullopt;
+  Model Plain(C, Z3_solver_get_model(C, Engine));
+  std::vector<Z3_ast> Switches;
+  for (Smt Wish : Wished) {
+    Smt On = Z.fresh(Z.booleanSort());
+    Switches.push_back(On);
+    Z3_solver_assert(C, Engine, !On || Wish);
+  }
+  constexpr unsigned PatientRounds = 48;
+  for (unsigned Round = 0; !Switches.empty(); ++Round) {
+    Z3_lbool Result = Z3_solver_check_assumptions(C, Engine, Switches.size(),
+                                                  Switches.data());
+    if (Result == Z3_L_TRUE)
+      return Model(C, Z3_solver_get_model(C, Engine));
+    if (Result == Z3_L_UNDEF || Round >= PatientRounds) {
+      Switches.resize(Switches.size() * 2 / 3);
+      continue;
+    }
+    Z3_ast_vector Core = Z3_solver_get_unsat_core(C, Engine);
+    Z3_ast_vector_inc_ref(C, Core);
+    auto Last = Switches.begin();
+    for (unsigned Each = 0; Each < Z3_ast_vector_size(C, Core); ++Each)
+      Last = std::max(Last, find(Switches, Z3_ast_vector_get(C, Core, Each)));
+    Z3_ast_vector_dec_ref(C, Core);
+    Switches.erase(Last);
+  }
+  return Plain;
+}
+
+} // namespace
+
+std::unique_ptr<Rule> sample(const Rule &General, ArrayRef<Typing> Cases,
+                             Random &Draw,
+                             function_ref<bool(const Binding &)> Usable) try {
+  // Most unfit types are refused without a query. For the last queries the
+  // solver picks the lengths.
+  constexpr unsigned Draws = 200, Queries = 24, OpenQueries = 14, Longest = 64;
+  Solver Z(std::chrono::minutes(1), nullptr);
+  LLVMContext Context;
+  for (unsigned Count = 0, Asked = 0; Count < Draws && Asked < Queries;
+       ++Count) {
+    TypeDraw Drawn(General, Context, Draw);
+    if (!Drawn.spellOperations(Usable) || !Drawn.stayWithin(Cases))
+      continue;
+    Drawn.drawElements();
+    bool Open = Asked + OpenQueries >= Queries || Count >= Draws * 3 / 4;
+    if (!Open)
+      Drawn.drawLengths();
+    Encoder Encoded(
+        Z, General,
+        {Drawn.types(), Elements::Exact, Open && Asked % 2 ? 8 : Longest});
+    Smt Applies = Encoded.applies();
+    if (Applies.isFalse())
+      continue;
+    ++Asked;
+    std::vector<Smt> Wished = Wishes(Encoded, Draw).byRank();
+    std::optional<Model> Found = grant(Z, Applies && Encoded.axioms(), Wished);
+    if (!Found)
+      continue;
+    std::unique_ptr<Rule> Pair = instantiate(Encoded, *Found).Pair;
+    for (auto [Shape, Variable] : zip(Pair->Shapes, General.Shapes))
+      if (!Variable.Is && Shape.Known == 1 && Draw.percent(80))
+        Shape.Is = ShapeVariable::Single;
+    return Pair;
+  }
+  return nullptr;
+} catch (const GaveUp &) {
+  return nullptr;
+}
+
+} // namespace lanefold

@@ -1,0 +1,22 @@
+// Random instances of a rule. Types are drawn; masks, constants and flags are
+// wished for, and the solver grants the wishes that the guards allow.
+
+#ifndef LANEFOLD_VERIFY_EXEC_SAMPLE_H
+#define LANEFOLD_VERIFY_EXEC_SAMPLE_H
+
+#include "grammar/ir/Coverage.h"
+#include "verify/exec/Random.h"
+
+namespace lanefold {
+
+/// A pair to which General applies, typed as one of Cases, and with types that
+/// some Usable binding of each operation has. Null if this draw finds none.
+std::unique_ptr<Rule> sample(
+    const Rule &General, llvm::ArrayRef<Typing> Cases, Random &Draw,
+    llvm::function_ref<bool(const Binding &)> Usable = [](const Binding &) {
+      return true;
+    });
+
+} // namespace lanefold
+
+#endif

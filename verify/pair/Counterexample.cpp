@@ -1,0 +1,234 @@
+#include "verify/pair/Counterexample.h"
+
+#include "verify/encode/Witness.h"
+#include "verify/pair/WritePair.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+/// Whether lanes are only ever moved, so that names can stand for their bits.
+bool onlyMoves(const Rule &Pair, unsigned Element) {
+  return none_of(Pair.Terms, [&](const std::unique_ptr<Term> &Part) {
+    if (!Part->Op)
+      return false;
+    for (auto [Position, Operand] : enumerate(Part->Operands))
+      if (Part->Op->isIndex(Position) && Operand->Ty.Element == Element)
+        return true;
+    return any_of(Part->Op->Exprs, [&](const std::unique_ptr<Expr> &Each) {
+      const Expr &Subject = Each->Is == Expr::Width  ? *Each
+                            : Each->Operands.empty() ? *Each
+                                                     : *Each->Operands.back();
+      bool Looks =
+          Each->Is == Expr::Width || Each->Is == Expr::Fold ||
+          (Each->Is == Expr::Call && Each->Function != Primitive::IsPoison) ||
+          (Each->Is == Expr::Equal && Subject.Yields == Sort::Lane);
+      return Looks && (Part->Elements[Subject.Element] == Element ||
+                       Part->Elements[Each->Element] == Element);
+    });
+  });
+}
+
+void forEachInputLane(Encoder &Pair,
+                      function_ref<void(const Term &, unsigned, Value)> Visit) {
+  for (const std::unique_ptr<Term> &Each : Pair.rule().Terms)
+    for (unsigned Lane = 0; Each->Is == Term::Input &&
+                            Lane < Pair.rule().Shapes[Each->Ty.Shape].Known;
+         ++Lane)
+      Visit(*Each, Lane, Pair.stored(*Each, Pair.solver().integer(Lane)));
+}
+
+class Printer {
+public:
+  Printer(Encoder &Encoded, const Model &Example)
+      : Encoded(Encoded), Pair(Encoded.rule()), Example(Example) {
+    DenseSet<unsigned> Ambiguous;
+    forEachInputLane(Encoded, [&](const Term &Input, unsigned Lane, Value Is) {
+      unsigned Element = Input.Ty.Element;
+      if (!onlyMoves(Pair, Element) || Example.holds(Is.Poison || Is.Undef))
+        return;
+      std::string Name = Input.Name.empty() ? "_" : Input.Name.str();
+      if (isVector(Input))
+        Name += isDigit(Name.back()) ? "[" + utostr(Lane) + "]" : utostr(Lane);
+      Smt Bits = Example.evaluate(Is.Bits);
+      if (!Names.try_emplace({Element, Bits.id()}, Name).second ||
+          Bits.number() == 0)
+        Ambiguous.insert(Element);
+    });
+    std::erase_if(Names, [&](const auto &Entry) {
+      return Ambiguous.contains(Entry.first.first);
+    });
+  }
+
+  std::string lane(const Value &Shown, unsigned Element) const {
+    if (Example.holds(Shown.Poison))
+      return "poison";
+    if (Example.holds(Shown.Undef))
+      return "undef";
+    Smt Bits = Example.evaluate(Shown.Bits);
+    if (auto Named = Names.find({Element, Bits.id()}); Named != Names.end())
+      return Named->second;
+    return laneText(Bits.bits(),
+                    Pair.Elements[Element].Known.value_or(Scalar{}));
+  }
+
+  std::string given() const {
+    SmallVector<std::string> Parts;
+    forEachTerm(*Pair.Pattern, [&](const Term &Part) {
+      if (Part.Is != Term::Apply && !Part.Name.empty())
+        Parts.push_back(Part.Name.str() + " = " + leaf(Part));
+      if (Part.Flags)
+        Parts.push_back((Part.Name.empty() ? Part.Op->Name : Part.Name).str() +
+                        " has " + join(flagNames(Part.Flags), " "));
+      if (!Part.Mask || Part.Mask->Name.empty())
+        return;
+      auto Entries = map_range(Part.Mask->Operands, [](const Expr *Entry) {
+        return itostr(Entry->Number);
+      });
+      std::string Mask =
+          Part.Mask->Name.str() + " = [" + join(to_vector(Entries), ", ") + "]";
+      if (!is_contained(Parts, Mask))
+        Parts.push_back(Mask);
+    });
+    if (!Pair.LittleEndian && any_of(Pair.Terms, [](const auto &Part) {
+          return Part->Op && Part->Op->Is == Operation::Bitcast;
+        }))
+      Parts.emplace_back("big-endian");
+    return Parts.empty() ? "" : "  with " + join(Parts, ", ") + "\n";
+  }
+
+  /// The two rows, with their lanes in columns and a mark below lane Marked.
+  std::string rows(ArrayRef<Value> Upper, StringRef UpperName,
+                   ArrayRef<Value> Lower, StringRef LowerName,
+                   size_t Marked) const {
+    bool Brackets = isVector(*Pair.Pattern);
+    size_t Indent = std::max(UpperName.size(), LowerName.size()) + 2;
+    std::string Top = ("  " + UpperName).str(),
+                Bottom = ("  " + LowerName).str();
+    std::string Mark;
+    size_t Column = Indent + 2;
+    for (size_t Lane = 0; Lane < Upper.size(); ++Lane) {
+      std::string Above = lane(Upper[Lane], Pair.Pattern->Ty.Element),
+                  Below = lane(Lower[Lane], Pair.Pattern->Ty.Element);
+      std::string Open = Brackets && Lane == 0 ? "<" : "";
+      std::string Close = !Brackets ? "" : Lane + 1 < Upper.size() ? "," : ">";
+      if (Lane == Marked)
+        Mark = std::string(Column + Open.size(), ' ') +
+               std::string(Below.size(), '^');
+      Top.resize(Column, ' ');
+      Bottom.resize(Column, ' ');
+      Top.append(Open).append(Above).append(Close);
+      Bottom.append(Open).append(Below).append(Close);
+      Column = std::max(Top.size(), Bottom.size()) + 1;
+    }
+    return Top + "\n" + Bottom + "\n" + Mark + "\n";
+  }
+
+  bool isVector(const Term &Of) const {
+    return Pair.Shapes[Of.Ty.Shape].Is == ShapeVariable::Vector;
+  }
+
+private:
+  std::string leaf(const Term &Of) const {
+    SmallVector<std::string> Lanes;
+    for (unsigned Lane = 0; Lane < Pair.Shapes[Of.Ty.Shape].Known; ++Lane) {
+      Smt Position = Encoded.solver().integer(Lane);
+      Lanes.push_back(lane(Of.Is == Term::Input
+                               ? Encoded.stored(Of, Position)
+                               : Encoded.constantLane(Of, Position),
+                           Of.Ty.Element));
+    }
+    return isVector(Of) ? "<" + join(Lanes, ", ") + ">" : Lanes[0];
+  }
+
+  Encoder &Encoded;
+  const Rule &Pair;
+  const Model &Example;
+  std::map<std::pair<unsigned, unsigned>, std::string> Names;
+};
+
+} // namespace
+
+SmallVector<Smt> plainInputs(Encoder &Pair) {
+  Solver &Z = Pair.solver();
+  Smt Defined = Z.boolean(true), Distinct = Defined;
+  uint64_t Next = 0;
+  forEachInputLane(Pair, [&](const Term &Input, unsigned, Value Is) {
+    Defined = Defined && !Is.Poison && !Is.Undef;
+    constexpr uint64_t Unusual = 100;
+    if (onlyMoves(Pair.rule(), Input.Ty.Element))
+      Distinct =
+          Distinct &&
+          equal(
+              Is.Bits,
+              Z.bits(APInt(64, Unusual + ++Next).zextOrTrunc(Is.Bits.width())));
+  });
+  if (Distinct.isTrue())
+    return {Defined};
+  return {Defined && Distinct, Distinct, Defined};
+}
+
+SmallVector<Smt> cornerInputs(Encoder &Pair) {
+  constexpr unsigned Corners = 5;
+  Solver &Z = Pair.solver();
+  SmallVector<Smt> Wishes;
+  for (unsigned Choice = 0; Choice < Corners * Corners; ++Choice) {
+    Smt Fixed = Z.boolean(true);
+    unsigned Next = Choice % Corners;
+    forEachInputLane(Pair, [&](const Term &Input, unsigned Lane, Value Is) {
+      Scalar Element = *Pair.rule().Elements[Input.Ty.Element].Known;
+      if (Element.kind() != FloatKind)
+        return;
+      const fltSemantics &Format = Element.semantics();
+      std::array<APFloat, Corners> Values{
+          APFloat::getSNaN(Format), APFloat::getZero(Format),
+          APFloat::getZero(Format, true), APFloat::getInf(Format),
+          APFloat::getOne(Format)};
+      if (Lane == 0)
+        Next = (Next + Choice / Corners) % Corners;
+      Fixed = Fixed && equal(Is.Bits, Z.bits(Values[Next].bitcastToAPInt()));
+    });
+    if (none_of(Wishes, [&](Smt Made) { return Made.is(Fixed); }) &&
+        !Fixed.isTrue())
+      Wishes.push_back(Fixed);
+  }
+  return Wishes;
+}
+
+Verdict showFailure(Encoder &Pair, const Failure &Failed,
+                    const Model &Example) {
+  Printer Print(Pair, Example);
+  Verdict Shown;
+  Shown.Is = Verdict::Wrong;
+  Shown.Counterexample = Print.given();
+  if (Example.holds(Failed.ResultTraps)) {
+    Shown.Reason = "the result traps where the pattern does not";
+    return Shown;
+  }
+
+  size_t Lanes = Pair.rule().Shapes[Pair.rule().Pattern->Ty.Shape].Known;
+  size_t First = 0;
+  while (First + 1 < Failed.Result.size() &&
+         !Example.holds(Pair.demanded(Pair.solver().integer(
+                            static_cast<int64_t>(First % Lanes))) &&
+                        differs(Failed.Pattern[First], Failed.Result[First])))
+    ++First;
+  size_t Lane = First % Lanes;
+  Shown.Reason = Print.isVector(*Pair.rule().Pattern) ? "lane " + utostr(Lane)
+                                                      : "the value";
+  Shown.Reason += Example.holds(Failed.Result[First].Poison) ? " becomes poison"
+                  : First >= Lanes ? " can differ from one use to the next"
+                                   : " differs";
+  Shown.Counterexample += Print.rows(
+      ArrayRef(Failed.Pattern).slice(First - Lane, Lanes), "pattern",
+      ArrayRef(Failed.Result).slice(First - Lane, Lanes), "result", Lane);
+  return Shown;
+}
+
+} // namespace lanefold

@@ -1,0 +1,368 @@
+#include "verify/pair/ReadPair.h"
+
+#include "grammar/lower/Bindings.h"
+#include "grammar/syntax/Limits.h"
+#include "runtime/ir/Instructions.h"
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+template <typename Printable> std::string textOf(const Printable &Thing) {
+  std::string Text;
+  raw_string_ostream(Text) << Thing;
+  return "'" + StringRef(Text).trim().str() + "'";
+}
+
+[[noreturn]] void unsupported(const Twine &What) {
+  fail({}, "cannot model " + What);
+}
+
+/// Such an attribute says how a value is passed, and nothing of the value.
+bool isAboutPassing(Attribute Given) {
+  return Given.hasAttribute(Attribute::ZExt) ||
+         Given.hasAttribute(Attribute::SExt) ||
+         Given.hasAttribute(Attribute::InReg);
+}
+
+class PairReader {
+public:
+  explicit PairReader(Program &Scope) : Scope(Scope) {
+    Pair->Is = Rule::Pair;
+    Pair->Shapes.push_back({"", ShapeVariable::Single, 1});
+    Pair->Elements.push_back({"", IntegerKind, Scalar::integer(1)});
+  }
+
+  std::unique_ptr<Rule> read(const Function &Source, const Function &Target) {
+    Pair->LittleEndian = Source.getDataLayout().isLittleEndian();
+    for (auto [From, To] : zip(Source.args(), Target.args())) {
+      Term &Input = newTerm(Term::Input, From);
+      Terms[&To] = &Input;
+      promises(From, To, Input);
+    }
+    Pair->Pattern = &body(Source);
+    for (const std::unique_ptr<Term> &Each : Pair->Terms)
+      Each->InPattern = true;
+    Pair->Result = &body(Target);
+    return std::move(Pair);
+  }
+
+private:
+  Type type(const Value &Of) {
+    llvm::Type *Ty = Of.getType();
+    auto *Vector = dyn_cast<FixedVectorType>(Ty);
+    std::optional<Scalar> Lane = scalarOf(*Ty);
+    constexpr unsigned WidestInteger = 4096;
+    if (!Lane || Lane->Bits > WidestInteger || isa<ScalableVectorType>(Ty) ||
+        (Vector && Vector->getNumElements() > limits::PairLanes))
+      unsupported("the type " + textOf(*Ty) + " of " + textOf(Of));
+    auto Intern = [](auto &All, auto New, auto Same) {
+      auto Found = find_if(All, Same);
+      if (Found == All.end())
+        Found = All.insert(Found, New);
+      return static_cast<unsigned>(Found - All.begin());
+    };
+    ShapeVariable Shape{"",
+                        Vector ? ShapeVariable::Vector : ShapeVariable::Single,
+                        Vector ? Vector->getNumElements() : 1};
+    return {Intern(Pair->Shapes, Shape,
+                   [&](const ShapeVariable &Other) {
+                     return Other.Is == Shape.Is && Other.Known == Shape.Known;
+                   }),
+            Intern(Pair->Elements, ElementVariable{"", Lane->kind(), Lane},
+                   [&](const ElementVariable &Other) {
+                     return Other.Known == Lane;
+                   })};
+  }
+
+  Term &newTerm(Term::Form Is, const Value &From) {
+    Term &New = Pair->newTerm(Is, type(From), {});
+    if (From.hasName())
+      New.Name = Pair->intern(From.getName().str());
+    else if (const auto *Input = dyn_cast<Argument>(&From))
+      New.Name = Pair->intern("arg" + std::to_string(Input->getArgNo()));
+    if (Is != Term::Lanes)
+      Terms[&From] = &New;
+    return New;
+  }
+
+  void promise(const Term &Input, Fact Which,
+               ArrayRef<const Expr *> Bound = {}) {
+    Expr &Knows = Pair->newExpr(Expr::Knows, Sort::Boolean, {}, Bound);
+    Knows.Number = static_cast<int64_t>(Which);
+    Knows.Of = &Input;
+    Pair->Steps.push_back({Step::Guard, &Knows});
+  }
+
+  bool promiseRange(const Term &Input, const ConstantRange &Range) {
+    const APInt &Low = Range.getLower(), &High = Range.getUpper();
+    constexpr unsigned BoundBits = 31;
+    if (Low.isAllOnes() && High.isOne())
+      promise(Input, Fact::SignSplat);
+    else if (Low.isZero() && High.isSignMask())
+      promise(Input, Fact::NonNegative);
+    else if (Low.isZero() && !High.isZero() && High.isIntN(BoundBits))
+      promise(Input, Fact::KnownBelow,
+              &Pair->integer(static_cast<int64_t>(High.getZExtValue()), {}));
+    else
+      return false;
+    return true;
+  }
+
+  /// False if no fact says what the attribute does.
+  bool promise(const Term &Input, Attribute Given) {
+    if (Given.hasAttribute(Attribute::Range))
+      return promiseRange(Input, Given.getRange());
+    if (Given.hasAttribute(Attribute::NoUndef)) {
+      promise(Input, Fact::NeverPoison);
+      promise(Input, Fact::NeverUndef);
+      return true;
+    }
+    if (!Given.hasAttribute(Attribute::NoFPClass))
+      return isAboutPassing(Given);
+    FPClassTest Excluded = Given.getNoFPClass();
+    if (Excluded & fcNan)
+      promise(Input, Fact::NeverNaN);
+    if (Excluded & fcInf)
+      promise(Input, Fact::NeverInfinite);
+    return is_contained({fcNan, fcInf, fcNan | fcInf}, Excluded);
+  }
+
+  void promises(const Argument &From, const Argument &To, const Term &Input) {
+    AttributeSet Given = From.getAttributes();
+    for (Attribute Each : Given)
+      if (!promise(Input, Each))
+        unsupported("the attribute '" + Each.getAsString() + "'");
+    for (Attribute Each : To.getAttributes())
+      if (!is_contained(Given, Each) && !isAboutPassing(Each))
+        unsupported("the attribute '" + Each.getAsString() +
+                    "', which only @tgt has");
+  }
+
+  const Term &operand(const Value &From) {
+    if (const Term *Known = Terms.lookup(&From))
+      return *Known;
+    Term &New = newTerm(Term::Lanes, From);
+    SmallVector<const Expr *> Lanes;
+    for (unsigned Lane = 0; Lane < Pair->Shapes[New.Ty.Shape].Known; ++Lane) {
+      const auto *Part = dyn_cast<Constant>(&From);
+      if (Part && From.getType()->isVectorTy())
+        Part = Part->getAggregateElement(Lane);
+      std::optional<APInt> Bits = Part ? bitsOf(*Part) : std::nullopt;
+      if (!Bits && !isa_and_nonnull<UndefValue>(Part))
+        unsupported("the operand " + textOf(From));
+      Expr &Literal = Pair->newExpr(Bits                     ? Expr::BitsLiteral
+                                    : isa<PoisonValue>(Part) ? Expr::Poison
+                                                             : Expr::Undef,
+                                    Sort::Lane, {});
+      Literal.Element = New.Ty.Element;
+      Literal.Bits = Bits.value_or(APInt());
+      Lanes.push_back(&Literal);
+    }
+    Expr &List = Pair->newExpr(Expr::Elements, Sort::LaneList, {}, Lanes);
+    List.Element = New.Ty.Element;
+    New.Value = &List;
+    return New;
+  }
+
+  /// The operands of I in the order of the operation, if I is so spelled.
+  static std::optional<SmallVector<const Value *>>
+  operandsOf(const Instruction &I, const Operation &Op,
+             const Binding &Spelling) {
+    SmallVector<const Value *> Found(I.operand_values());
+    if (Spelling.Is == Binding::Instruction) {
+      const auto *Compare = dyn_cast<CmpInst>(&I);
+      if (I.getOpcode() != Spelling.Opcode ||
+          Found.size() != Op.Operands.size() ||
+          (Compare && Compare->getPredicate() != Spelling.Predicate))
+        return std::nullopt;
+      return Found;
+    }
+    const auto *Call = dyn_cast<CallInst>(&I);
+    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || Call->arg_size() != Spelling.Arguments.size() ||
+        Spelling.Name != (Callee->getIntrinsicID()
+                              ? Intrinsic::getBaseName(Callee->getIntrinsicID())
+                              : Callee->getName()) ||
+        (Spelling.OnlyElement && !hasType(Spelling, *I.getType())))
+      return std::nullopt;
+    Found.resize(Op.Operands.size());
+    for (auto [Expected, Given] : zip(Spelling.Arguments, Call->args())) {
+      if (Expected.Operand >= 0)
+        Found[Expected.Operand] = Given;
+      else if (!isImmediate(*Given, Expected.ImmediateBits, Expected.Immediate))
+        return std::nullopt;
+    }
+    return Found;
+  }
+
+  /// Binds the operation's type variables in Applied; false if they clash.
+  bool fits(Term &Applied, const Operation &Op, ArrayRef<Type> Given) {
+    constexpr unsigned Unbound = ~0U;
+    Applied.Shapes.assign(Op.Shapes.size(), Unbound);
+    Applied.Elements.assign(Op.Elements.size(), Unbound);
+    for (auto [Position, Actual] : enumerate(Given)) {
+      Type Formal =
+          Position < Op.Operands.size() ? Op.Operands[Position]->Ty : Op.Result;
+      const ShapeVariable &Shape = Op.Shapes[Formal.Shape];
+      const ElementVariable &Element = Op.Elements[Formal.Element];
+      unsigned &BoundShape = Applied.Shapes[Formal.Shape],
+               &BoundElement = Applied.Elements[Formal.Element];
+      if ((Shape.Is && Shape.Is != Pair->Shapes[Actual.Shape].Is) ||
+          (Shape.Known && Shape.Known != Pair->Shapes[Actual.Shape].Known) ||
+          !(Element.Kinds & Pair->Elements[Actual.Element].Kinds) ||
+          (Element.Known &&
+           Element.Known != Pair->Elements[Actual.Element].Known) ||
+          (BoundShape != Unbound && BoundShape != Actual.Shape) ||
+          (BoundElement != Unbound && BoundElement != Actual.Element))
+        return false;
+      BoundShape = Actual.Shape;
+      BoundElement = Actual.Element;
+    }
+    replace(Applied.Shapes, Unbound, 0U);
+    for (auto [Bound, Element] : zip(Applied.Elements, Op.Elements))
+      if (Bound == Unbound) {
+        Bound = Pair->Elements.size();
+        Pair->Elements.push_back(Element);
+      }
+    return true;
+  }
+
+  void instruction(const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    if (I.getType()->isVoidTy() || isDecorated(I) ||
+        (Call && (!isPlainCall(*Call) || Call->doesNotReturn())))
+      unsupported(textOf(I));
+    for (const Operation *Op : Scope.operationsFor(spellingOf(I)))
+      for (const Binding &Spelling : Op->Bindings)
+        if (auto Operands = operandsOf(I, *Op, Spelling);
+            Operands && apply(I, *Op, *Operands))
+          return;
+    unsupported(textOf(I));
+  }
+
+  static StringRef spellingOf(const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || !Call->getCalledFunction())
+      return I.getOpcodeName();
+    return Call->getIntrinsicID()
+               ? Intrinsic::getBaseName(Call->getIntrinsicID())
+               : Call->getCalledFunction()->getName();
+  }
+
+  bool apply(const Instruction &I, const Operation &Op,
+             ArrayRef<const Value *> Operands) {
+    SmallVector<Type> Types;
+    for (const Value *Each : Operands)
+      Types.push_back(type(*Each));
+    Types.push_back(type(I));
+    Term Bound;
+    if (!fits(Bound, Op, Types) || flagsOf(I) & ~Op.Flags)
+      return false;
+    for (const Value *Each : Operands)
+      Bound.Operands.push_back(&operand(*Each));
+    Term &New = newTerm(Term::Apply, I);
+    New.Op = &Op;
+    New.Operands = Bound.Operands;
+    New.Shapes = Bound.Shapes;
+    New.Elements = Bound.Elements;
+    New.Flags = flagsOf(I);
+    if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I)) {
+      SmallVector<const Expr *> Entries;
+      for (int Entry : Shuffle->getShuffleMask())
+        Entries.push_back(&Pair->integer(Entry, {}));
+      New.Mask = &Pair->newExpr(Expr::Elements, Sort::IntegerList, {}, Entries);
+    }
+    if (I.use_empty())
+      Pair->Unused.push_back(&New);
+    return true;
+  }
+
+  const Term &body(const Function &From) {
+    for (Attribute Each : From.getAttributes().getRetAttrs())
+      if (!isAboutPassing(Each))
+        unsupported("the attribute '" + Each.getAsString() +
+                    "' on the result of @" + From.getName());
+    if (From.hasFnAttribute(Attribute::StrictFP) || From.doesNotReturn() ||
+        !keepsDenormals(From))
+      unsupported("the attributes of @" + From.getName());
+    DenseMap<const Value *, unsigned> Depths;
+    for (const Instruction &I : From.getEntryBlock()) {
+      if (const auto *Return = dyn_cast<ReturnInst>(&I);
+          Return && Return->getReturnValue())
+        return operand(*Return->getReturnValue());
+      unsigned Depth = 0;
+      for (const Value *Each : I.operand_values())
+        Depth = std::max(Depth, Depths.lookup(Each) + 1);
+      Depths[&I] = Depth;
+      if (Depth > limits::Nesting)
+        unsupported("a chain of more than " + Twine(limits::Nesting) +
+                    " instructions");
+      instruction(I);
+    }
+    llvm_unreachable("a terminator returns a value or is unsupported");
+  }
+
+  Program &Scope;
+  std::unique_ptr<Rule> Pair = std::make_unique<Rule>();
+  DenseMap<const Value *, const Term *> Terms;
+};
+
+} // namespace
+
+PairOrReason readPair(const Function &Source, const Function &Target,
+                      Program &Scope) {
+  try {
+    return {PairReader(Scope).read(Source, Target), ""};
+  } catch (const InputError &Error) {
+    return {nullptr, Error.Message};
+  }
+}
+
+PairOrReason readPair(StringRef Path, Program &Scope, Diagnostics &Errors) {
+  std::optional<StringRef> Text = readSource(Path, Errors);
+  if (!Text)
+    return {};
+  LLVMContext Context;
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> Parsed =
+      parseAssembly(MemoryBufferRef(*Text, Path), Problem, Context);
+  StringRef Start = Text->take_front(0);
+  if (!Parsed) {
+    const char *At = Problem.getLoc().getPointer();
+    Errors.error(At ? StringRef(At, 0) : Start, Problem.getMessage());
+    return {};
+  }
+  std::string Invalid;
+  raw_string_ostream InvalidOut(Invalid);
+  Function *Source = Parsed->getFunction("src"),
+           *Target = Parsed->getFunction("tgt");
+  if (verifyModule(*Parsed, &InvalidOut))
+    Invalid = "the IR is not valid: " + StringRef(Invalid).trim().str();
+  else if (!Source || !Target || Source->empty() || Target->empty())
+    Invalid = "a pair defines the functions @src and @tgt";
+  else if (Source->getFunctionType() != Target->getFunctionType())
+    Invalid = "@src and @tgt must have the same type";
+  else {
+    PairOrReason Read = readPair(*Source, *Target, Scope);
+    if (Read.Pair) {
+      Read.Pair->Name = Read.Pair->intern(sys::path::stem(Path).str());
+      Read.Pair->Where = Read.Pair->ResultWhere =
+          Text->substr(Text->find("@tgt("), 4);
+    }
+    return Read;
+  }
+  Errors.error(Start, Invalid);
+  return {};
+}
+
+} // namespace lanefold
