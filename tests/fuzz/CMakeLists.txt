@@ -5,7 +5,7 @@ endif()
 # The front end again, instrumented. ANTLR's output and the prelude are not, and
 # come from LanefoldGrammar.
 set(grammar ${PROJECT_SOURCE_DIR}/grammar)
-file(GLOB sources CONFIGURE_DEPENDS ${grammar}/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS ${grammar}/*/*.cpp)
 list(FILTER sources INCLUDE REGEX
   "/(Lower[A-Za-z]*|[A-Za-z]*Lowering|[A-Za-z]*Checks|Bindings|IR|Names|Program|Types)\\.cpp$")
 add_library(LanefoldFuzzed OBJECT EXCLUDE_FROM_ALL ${sources})
