@@ -29,7 +29,7 @@ def measure(build: Path) -> dict[str, float]:
         subprocess.run(command, check=True, capture_output=True)
         cold.append(time.perf_counter() - start)
 
-    client = Client([lanefold, "lsp", "--no-cache"], path, text)
+    client = Client([lanefold, "lsp", "--no-cache"]).start(path.as_uri(), text)
     client.wait()
     edits = []
     for result in RESULT.finditer(text):

@@ -3,22 +3,28 @@
 import json
 import subprocess
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 
 class Client:
     """Has one file open."""
 
-    def __init__(self, command: list[str], path: Path, text: str) -> None:
+    def __init__(self, command: list[str]) -> None:
         self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.document = {"uri": path.as_uri()}
+        self.document = {"uri": ""}
         self.version = 1
         self.requests = 0
         self.diagnostics: list[Any] = []
         self.proofs: int | None = None
+
+    def start(self, uri: str, text: str) -> "Client":
         self.request("initialize", capabilities={})
         self.notify("initialized")
+        self.open(uri, text)
+        return self
+
+    def open(self, uri: str, text: str) -> None:
+        self.document = {"uri": uri}
         opened = {**self.document, "languageId": "lanefold", "version": 1, "text": text}
         self.notify("textDocument/didOpen", textDocument=opened)
 
@@ -45,22 +51,25 @@ class Client:
         self.send(method=method, params=params)
 
     def request(self, method: str, **params: Any) -> Any:
+        return self.response(method, **params)["result"]
+
+    def response(self, method: str, **params: Any) -> Any:
         self.requests += 1
         self.send(id=self.requests, method=method, params=params)
         while (message := self.receive()).get("id") != self.requests or "method" in message:
             pass
-        return message["result"]
+        return message
 
     def ask(self, feature: str, **params: Any) -> Any:
         return self.request(f"textDocument/{feature}", textDocument=self.document, **params)
 
-    def change(self, text: str) -> None:
+    def change(self, text: str, **where: Any) -> None:
         self.version += 1
         self.diagnostics, self.proofs = [], None
         self.notify(
             "textDocument/didChange",
             textDocument={**self.document, "version": self.version},
-            contentChanges=[{"text": text}],
+            contentChanges=[{"text": text, **where}],
         )
 
     def wait(self, done: Callable[[], bool] = lambda: False) -> None:

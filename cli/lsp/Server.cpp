@@ -1,12 +1,12 @@
-// `lsp`: the protocol. Messages are read and answered on the main thread, and
+// `lsp`: what each message does. Messages are answered on the main thread, and
 // verdicts arrive on the scheduler's.
 
+#include "cli/lsp/Connection.h"
 #include "cli/lsp/Document.h"
 #include "cli/lsp/Lookup.h"
 #include "grammar/syntax/Format.h"
 
-#include "llvm/Support/LSP/Transport.h"
-
+#include <functional>
 #include <map>
 
 using namespace llvm;
@@ -21,56 +21,142 @@ cl::list<std::string> ImportFolders("I", cl::Prefix, cl::value_desc("folder"),
                                     cl::desc("Also look for imports here"),
                                     cl::sub(Serve), cl::cat(optionCategory()));
 
-/// For parameters that LLVM's library has no type for, or leaves parts out of.
-struct Raw {
-  json::Value Is = nullptr;
+/// What any of our messages about a document may hold. A URI is only a name,
+/// which goes back to the client as it came.
+struct DocumentParams {
+  std::string URI, Text;
+  int64_t Version = 0;
+  lsp::Position Cursor;
+  std::vector<lsp::TextDocumentContentChangeEvent> Changes;
 };
-bool fromJSON(const json::Value &From, Raw &Into, json::Path) {
-  Into.Is = From;
-  return true;
+
+bool fromJSON(const json::Value &From, DocumentParams &Into, json::Path At) {
+  json::ObjectMapper Params(From, At);
+  if (!Params)
+    return false;
+  const json::Value *Named = From.getAsObject()->get("textDocument");
+  if (!Named) {
+    At.field("textDocument").report("missing value");
+    return false;
+  }
+  json::ObjectMapper File(*Named, At.field("textDocument"));
+  return File && File.map("uri", Into.URI) &&
+         File.mapOptional("text", Into.Text) &&
+         File.mapOptional("version", Into.Version) &&
+         Params.mapOptional("position", Into.Cursor) &&
+         Params.mapOptional("contentChanges", Into.Changes);
 }
 
-/// Any parameters that name a document.
-using DocumentParams = lsp::DocumentSymbolParams;
-using Reply = lsp::Callback<json::Value>;
+json::Value hover(const Document &Open, lsp::Position Cursor) {
+  Lookup Here(Open.snapshot(), Cursor);
+  lsp::Hover Shown(Open.snapshot().rangeOf(Here.word()));
+  std::string &Text = Shown.contents.value = Here.describe();
+  for (auto [Position, Declared] : enumerate(Open.snapshot().Subjects))
+    if (Declared.Claims[0]->Name.data() == Here.word().data())
+      Text += ("`" + Here.word() + "`: " + Open.status(Position)).str();
+  return Text.empty() ? nullptr : json::Value(Shown);
+}
+
+json::Value definitions(const Document &Open, lsp::Position Cursor) {
+  json::Array Places;
+  for (StringRef Name : Lookup(Open.snapshot(), Cursor).definitions())
+    if (std::optional<std::string> URI = Open.snapshot().uriOf(Name))
+      Places.push_back(json::Object{{"uri", *URI},
+                                    {"range", Open.snapshot().rangeOf(Name)}});
+  return Places;
+}
+
+json::Value completions(const Document &Open, lsp::Position Cursor) {
+  return lsp::CompletionList{false,
+                             Lookup(Open.snapshot(), Cursor).completions()};
+}
+
+json::Value verdicts(const Document &Open, lsp::Position) {
+  json::Array Lenses;
+  for (auto [Position, Declared] : enumerate(Open.snapshot().Subjects))
+    Lenses.push_back(json::Object{
+        {"range", Open.snapshot().rangeOf(Declared.Claims[0]->Name)},
+        {"command",
+         json::Object{{"title", Open.status(Position)}, {"command", ""}}}});
+  return Lenses;
+}
+
+json::Value formatting(const Document &Open, lsp::Position) {
+  StringRef Text = Open.snapshot().File->Text;
+  // Errors of type do not matter here, so the snapshot's will not do.
+  Diagnostics Errors;
+  std::vector<Syntax> Declarations = parse(Text, Errors);
+  json::Array Edits;
+  if (Errors.errorCount())
+    return Edits;
+  // The snapshot's text may have other line ends than the editor's.
+  if (std::string Tidy = formatRules(Text, Declarations);
+      Tidy != StringRef(Open.Text).take_back(Text.size()))
+    Edits.push_back(lsp::TextEdit{Open.snapshot().rangeOf(Text), Tidy});
+  return Edits;
+}
 
 class Server {
 public:
-  explicit Server(lsp::MessageHandler &Client)
-      : Publish(Client.outgoingNotification<lsp::PublishDiagnosticsParams>(
-            "textDocument/publishDiagnostics")),
-        Settle(Client.outgoingNotification<json::Value>("$/lanefold/settled")),
-        Refresh(Client.outgoingRequest<json::Value, lsp::NoParams>(
-            "workspace/codeLens/refresh",
-            [](const json::Value &, Expected<lsp::NoParams> Answer) {
-              consumeError(Answer.takeError());
-            })),
+  explicit Server(Connection &Client)
+      : Client(Client),
         Proving(ProofCache(Prover.cacheFolder()),
                 std::chrono::seconds(Prover.Timeout), Prover.Jobs) {
-    Client.method("initialize", this, &Server::initialize);
-    Client.method("shutdown", this, &Server::shutdown);
-    Client.notification("textDocument/didOpen", this, &Server::open);
-    Client.notification("textDocument/didChange", this, &Server::change);
-    Client.notification("textDocument/didSave", this, &Server::save);
-    Client.notification("textDocument/didClose", this, &Server::close);
-    Client.method("textDocument/hover", this, &Server::hover);
-    Client.method("textDocument/definition", this, &Server::define);
-    Client.method("textDocument/completion", this, &Server::complete);
-    Client.method("textDocument/codeLens", this, &Server::listVerdicts);
-    Client.method("textDocument/formatting", this, &Server::format);
+    Client.Requests["initialize"] = std::bind_front(&Server::initialize, this);
+    Client.Requests["shutdown"] = [this](const json::Value &) {
+      Documents.clear();
+      return json::Value(nullptr);
+    };
+    onNotification("textDocument/didOpen", &Server::open);
+    onNotification("textDocument/didChange", &Server::change);
+    onNotification("textDocument/didSave", &Server::save);
+    onNotification("textDocument/didClose", &Server::close);
+    onRequest("textDocument/hover", hover);
+    onRequest("textDocument/definition", definitions);
+    onRequest("textDocument/completion", completions);
+    onRequest("textDocument/codeLens", verdicts);
+    onRequest("textDocument/formatting", formatting);
   }
 
-  /// Guards all below.
-  std::mutex State;
-  bool WasShutDown = false;
-
 private:
-  void initialize(const Raw &Given, Reply Answer) {
-    const json::Object *Part = Given.Is.getAsObject();
+  static Connection::Handler
+  decoding(StringRef Method,
+           std::function<Connection::Answer(const DocumentParams &)> Work) {
+    return [Method, Work = std::move(Work)](
+               const json::Value &Params) -> Connection::Answer {
+      auto Given = lsp::MessageHandler::parse<DocumentParams>(Params, Method,
+                                                              "parameters");
+      return Given ? Work(*Given) : Given.takeError();
+    };
+  }
+
+  void onNotification(StringRef Method,
+                      void (Server::*Work)(const DocumentParams &)) {
+    Client.Notifications[Method] =
+        decoding(Method, [this, Work](const DocumentParams &Given) {
+          (this->*Work)(Given);
+          return json::Value(nullptr);
+        });
+  }
+
+  void onRequest(StringRef Method,
+                 json::Value (*Work)(const Document &, lsp::Position)) {
+    Client.Requests[Method] = decoding(
+        Method,
+        [this, Work](const DocumentParams &Given) -> Connection::Answer {
+          if (auto Found = Documents.find(Given.URI); Found != Documents.end())
+            return Work(Found->second, Given.Cursor);
+          return protocolError(lsp::ErrorCode::InvalidParams,
+                               "'" + Given.URI + "' is not open");
+        });
+  }
+
+  json::Value initialize(const json::Value &Params) {
+    const json::Object *Part = Params.getAsObject();
     for (StringRef Key : {"capabilities", "workspace", "codeLens"})
       Part = Part ? Part->getObject(Key) : nullptr;
     CanRefresh = Part && Part->getBoolean("refreshSupport") == true;
-    Answer(json::Object{
+    return json::Object{
         {"serverInfo", json::Object{{"name", "lanefold"}}},
         {"capabilities",
          json::Object{
@@ -83,164 +169,90 @@ private:
              {"definitionProvider", true},
              {"completionProvider", json::Object{}},
              {"codeLensProvider", json::Object{}},
-             {"documentFormattingProvider", true}}}});
+             {"documentFormattingProvider", true}}}};
   }
 
-  void shutdown(const lsp::NoParams &, Reply Answer) {
-    std::scoped_lock Lock(State);
-    WasShutDown = true;
-    Documents.clear();
-    Answer(nullptr);
-  }
-
-  void publish(const lsp::URIForFile &URI, const Document &Open) {
-    lsp::PublishDiagnosticsParams Found(URI, Open.Version);
-    Found.diagnostics = Open.diagnostics();
-    Publish(Found);
+  void publish(const std::string &URI, const Document &Open) {
+    Client.notify("textDocument/publishDiagnostics",
+                  json::Object{{"uri", URI},
+                               {"version", Open.Version},
+                               {"diagnostics", Open.diagnostics()}});
     if (CanRefresh)
-      Refresh(nullptr, ++Requests);
+      Client.request("workspace/codeLens/refresh");
     if (Open.isSettled())
-      Settle(json::Object{
-          {"uri", URI}, {"version", Open.Version}, {"proofs", Open.NewClaims}});
+      Client.notify("$/lanefold/settled",
+                    json::Object{{"uri", URI},
+                                 {"version", Open.Version},
+                                 {"proofs", Open.NewClaims}});
   }
 
-  void analyze(const lsp::URIForFile &URI, Document &Open) {
+  void analyze(const std::string &URI, Document &Open) {
     auto Heard = [this, URI](StringRef Key, Verdict Found) {
-      std::scoped_lock Lock(State);
+      std::scoped_lock Held(Client.Lock);
       if (auto Still = Documents.find(URI);
           Still != Documents.end() &&
           Still->second.record(Key, std::move(Found)))
         publish(URI, Still->second);
     };
     Proving.add(Open.update(
-        std::make_shared<Snapshot>(URI.file(), Open.Text, *&ImportFolders),
-        Heard));
+        std::make_shared<Snapshot>(URI, Open.Text, *&ImportFolders), Heard));
     publish(URI, Open);
   }
 
-  void open(const lsp::DidOpenTextDocumentParams &Given) {
-    std::scoped_lock Lock(State);
-    Document &Open = Documents[Given.textDocument.uri];
-    Open.Text = Given.textDocument.text;
-    Open.Version = Given.textDocument.version;
-    analyze(Given.textDocument.uri, Open);
+  void open(const DocumentParams &Given) {
+    Document &Open = Documents[Given.URI];
+    Open.Text = Given.Text;
+    Open.Version = Given.Version;
+    analyze(Given.URI, Open);
   }
 
-  void change(const lsp::DidChangeTextDocumentParams &Given) {
-    std::scoped_lock Lock(State);
-    auto Found = Documents.find(Given.textDocument.uri);
-    if (Found == Documents.end() ||
-        failed(lsp::TextDocumentContentChangeEvent::applyTo(
-            Given.contentChanges, Found->second.Text)))
+  void change(const DocumentParams &Given) {
+    auto Found = Documents.find(Given.URI);
+    if (Found == Documents.end())
       return;
-    Found->second.Version = Given.textDocument.version;
-    analyze(Found->first, Found->second);
+    Document &Open = Found->second;
+    for (const lsp::TextDocumentContentChangeEvent &Change : Given.Changes) {
+      size_t Start = 0, End = Open.Text.size();
+      if (Change.range) {
+        Start = offsetOf(Open.Text, Change.range->start);
+        End = std::max(Start, offsetOf(Open.Text, Change.range->end));
+      }
+      Open.Text.replace(Start, End - Start, Change.text);
+    }
+    Open.Version = Given.Version;
+    analyze(Given.URI, Open);
   }
 
   /// The other open files may import the one that was saved.
   void save(const DocumentParams &Given) {
-    std::scoped_lock Lock(State);
     for (auto &[URI, Open] : Documents)
-      if (URI != Given.textDocument.uri)
+      if (URI != Given.URI)
         analyze(URI, Open);
   }
 
   void close(const DocumentParams &Given) {
-    std::scoped_lock Lock(State);
-    Documents.erase(Given.textDocument.uri);
-    Publish({Given.textDocument.uri, 0});
+    Documents.erase(Given.URI);
+    Client.notify(
+        "textDocument/publishDiagnostics",
+        json::Object{{"uri", Given.URI}, {"diagnostics", json::Array{}}});
   }
 
-  void answer(const lsp::TextDocumentIdentifier &About, Reply &Answer,
-              function_ref<json::Value(const Document &)> Work) {
-    std::scoped_lock Lock(State);
-    if (auto Found = Documents.find(About.uri); Found != Documents.end())
-      Answer(Work(Found->second));
-    else
-      Answer(make_error<lsp::LSPError>(
-          ("'" + About.uri.file() + "' is not open").str(),
-          lsp::ErrorCode::InvalidParams));
-  }
-
-  void hover(const lsp::TextDocumentPositionParams &Given, Reply Answer) {
-    answer(
-        Given.textDocument, Answer, [&](const Document &Open) -> json::Value {
-          Lookup Here(Open.snapshot(), Given.position);
-          lsp::Hover Shown(Open.snapshot().rangeOf(Here.word()));
-          std::string &Text = Shown.contents.value = Here.describe();
-          for (auto [Position, Each] : enumerate(Open.snapshot().Subjects))
-            if (Each.Claims[0]->Name.data() == Here.word().data())
-              Text += ("`" + Here.word() + "`: " + Open.status(Position)).str();
-          return Text.empty() ? nullptr : json::Value(Shown);
-        });
-  }
-
-  void define(const lsp::TextDocumentPositionParams &Given, Reply Answer) {
-    answer(Given.textDocument, Answer, [&](const Document &Open) {
-      json::Array Places;
-      for (StringRef Name :
-           Lookup(Open.snapshot(), Given.position).definitions())
-        if (std::optional<lsp::Location> Place = Open.snapshot().locate(Name))
-          // LLVM's JSON for a Location would only refer to its URI.
-          Places.push_back(json::Object{{"uri", Place->uri.uri().str()},
-                                        {"range", Place->range}});
-      return Places;
-    });
-  }
-
-  void complete(const lsp::TextDocumentPositionParams &Given, Reply Answer) {
-    answer(Given.textDocument, Answer, [&](const Document &Open) {
-      return lsp::CompletionList{
-          false, Lookup(Open.snapshot(), Given.position).completions()};
-    });
-  }
-
-  void listVerdicts(const DocumentParams &Given, Reply Answer) {
-    answer(Given.textDocument, Answer, [](const Document &Open) {
-      json::Array Lenses;
-      for (auto [Position, Each] : enumerate(Open.snapshot().Subjects))
-        Lenses.push_back(json::Object{
-            {"range", Open.snapshot().rangeOf(Each.Claims[0]->Name)},
-            {"command",
-             json::Object{{"title", Open.status(Position)}, {"command", ""}}}});
-      return Lenses;
-    });
-  }
-
-  void format(const DocumentParams &Given, Reply Answer) {
-    answer(Given.textDocument, Answer, [](const Document &Open) {
-      StringRef Text = Open.snapshot().File->Text;
-      // Errors of type do not matter here, so the snapshot's will not do.
-      Diagnostics Errors;
-      std::vector<Syntax> Declarations = parse(Text, Errors);
-      json::Array Edits;
-      if (Errors.errorCount())
-        return Edits;
-      if (std::string Tidy = formatRules(Text, Declarations); Tidy != Text)
-        Edits.push_back(lsp::TextEdit{Open.snapshot().rangeOf(Text), Tidy});
-      return Edits;
-    });
-  }
-
-  lsp::OutgoingNotification<lsp::PublishDiagnosticsParams> Publish;
-  lsp::OutgoingNotification<json::Value> Settle;
-  lsp::OutgoingRequest<json::Value> Refresh;
+  Connection &Client;
   bool CanRefresh = false;
-  int64_t Requests = 0;
-  std::map<lsp::URIForFile, Document> Documents;
+  /// By URI.
+  std::map<std::string, Document> Documents;
   Scheduler Proving;
 };
 
 Status serve() {
-  // An editor's name for a file that has not been saved yet.
+  // A file that has not been saved yet may have a path all the same.
   lsp::URIForFile::registerSupportedScheme("untitled");
-  lsp::JSONTransport Transport(stdin, outs());
-  lsp::MessageHandler Client(Transport);
+  Connection Client;
   Server Serving(Client);
-  consumeError(Transport.run(Client));
+  bool WasShutDown = Client.run();
   // Proofs may still be running, and nobody wants them any more.
-  std::scoped_lock Lock(Serving.State);
-  std::_Exit(Serving.WasShutDown ? 0 : 1);
+  std::scoped_lock Held(Client.Lock);
+  std::_Exit(WasShutDown ? 0 : 1);
 }
 
 } // namespace

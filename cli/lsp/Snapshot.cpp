@@ -9,6 +9,12 @@ using namespace llvm;
 
 namespace lanefold {
 
+/// A document that is not on disk goes by its URI.
+static std::string pathOf(StringRef URI) {
+  auto File = expectedToOptional(lsp::URIForFile::fromURI(URI));
+  return (File ? File->file() : URI).str();
+}
+
 static Sources load(StringRef Path, StringRef Text,
                     std::vector<std::string> Folders, Diagnostics &Errors) {
   Folders.push_back(installed("share"));
@@ -17,9 +23,11 @@ static Sources load(StringRef Path, StringRef Text,
   return Files;
 }
 
-Snapshot::Snapshot(StringRef Path, StringRef Text,
+Snapshot::Snapshot(StringRef URI, StringRef Text,
                    std::vector<std::string> ImportFolders)
-    : Rules(load(Path, Text, std::move(ImportFolders), Errors), Errors) {
+    : Rules(load(pathOf(URI), Text, std::move(ImportFolders), Errors), Errors),
+      URI(URI), HasByteOrderMark(Text.starts_with(ByteOrderMark)) {
+  std::string Path = pathOf(URI);
   static const SourceFile Unreadable{};
   File = &Unreadable;
   for (const SourceFile &Each : Rules.sources().all())
@@ -50,12 +58,26 @@ static int units(char Byte) {
   return Bits >= 0xf0 ? 2 : (Bits & 0xc0) != 0x80;
 }
 
+size_t offsetOf(StringRef Text, lsp::Position Cursor) {
+  auto EndsLine = [](char Byte) { return Byte == '\n' || Byte == '\r'; };
+  StringRef Rest = Text;
+  for (int Line = 0; Line < Cursor.line && !Rest.empty(); ++Line) {
+    Rest = Rest.drop_until(EndsLine);
+    Rest = Rest.substr(Rest.starts_with("\r\n") ? 2 : 1);
+  }
+  int Left = Cursor.character;
+  Rest = Rest.drop_until(
+      [&](char Byte) { return EndsLine(Byte) || (Left -= units(Byte)) < 0; });
+  return Text.size() - Rest.size();
+}
+
 lsp::Range Snapshot::rangeOf(StringRef Part) const {
   auto Convert = [&](const char *Place) {
     Position At = Errors.locate(StringRef(Place, 0));
     if (!At.Line)
       return lsp::Position();
-    lsp::Position Converted(At.Line - 1);
+    lsp::Position Converted(At.Line - 1, HasByteOrderMark && At.Line == 1 &&
+                                             encloses(File->Text, Place));
     for (char Byte : StringRef(Place - (At.Column - 1), At.Column - 1))
       Converted.character += units(Byte);
     return Converted;
@@ -63,10 +85,12 @@ lsp::Range Snapshot::rangeOf(StringRef Part) const {
   return {Convert(Part.begin()), Convert(Part.end())};
 }
 
-std::optional<lsp::Location> Snapshot::locate(StringRef Part) const {
+std::optional<std::string> Snapshot::uriOf(StringRef Part) const {
   const SourceFile *In = fileOf(Part);
   if (!In)
     return std::nullopt;
+  if (In == File)
+    return URI;
   // The shipped operations are built in, under the names of their files.
   SmallString<128> Path(In->Path);
   if (!In->Own &&
@@ -75,20 +99,13 @@ std::optional<lsp::Location> Snapshot::locate(StringRef Part) const {
   if (sys::fs::make_absolute(Path))
     return std::nullopt;
   sys::path::remove_dots(Path, true);
-  auto URI = expectedToOptional(lsp::URIForFile::fromFile(Path));
-  return URI ? std::optional(lsp::Location(*URI, rangeOf(Part))) : std::nullopt;
+  auto OnDisk = expectedToOptional(lsp::URIForFile::fromFile(Path));
+  return OnDisk ? std::optional(OnDisk->uri().str()) : std::nullopt;
 }
 
 const char *Snapshot::at(lsp::Position Cursor) const {
-  StringRef Rest = File->Text;
-  for (int Line = 0; Line < Cursor.line && !Rest.empty(); ++Line)
-    Rest = Rest.drop_until([](char Each) { return Each == '\n'; }).substr(1);
-  int Left = Cursor.character;
-  return Rest
-      .drop_while([&](char Each) {
-        return Each != '\n' && Each != '\r' && (Left -= units(Each)) >= 0;
-      })
-      .begin();
+  Cursor.character -= HasByteOrderMark && Cursor.line == 0;
+  return File->Text.begin() + offsetOf(File->Text, Cursor);
 }
 
 } // namespace lanefold

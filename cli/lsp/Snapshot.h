@@ -14,16 +14,19 @@ inline bool encloses(llvm::StringRef Outer, const char *At) {
          std::less_equal()(At, Outer.end());
 }
 
+/// In bytes. A position past the end of its line, or of Text, is that end.
+size_t offsetOf(llvm::StringRef Text, llvm::lsp::Position Cursor);
+
 /// Proofs may read its claims from any thread; all else is for one at a time.
 class Snapshot {
 public:
   /// Imports are read from disk.
-  Snapshot(llvm::StringRef Path, llvm::StringRef Text,
+  Snapshot(llvm::StringRef URI, llvm::StringRef Text,
            std::vector<std::string> ImportFolders);
 
   /// Part may be in any file that was loaded.
   llvm::lsp::Range rangeOf(llvm::StringRef Part) const;
-  std::optional<llvm::lsp::Location> locate(llvm::StringRef Part) const;
+  std::optional<std::string> uriOf(llvm::StringRef Part) const;
   const SourceFile *fileOf(llvm::StringRef Part) const;
   /// The place in File's text.
   const char *at(llvm::lsp::Position Cursor) const;
@@ -36,6 +39,9 @@ public:
   std::vector<Subject> Subjects;
 
 private:
+  std::string URI;
+  /// The editor counts a byte order mark, which File's text is without.
+  bool HasByteOrderMark;
   std::vector<Derived> Operations;
 };
 

@@ -28,7 +28,7 @@ static std::optional<StringRef> keep(StringRef Path, StringRef Text,
                             "); save it as UTF-8");
     return std::nullopt;
   }
-  Text.consume_front("\xef\xbb\xbf");
+  Text.consume_front(ByteOrderMark);
   return Errors.addSource(MemoryBuffer::getMemBufferCopy(Text, Path));
 }
 
@@ -42,6 +42,19 @@ std::optional<StringRef> readSource(StringRef Path, Diagnostics &Errors,
   Errors.error(Where,
                "cannot read '" + Path + "': " + errnoAsErrorCode().message());
   return std::nullopt;
+}
+
+/// Turns each lone CR into LF, so that all later stages count lines as an
+/// editor does. No byte moves.
+static StringRef withLineFeeds(StringRef Path, StringRef Text,
+                               Diagnostics &Errors) {
+  std::string Fed = Text.str();
+  for (size_t At = 0; At < Text.size(); ++At)
+    if (Fed[At] == '\r' && Fed[At + 1] != '\n')
+      Fed[At] = '\n';
+  return Fed == Text
+             ? Text
+             : Errors.addSource(MemoryBuffer::getMemBufferCopy(Fed, Path));
 }
 
 static Syntax restore(ArrayRef<StoredSyntax> &Nodes, StringRef Text) {
@@ -115,6 +128,7 @@ const SourceFile *Sources::load(StringRef Path, StringRef Where,
               : readSource(Path, *Errors, Where);
   if (!Text)
     return nullptr;
+  Text = withLineFeeds(Path, *Text, *Errors);
   for (SourceFile *Shipped : Prelude) {
     // A file of operations that was edited since this program was built takes
     // the place of what was stored.

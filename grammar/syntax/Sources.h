@@ -14,6 +14,7 @@ namespace lanefold {
 
 struct SourceFile {
   std::string Path;
+  /// Every line ends in LF or CR LF.
   llvm::StringRef Text;
   std::vector<Syntax> Declarations;
   /// Whose functions it may call, nearest first: itself, imports, the prelude.
@@ -21,6 +22,8 @@ struct SourceFile {
   /// Given or imported, as opposed to in scope only because it is shipped.
   bool Own = false;
 };
+
+constexpr llvm::StringRef ByteOrderMark = "\xef\xbb\xbf";
 
 /// Reads a UTF-8 file of bounded size into Errors, less any byte order mark.
 /// A failure is reported at Where.

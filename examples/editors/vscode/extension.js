@@ -5,7 +5,7 @@ let client;
 
 exports.activate = () => {
   const [command, ...args] = workspace.getConfiguration("lanefold").get("command");
-  const documentSelector = [{ language: "lanefold", scheme: "file" }];
+  const documentSelector = [{ language: "lanefold" }];
   client = new LanguageClient("lanefold", { command, args }, { documentSelector });
   return client.start();
 };

@@ -1,5 +1,7 @@
 """Editing sessions: `session.py NAME FOLDER` runs one."""
 
+import itertools
+import re
 import signal
 import sys
 from pathlib import Path
@@ -24,15 +26,14 @@ WRONG = RULES.replace("op(a, b)", "op(b, a)")
 folder = Path(sys.argv[2])
 
 
-def start(text, *options, path=folder / "mine é.rules"):
-    return Client(["lanefold", "lsp", "--no-cache", *options], path, text)
+def start(text, *options, uri=(folder / "mine é.rules").as_uri()):
+    return Client(["lanefold", "lsp", "--no-cache", *options]).start(uri, text)
 
 
 def place(text, mark):
     """The position of the `|` in mark, in UTF-16 units."""
-    before = text[: text.index(mark.replace("|", "")) + mark.index("|")]
-    column = len(before.rpartition("\n")[2].encode("utf-16-le")) // 2
-    return {"line": before.count("\n"), "character": column}
+    lines = re.split("\r\n|\r|\n", text[: text.index(mark.replace("|", "")) + mark.index("|")])
+    return {"line": len(lines) - 1, "character": len(lines[-1].encode("utf-16-le")) // 2}
 
 
 def verdicts(client):
@@ -152,6 +153,76 @@ def lookups():
     edit(client, RULES.replace("\n  ", "\n"))
     assert [each["newText"] for each in client.ask("formatting", options={})] == [RULES]
     assert client.close() == 0
+
+
+def other_schemes():
+    for uri in "untitled:Untitled-1", "git:/a/b.rules?%7B%22ref%22%7D", "vscode-vfs://host/b.rules":
+        client = start('import "lanefold/common.rules"\n\n' + WRONG, uri=uri)
+        client.wait()
+        [error] = client.errors()
+        assert error["message"].startswith("rule 'sink' with op = sub is wrong"), error
+        assert edit(client, RULES) == []
+        [found] = client.ask("definition", position=place(RULES, "[|wrapped"))
+        assert (found["uri"], found["range"]["start"]) == (uri, place(RULES, "fn |wrapped")), found
+        assert client.close() == 0
+
+
+def line_ends():
+    def ending_in(ends, text):
+        cycle = itertools.cycle(ends)
+        return re.sub("\n", lambda _: next(cycle), text)
+
+    (folder / "old.rules").write_bytes(b"\r\rfn same(k) = (\r")
+    client = start("")
+    for mark, ends in ("", ["\r"]), ("", ["\r\n"]), ("\ufeff", ["\r", "\r\n", "\n"]):
+        text = mark + ending_in(ends, WRONG)
+        [error] = edit(client, text)
+        assert error["range"]["start"] == place(text, "|=> shuffle(op"), error
+        [found] = client.ask("definition", position=place(text, "op(|b, a)"))
+        assert found["range"]["start"] == place(text, "shuffle(|b"), found
+        shown = client.ask("hover", position=place(text, "[wrap|ped"))
+        assert shown["contents"]["value"].endswith("Wraps around.\n"), shown
+        [change] = client.ask("formatting", options={})
+        whole = {"start": {"line": 0, "character": len(mark)}, "end": {"line": 12, "character": 0}}
+        assert change == {"range": whole, "newText": WRONG}, change
+
+        client.change("a, b", range={"start": place(text, "op(|b, a)"), "end": place(text, "op(b, a|)")})
+        client.wait()
+        assert client.diagnostics == []
+
+        # A syntax error costs only its own declaration.
+        edit(client, mark + ending_in(ends, RULES.replace("a, a, m)", "a, a, m")))
+        assert len(client.errors()) == 1 and verdicts(client) == ["proved"]
+    [error] = edit(client, 'import "old.rules"')
+    assert "old.rules:3: expected an expression" in error["message"], error
+    assert client.close() == 0
+
+
+def life_cycle():
+    def refusals():
+        """The next message is each refusal, so the notification had no effect."""
+        client.open("untitled:dropped", "nonsense")
+        for method in "textDocument/codeLens", "shutdown", "no/such":
+            client.send(id=0, method=method, params={"textDocument": client.document})
+            yield client.receive()["error"]["code"]
+
+    not_initialized, invalid_request, no_method, invalid_params = -32002, -32600, -32601, -32602
+    client = Client(["lanefold", "lsp", "--no-cache"])
+    assert set(refusals()) == {not_initialized}
+    client.request("initialize", capabilities={})
+    error = client.response("textDocument/codeLens", textDocument=client.document)["error"]
+    assert error == {"code": invalid_params, "message": "'untitled:dropped' is not open"}
+    assert client.response("textDocument/hover")["error"]["code"] == invalid_params
+    assert client.response("initialize", capabilities={})["error"]["code"] == invalid_request
+    assert client.response("no/such")["error"]["code"] == no_method
+    assert client.request("shutdown") is None
+    assert set(refusals()) == {invalid_request}
+    client.notify("exit")
+    assert client.server.wait() == 0
+
+    client = Client(["lanefold", "lsp", "--no-cache"])
+    client.notify("exit")
+    assert client.server.wait() == 1
 
 
 def slow_proofs():
