@@ -38,8 +38,8 @@ private:
   StringMap<std::string> ByText;
 };
 
-std::string fits(const Operation &Op) {
-  ExprWriter Writer(Op);
+/// Names the type variables in Writer as it goes.
+std::string fits(const Operation &Op, ExprWriter &Writer) {
   SmallVector<std::string> Mismatches;
   std::vector<bool> SeenShape(Op.Shapes.size());
   for (size_t Position = 0; Position <= Op.Operands.size(); ++Position) {
@@ -144,6 +144,24 @@ bool isLanewise(const ReadSet &Set) {
          });
 }
 
+/// A `for` names the result's type, and so those that follow from it.
+StringRef typesNamed(const Operation &Op, const Binding &Spelling) {
+  bool Elements = true, Lengths = true;
+  auto Visit = [&](Type Ty) {
+    bool Related = !Op.Requirements.empty();
+    Elements &=
+        Op.Elements[Ty.Element].Known ||
+        (Spelling.OnlyElement && (Ty.Element == Op.Result.Element || Related));
+    Lengths &=
+        Op.Shapes[Ty.Shape].Known ||
+        (Spelling.OnlyElement && (Ty.Shape == Op.Result.Shape || Related));
+  };
+  Visit(Op.Result);
+  for (const Term *Operand : Op.Operands)
+    Visit(Operand->Ty);
+  return !Elements ? "NoTypes" : Lengths ? "WholeTypes" : "ElementTypes";
+}
+
 std::string bindings(const Operation &Op, const std::string &Name,
                      Functions &Defined) {
   std::string Entries;
@@ -174,7 +192,8 @@ std::string bindings(const Operation &Op, const std::string &Name,
                                              Spelling.OnlyElement}) +
                   ");");
     if (!Spelling.Feature.empty())
-      Entries += ", .Feature = " + quoted(Spelling.Feature);
+      Entries += ", .Feature = " + quoted(Spelling.Feature) +
+                 ", .Names = BindingInfo::" + typesNamed(Op, Spelling).str();
     Entries += "},\n";
   }
   return Defined.table("BindingInfo", "Bindings" + Name,
@@ -201,15 +220,25 @@ std::string entry(const Derived &Known, const std::string &Name,
                        info(Part->Function).has(PrimitiveInfo::Arithmetic));
              }),
       "Rounds", True);
+  Add(any_of(Op.Exprs,
+             [](const std::unique_ptr<Expr> &Part) {
+               return Part->Is == Expr::Call &&
+                      Part->Function == Primitive::Opaque;
+             }),
+      "Opaque", True);
   Add(Op.Flags, "Flags", [&] { return "0x" + utohexstr(Op.Flags); });
   Add(Op.Indices, "Indices", [&] { return utostr(Op.Indices); });
   Add(Known.Controls, "Controls", [&] { return utostr(Known.Controls); });
   Add(!Op.Bindings.empty(), "Bindings",
       [&] { return bindings(Op, Name, Defined); });
+  ExprWriter OnTypes(Op);
+  constexpr StringRef Types = "[[maybe_unused]] const Typed *const *Types";
   Add(true, "Fits", [&] {
-    return Defined.define("bool", "fits" + Name,
-                          "[[maybe_unused]] const Typed *const *Types",
-                          fits(Op));
+    return Defined.define("bool", "fits" + Name, Types, fits(Op, OnTypes));
+  });
+  Add(Op.MaskBound, "MaskBound", [&] {
+    return Defined.define("int64_t", "maskBound" + Name, Types,
+                          "return " + OnTypes.write(*Op.MaskBound) + ";");
   });
   Add(Known.LaneMap != nullptr, "Source", [&] {
     ExprWriter Writer = onNode(*Known.LaneMap);

@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct Watch {
 
   std::vector<std::string> RuleNames;
   std::vector<Stop> Stops;
+  /// Each watched rule, with each operation that can be its outermost.
+  std::set<std::pair<llvm::StringRef, llvm::StringRef>> Roots;
 };
 
 } // namespace lanefold

@@ -31,7 +31,17 @@ add_custom_command(OUTPUT Prelude.cpp
   DEPENDS lanefold-embed ${operations}
   VERBATIM)
 
+add_executable(lanefold-list-features lower/ListFeatures.cpp)
+target_link_libraries(lanefold-list-features PRIVATE LanefoldOptions LLVM)
+set_target_properties(lanefold-list-features PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(OUTPUT Features.inc COMMAND lanefold-list-features Features.inc
+  DEPENDS lanefold-list-features VERBATIM)
+set_source_files_properties(lower/Features.cpp PROPERTIES
+  OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/Features.inc
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(Diagnostics|Parse|TreeBuilder|EmbedPrelude).cpp$")
+list(FILTER sources EXCLUDE REGEX "/(Diagnostics|Parse|TreeBuilder|EmbedPrelude|ListFeatures).cpp$")
 add_library(LanefoldGrammar STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/Prelude.cpp)
 target_link_libraries(LanefoldGrammar PUBLIC LanefoldSyntax)

@@ -14,9 +14,12 @@ namespace lanefold {
 constexpr unsigned DeepestTrial = 10, MostProposed = 160;
 
 Engine::Engine(const RuleSet &Rules, const Options &Chosen)
-    : Rules(Rules), Nodes(Rules), Build(Nodes), Trace(Nodes, Build),
-      Prices(Nodes), Books(Nodes, Prices), Reported(Rules),
-      PrintsCounts(Chosen.PrintCounts), Once(Chosen.Once) {
+    : Rules(Rules), Nodes(Rules), Legal(Nodes, Machine), Build(Nodes, Legal),
+      Trace(Nodes, Build), Prices(Nodes, Machine), Books(Nodes, Prices),
+      Reported(Rules), PrintsCounts(Chosen.PrintCounts), Once(Chosen.Once) {
+  if (Error Mistake = Chosen.check(Rules))
+    report_fatal_error(Twine(Rules.Name) + ": " + toString(std::move(Mistake)),
+                       /*gen_crash_diag=*/false);
   for (const RuleInfo &Rule : Rules.Rules) {
     ChosenRules.push_back(
         !is_contained(Chosen.Disable, Rule.Name) &&
@@ -38,6 +41,7 @@ Node *Engine::rewrite(Node *Next) {
   Root = Next;
   Books.start(Root->Block);
   Edges.reset();
+  UsedDemand = false;
   allowTrials(MayTry);
   if (isa<PHINode>(Root->IR))
     return Rules.MatchEdge && Root->Kind ? rewritePhi(Root) : nullptr;
@@ -53,7 +57,9 @@ Node *Engine::rewrite(Node *Next) {
 }
 
 LaneSet Engine::demandedLanes() {
-  return Build.Subject == Root ? demandOf(Nodes, Root) : LaneSet();
+  LaneSet Demanded = Build.Subject == Root ? demandOf(Nodes, Root) : LaneSet();
+  UsedDemand |= Demanded.Words != nullptr;
+  return Demanded;
 }
 
 bool Engine::simplify(Node *Of) {
@@ -76,6 +82,7 @@ bool Engine::simplify(Node *Of) {
         break;
     }
   }
+  UsedDemand &= Of != Root;
   return Rules.Match && Rules.Match(*this, Of);
 }
 
@@ -133,7 +140,9 @@ bool Engine::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
   if (Accepted && (Info.Canonical || Once || Books.pays(Before, *Subject)))
     return true;
   Books.takeBack(Before);
-  if (Subject == Root)
+  Build.Refused = Accepted ? "its result is no cheaper"
+                           : "an instruction that it must remove would stay";
+  if (Subject == Root && Accepted)
     Reported.refused(Rule, *cast<Instruction>(Root->IR));
   return false;
 }

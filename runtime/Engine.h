@@ -9,8 +9,6 @@
 #include "runtime/cost/Ledger.h"
 #include "runtime/lanes/Tracer.h"
 
-#include "llvm/IR/Dominators.h"
-
 namespace lanefold {
 
 class Engine : public Matcher {
@@ -19,24 +17,28 @@ public:
   ~Engine();
 
   // Worklist.cpp
-  bool run(llvm::Function &F, CostSource Costs);
-  llvm::Value *combine(llvm::Instruction &I, CostSource Costs,
+  bool run(llvm::Function &F, TargetInfoSource Costs);
+  llvm::Value *combine(llvm::Instruction &I, TargetInfoSource Costs,
                        llvm::function_ref<void(llvm::Instruction &)> Inserted);
 
   const Report &report() const { return Reported; }
   const Node *root() const { return Root; }
   bool isInTrial() const { return TrialDepth != 0; }
+  Graph &graph() { return Nodes; }
+  /// Why the last result could not be built, or was not accepted.
+  Refusal &refusal() { return Build.Refused; }
 
 private:
   friend class Matcher;
 
   // Worklist.cpp
-  void start(llvm::Function &F, CostSource Costs);
+  void start(llvm::Function &F, TargetInfoSource Costs);
   /// These return whether the function changed.
   bool nextWindow(bool KeepNodes);
   bool sweepWindow();
   bool sweep(bool Thorough);
   void enqueue(Node *Changed);
+  bool canAfford(const Node &Next);
 
   // Engine.cpp
   /// What should replace Root, in nodes that may not be in the IR yet; or null.
@@ -52,11 +54,13 @@ private:
   bool considerEdge(unsigned Rule, Node *Result,
                     llvm::ArrayRef<Node *> MustDie);
   Node *zipEdges(llvm::ArrayRef<Node *> PerEdge);
+  Node *zipProposed(llvm::ArrayRef<Node *> PerEdge);
   bool isAvailableAfterPhis(const Node &Leaf);
 
   // Commit.cpp
   using OperandList = llvm::SmallVector<Node *, Node::MostOperands>;
   void commit(Node *Old, Node *Result);
+  void dropStaleDebugValues();
   void reshuffle(Node *Old, Node *Result);
   /// Puts Result's proposed nodes into the IR, and lists them in Created.
   Node *insert(Node *Result, Node *Root);
@@ -73,6 +77,8 @@ private:
 
   const RuleSet &Rules;
   Graph Nodes;
+  Target Machine;
+  Legality Legal;
   Builder Build;
   Tracer Trace;
   Costs Prices;
@@ -87,6 +93,8 @@ private:
   Node *Root = nullptr;
   unsigned TrialDepth = 0;
   bool MayTry = true, InView = false;
+  /// Whether the result may differ from the root in lanes that nobody reads.
+  bool UsedDemand = false;
 
   Walk Pending;
   bool FitsOneWindow = false;
@@ -97,6 +105,7 @@ private:
   llvm::SmallVector<std::pair<Node *, bool>, 16> Dead;
   bool Requeues = false;
   size_t Fuel = 0;
+  int64_t LaneBudget = 0;
 
   /// While a phi is the root.
   struct PhiMatch {
@@ -105,11 +114,12 @@ private:
     llvm::SmallVector<Node *> Results;
     std::optional<unsigned> Rule;
     Node *Zipped = nullptr;
+    /// What each proposed node has become, so that it is built once.
+    llvm::SmallDenseMap<Node *, Node *, 8> ZippedInto;
     /// The incoming values of each proposed phi.
     llvm::SmallDenseMap<Node *, llvm::SmallVector<Node *>, 2> Incoming;
   };
   std::optional<PhiMatch> Edges;
-  std::optional<llvm::DominatorTree> Dominators;
 };
 
 } // namespace lanefold

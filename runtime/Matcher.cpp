@@ -50,7 +50,7 @@ bool Matcher::littleEndian() const {
 }
 
 bool Matcher::hasFeature(const char *Name) {
-  return engine(this).Build.hasFeature(Name);
+  return engine(this).Machine.hasFeatures(Name);
 }
 
 bool Matcher::keepsDenormals() const {
@@ -59,45 +59,47 @@ bool Matcher::keepsDenormals() const {
 
 /// ValueTracking takes an undef lane to be whatever suits it, and knows nothing
 /// of a node that is only proposed.
-static bool canAsk(const Node *Of) {
+static bool canAsk(const Node *Of, const Node &Root) {
   const auto *Known = dyn_cast_or_null<Constant>(Of->IR);
-  return Of->IR && Of->Is != Node::Undef &&
+  return hasRunBefore(*Of, Root) && Of->Is != Node::Undef &&
          !(Known && Known->containsUndefElement());
 }
 
 bool Matcher::neverPoison(const Node *Of) const {
-  return Of->IR && isGuaranteedNotToBePoison(Of->IR);
+  return hasRunBefore(*Of, *engine(this).Root) &&
+         isGuaranteedNotToBePoison(Of->IR);
 }
 
 bool Matcher::neverUndef(const Node *Of) const {
-  return Of->IR && isGuaranteedNotToBeUndef(Of->IR);
+  return hasRunBefore(*Of, *engine(this).Root) &&
+         isGuaranteedNotToBeUndef(Of->IR);
 }
 
 bool Matcher::neverNaN(const Node *Of) const {
-  return canAsk(Of) &&
+  return canAsk(Of, *engine(this).Root) &&
          isKnownNeverNaN(Of->IR, engine(this).Nodes.function().getDataLayout());
 }
 
 bool Matcher::neverInfinite(const Node *Of) const {
-  return canAsk(Of) &&
+  return canAsk(Of, *engine(this).Root) &&
          isKnownNeverInfinity(Of->IR,
                               engine(this).Nodes.function().getDataLayout());
 }
 
 bool Matcher::signSplat(const Node *Of) const {
-  return canAsk(Of) &&
+  return canAsk(Of, *engine(this).Root) &&
          ComputeNumSignBits(
              Of->IR, engine(this).Nodes.function().getDataLayout()) == Of->Bits;
 }
 
 bool Matcher::nonNegative(const Node *Of) const {
-  return canAsk(Of) &&
+  return canAsk(Of, *engine(this).Root) &&
          isKnownNonNegative(Of->IR,
                             engine(this).Nodes.function().getDataLayout());
 }
 
 bool Matcher::knownBelow(const Node *Of, int64_t Bound) const {
-  return canAsk(Of) && Bound > 0 &&
+  return canAsk(Of, *engine(this).Root) && Bound > 0 &&
          computeKnownBits(Of->IR, engine(this).Nodes.function().getDataLayout())
              .getMaxValue()
              .ult(Bound);

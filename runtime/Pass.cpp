@@ -25,13 +25,19 @@ Expected<Options> Options::parse(StringRef Text, const RuleSet &Rules) {
       return createStringError(
           "unknown parameter '" + Parameter +
           "'; expected disable=RULE, only=RULE, counts or once");
-    if (none_of(Rules.Rules, [Name = Name](const RuleInfo &Rule) {
-          return Name == Rule.Name;
-        }))
-      return createStringError("no rule is named '" + Name + "'");
     (Key == "only" ? Parsed.Only : Parsed.Disable).push_back(Name.str());
   }
+  if (Error Mistake = Parsed.check(Rules))
+    return Mistake;
   return Parsed;
+}
+
+Error Options::check(const RuleSet &Rules) const {
+  for (const std::string &Name : concat<const std::string>(Disable, Only))
+    if (none_of(Rules.Rules,
+                [&](const RuleInfo &Rule) { return Name == Rule.Name; }))
+      return createStringError("no rule is named '" + Name + "'");
+  return Error::success();
 }
 
 Combiner::Combiner(const RuleSet &Rules, const Options &Chosen)
@@ -58,24 +64,10 @@ std::vector<std::pair<StringRef, uint64_t>> Combiner::counts() const {
 CombinerPass::CombinerPass(const RuleSet &Rules, Options Given)
     : Rules(&Rules), Chosen(std::move(Given)), Combining(Rules, Chosen) {}
 
-/// LLVM takes longer to build a subtarget than the pass takes on most modules,
-/// and builds another for attributes that change no price.
-const TargetTransformInfo &
-CombinerPass::costsFor(Function &F, FunctionAnalysisManager &Analyses) {
-  Function *Earlier = F.getParent()->getFunction(LastPriced);
-  if (Earlier && (Earlier->getAttributes().getFnAttrs() ==
-                      F.getAttributes().getFnAttrs() ||
-                  targetOf(*Earlier) == targetOf(F)))
-    if (auto *Known = Analyses.getCachedResult<TargetIRAnalysis>(*Earlier))
-      return *Known;
-  LastPriced = F.getName();
-  return Analyses.getResult<TargetIRAnalysis>(F);
-}
-
 PreservedAnalyses CombinerPass::run(Function &F,
                                     FunctionAnalysisManager &Analyses) {
   if (!Combining.run(F, [&]() -> const TargetTransformInfo & {
-        return costsFor(F, Analyses);
+        return Analyses.getResult<TargetIRAnalysis>(F);
       }))
     return PreservedAnalyses::all();
   return PreservedAnalyses::allInSet<CFGAnalyses>();

@@ -4,6 +4,8 @@
 
 #include "runtime/Engine.h"
 
+#include "llvm/ADT/SetVector.h"
+
 using namespace llvm;
 
 namespace lanefold {
@@ -15,7 +17,7 @@ Node *Engine::rewritePhi(Node *Phi) {
       Merged->getNumIncomingValues() > MostEdges ||
       Phi->Block->getFirstInsertionPt() == Phi->Block->end())
     return nullptr;
-  Build.start(nullptr);
+  Build.start(Phi);
   Build.Subject = nullptr;
   Edges.emplace().Phi = Merged;
   if (!Rules.MatchEdge(*this, Nodes.node(Merged->getIncomingValue(0))) ||
@@ -28,16 +30,28 @@ Node *Engine::rewritePhi(Node *Phi) {
 bool Engine::isAvailableAfterPhis(const Node &Leaf) {
   if (!Leaf.Block)
     return true;
-  if (!Dominators)
-    Dominators.emplace(Nodes.function());
   return Leaf.Block != Root->Block &&
-         Dominators->dominates(cast<Instruction>(Leaf.IR), Root->Block);
+         Nodes.dominators().dominates(cast<Instruction>(Leaf.IR), Root->Block);
 }
 
 Node *Engine::zipEdges(ArrayRef<Node *> PerEdge) {
   Node *First = PerEdge[0];
   if (First->IR)
     return all_equal(PerEdge) && isAvailableAfterPhis(*First) ? First : nullptr;
+  // The proof is of a DAG: two copies of a freeze need not agree.
+  Node *Known = Edges->ZippedInto.lookup(First);
+  if (any_of(PerEdge, [&](Node *Part) {
+        return Edges->ZippedInto.lookup(Part) != Known;
+      }))
+    return nullptr;
+  Node *Zipped = Known ? Known : zipProposed(PerEdge);
+  for (Node *Part : PerEdge)
+    Edges->ZippedInto[Part] = Zipped;
+  return Zipped;
+}
+
+Node *Engine::zipProposed(ArrayRef<Node *> PerEdge) {
+  Node *First = PerEdge[0];
   const OperationInfo &Info = Nodes.info(*First);
   unsigned Flags = First->Flags;
   for (Node *Each : PerEdge) {
@@ -66,24 +80,28 @@ Node *Engine::zipEdges(ArrayRef<Node *> PerEdge) {
                      Info.HasMask ? First->mask() : ArrayRef<int>(), Flags);
 }
 
-static unsigned proposedSize(const Node *Of) {
-  unsigned Size = !Of->IR;
-  for (const Node *Operand : Of->Operands)
-    if (!Of->IR && Operand)
-      Size += proposedSize(Operand);
-  return Size;
+static size_t proposedSize(const Node *Result) {
+  SetVector<const Node *> Proposed;
+  Proposed.insert(Result);
+  for (size_t Next = 0; Next < Proposed.size(); ++Next)
+    for (const Node *Operand : Proposed[Next]->Operands)
+      if (Operand && !Operand->IR)
+        Proposed.insert(Operand);
+  return Proposed.size();
 }
 
 bool Engine::considerEdge(unsigned Rule, Node *Result,
                           ArrayRef<Node *> MustDie) {
   PHINode &Phi = *Edges->Phi;
   size_t Edge = Edges->Results.size();
+  Build.Refused = "an instruction that it must remove would stay";
   // A choice may be made anew only if it was made once for each trip along the
   // edge, and for the phi alone.
   for (const Node *Each : MustDie)
     if (Each->IR != Phi.getIncomingValue(Edge) || !Each->IR->hasOneUser() ||
         Each->Block != Phi.getIncomingBlock(Edge))
       return false;
+  Build.Refused = "not every edge matches and gives the same result";
   if (Edge && Rule != Edges->Rule)
     return false;
   Edges->Rule = Rule;
@@ -95,6 +113,8 @@ bool Engine::considerEdge(unsigned Rule, Node *Result,
       all_of(drop_begin(Phi.incoming_values()), [&](Value *Incoming) {
         return Rules.MatchEdge(*this, Nodes.node(Incoming));
       });
+  Build.Refused = "not every edge matches and gives the same result";
+  Edges->ZippedInto.clear();
   Node *Zipped = Matched ? zipEdges(Edges->Results) : nullptr;
   Edges->Results.clear();
   if (!Zipped)
@@ -109,6 +129,7 @@ bool Engine::considerEdge(unsigned Rule, Node *Result,
                       }) &&
                proposedSize(Zipped) <= Dying.size());
   if (!Pays && !Once && !Rules.Rules[Rule].Canonical) {
+    Build.Refused = "not every path would lose an instruction";
     Reported.refused(Rule, Phi);
     return false;
   }

@@ -49,6 +49,8 @@ void Report::start(const Function &F) {
   LLVMContext &Context = F.getContext();
   WantsRemarks = Context.getLLVMRemarkStreamer() ||
                  Context.getDiagHandlerPtr()->isAnyRemarkEnabled(Rules.Name);
+  WantsAnalysis =
+      Context.getDiagHandlerPtr()->isAnalysisRemarkEnabled(Rules.Name);
   RecentCount = 0;
 }
 
@@ -63,13 +65,21 @@ void Report::fired(ArrayRef<unsigned> Fired, const Instruction &Root) {
   }
 }
 
-void Report::remarkRefusal(unsigned Rule, const Instruction &Root) {
-  ++Refusals;
+void Report::remarkRefusal(unsigned Rule, const Instruction &Root) const {
   Root.getContext().diagnose(
       naming(OptimizationRemarkMissed(Rules.Name, "NotCheaper", &Root),
              Rules.Rules[Rule])
       << " matched " << Argument("Root", &Root)
       << ", but its result is no cheaper");
+}
+
+void Report::skipped(const Instruction &I, const OperationInfo &Op,
+                     StringRef Why) const {
+  if (WantsAnalysis)
+    I.getContext().diagnose(
+        OptimizationRemarkAnalysis(Rules.Name, "Skipped", &I)
+        << "no rule on '" << Argument("Operation", Op.Name) << "' is tried on "
+        << Argument("Instruction", printed(I)) << ": " << Argument("Why", Why));
 }
 
 void Report::outOfFuel(const Function &F) const {

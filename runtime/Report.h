@@ -27,21 +27,22 @@ public:
     if (WantsRemarks)
       remarkRefusal(Rule, Root);
   }
+  bool wantsAnalysis() const { return WantsAnalysis; }
+  /// No rule on Op is tried on I.
+  void skipped(const llvm::Instruction &I, const OperationInfo &Op,
+               llvm::StringRef Why) const;
   void outOfFuel(const llvm::Function &F) const;
 
   const RuleSet &rules() const { return Rules; }
-  /// Counted only while remarks are wanted.
-  size_t refusals() const { return Refusals; }
   std::vector<std::pair<llvm::StringRef, uint64_t>> counts() const;
   void printCounts() const;
 
 private:
-  void remarkRefusal(unsigned Rule, const llvm::Instruction &Root);
+  void remarkRefusal(unsigned Rule, const llvm::Instruction &Root) const;
 
   const RuleSet &Rules;
   std::vector<uint64_t> Counts;
-  bool WantsRemarks = false;
-  size_t Refusals = 0;
+  bool WantsRemarks = false, WantsAnalysis = false;
   /// A ring of the last rules to fire in this function.
   std::array<unsigned, 32> Recent{};
   size_t RecentCount = 0;

@@ -111,9 +111,19 @@ bool stopped(Matcher &M, unsigned Stop, ArrayRef<Node *> Shown,
   if (Watch.Running.isInTrial())
     return false;
   std::string Details;
-  for (Node *Each : Shown)
+  for (Node *Each : Shown) {
     if (Each != &Watch.Root)
       Details += "found: " + Watch.describe(*Each) + "\n";
+    if (Each->Block && !Each->Op)
+      Watch.Running.graph().explainMismatches(
+          *cast<Instruction>(Each->IR),
+          [&](const OperationInfo &Op, Refusal Why) {
+            std::string Line =
+                (Twine("not seen as '") + Op.Name + "': " + Why + "\n").str();
+            if (!StringRef(Details).contains(Line))
+              Details += Line;
+          });
+  }
   if (Demanded) {
     Details += "lanes read:";
     for (int64_t Lane = 0; Lane < Watch.Root.length(); ++Lane)
@@ -126,8 +136,7 @@ bool stopped(Matcher &M, unsigned Stop, ArrayRef<Node *> Shown,
 bool watchOffer(Matcher &M, unsigned Stop, ArrayRef<Node *> Matched,
                 unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
   Watcher Watch(M);
-  const Report &Reported = Watch.Running.report();
-  size_t Refusals = Reported.refusals();
+  Refusal NotBuilt = std::exchange(Watch.Running.refusal(), nullptr);
   bool Accepted = M.offer(Rule, Result, MustDie);
   if (Watch.Running.isInTrial())
     return Accepted;
@@ -139,23 +148,14 @@ bool watchOffer(Matcher &M, unsigned Stop, ArrayRef<Node *> Matched,
   if (Accepted)
     return true;
   if (!Result)
-    return Watch.remark(Stop,
-                        "its result cannot be built: the target lacks a "
-                        "feature, or no instruction has these types",
-                        "");
-  bool Weighed = Reported.refusals() != Refusals;
-  if (isa<PHINode>(Watch.Root.IR))
     return Watch.remark(
         Stop,
-        Weighed ? "not every path would lose an instruction"
-                : "not every edge matches and gives the same result",
+        "its result cannot be built: " +
+            std::string(NotBuilt ? NotBuilt : "LLVM has no such constant"),
         "");
-
-  return Watch.remark(Stop,
-                      Reported.rules().Rules[Rule].Canonical
-                          ? "an instruction that it must remove would stay"
-                          : "its result is no cheaper",
-                      Watch.weigh(Matched, *Result));
+  return Watch.remark(
+      Stop, std::exchange(Watch.Running.refusal(), nullptr),
+      isa<PHINode>(Watch.Root.IR) ? "" : Watch.weigh(Matched, *Result));
 }
 
 } // namespace lanefold

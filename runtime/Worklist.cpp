@@ -17,13 +17,16 @@ using namespace llvm;
 namespace lanefold {
 
 constexpr size_t FuelPerRoot = 32, SpareFuel = 64;
+/// A root takes time in proportion to its lanes. Those past LongVector come out
+/// of a budget, or a function of n instructions on n lanes would take n * n.
+constexpr int64_t LongVector = 256, LanesPerRoot = 32, SpareLanes = 1 << 20;
 
-void Engine::start(Function &F, CostSource Costs) {
+void Engine::start(Function &F, TargetInfoSource Costs) {
   Nodes.start(F);
   Roots.clear();
-  Prices.start(Costs);
+  Machine.start(F, Costs);
+  Legal.start();
   Reported.start(F);
-  Dominators.reset();
 }
 
 bool Engine::nextWindow(bool KeepNodes) {
@@ -33,7 +36,7 @@ bool Engine::nextWindow(bool KeepNodes) {
   }
   Roots.clear();
   if (!KeepNodes)
-    Nodes.start(Nodes.function());
+    Nodes.forgetNodes();
   bool Erased = false;
   while (!Pending.isDone() && Roots.size() < WindowRoots) {
     Instruction &I = Pending.take();
@@ -57,6 +60,18 @@ void Engine::enqueue(Node *Changed) {
     Queue.push_back(Changed);
 }
 
+bool Engine::canAfford(const Node &Next) {
+  if (Next.Shape <= LongVector)
+    return true;
+  // The last insert of a chain sees all of it.
+  auto IsInsert = [](const Value *V) { return isa<InsertElementInst>(V); };
+  if ((IsInsert(Next.IR) && any_of(Next.IR->users(), IsInsert)) ||
+      LaneBudget < Next.Shape)
+    return false;
+  LaneBudget -= Next.Shape;
+  return true;
+}
+
 bool Engine::sweepWindow() {
   Queue = Roots;
   for (Node *Each : Queue)
@@ -70,13 +85,27 @@ bool Engine::sweepWindow() {
     if (!Next->IR)
       continue;
     if (!Next->Uses) {
-      if (Next->Is == Node::Applied) {
+      if (Next->Is == Node::Applied &&
+          (!Next->Callee ||
+           isInstructionTriviallyDead(cast<Instruction>(Next->IR)))) {
         Dead.emplace_back(Next, false);
         eraseDead();
         Changed = true;
       }
       continue;
     }
+    if (!canAfford(*Next)) {
+      Reported.skipped(
+          *cast<Instruction>(Next->IR), Nodes.info(*Next),
+          "it is one of too many instructions on very long vectors");
+      continue;
+    }
+    if (Reported.wantsAnalysis())
+      Nodes.explainMismatches(*cast<Instruction>(Next->IR),
+                              [&](const OperationInfo &Op, Refusal Why) {
+                                Reported.skipped(*cast<Instruction>(Next->IR),
+                                                 Op, Why);
+                              });
     Node *Result = rewrite(Next);
     if (!Result)
       continue;
@@ -94,6 +123,8 @@ bool Engine::sweep(bool Thorough) {
   for (bool IsFirst = true; Fuel && !Pending.isDone(); IsFirst = false) {
     Changed |= nextWindow(Thorough && IsFirst && FitsOneWindow);
     FitsOneWindow = IsFirst;
+    if (!Thorough)
+      LaneBudget += LanesPerRoot * Roots.size();
     if (!Thorough && !Once)
       Fuel += FuelPerRoot * Roots.size();
     Changed |= sweepWindow();
@@ -101,7 +132,7 @@ bool Engine::sweep(bool Thorough) {
   return Changed;
 }
 
-bool Engine::run(Function &F, CostSource Costs) {
+bool Engine::run(Function &F, TargetInfoSource Costs) {
   if (F.hasOptNone() || none_of(instructions(F), [&](const Instruction &I) {
         return Nodes.mayMatch(I, 1);
       }))
@@ -109,6 +140,7 @@ bool Engine::run(Function &F, CostSource Costs) {
   start(F, Costs);
   Pending.start(F);
   Fuel = Once ? 1 : SpareFuel;
+  LaneBudget = SpareLanes;
   // Trials are dear, so they wait until the plain rules have thinned the code.
   bool Changed = sweep(false);
   while (Fuel && sweep(true))
@@ -118,7 +150,7 @@ bool Engine::run(Function &F, CostSource Costs) {
   return Changed;
 }
 
-Value *Engine::combine(Instruction &I, CostSource Costs,
+Value *Engine::combine(Instruction &I, TargetInfoSource Costs,
                        function_ref<void(Instruction &)> Inserted) {
   Function &F = *I.getFunction();
   if (I.use_empty() || !Nodes.mayMatch(I) || F.hasOptNone())

@@ -139,7 +139,11 @@ Status explainRules() {
   Done.report(false);
   if (Done.status() != Success)
     return Done.status();
-  Watch Watched{{Named.begin(), Named.end()}, {}};
+  Watch Watched{{Named.begin(), Named.end()}, {}, {}};
+  for (const RuleDeclaration &Declared : Loaded.Rules.rules())
+    for (const std::unique_ptr<Rule> &Instance : Declared.Instances)
+      if (is_contained(Named, Instance->Name))
+        Watched.Roots.emplace(Instance->Name, Instance->Pattern->Op->Name);
   return run(*Before, Done.take("lanefold"), Watched, Loaded.Errors);
 }
 

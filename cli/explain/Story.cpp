@@ -38,6 +38,16 @@ void Story::add(const remarks::Remark &Made) {
     Here.Attempts[{Said["Rule"], Said["Instruction"]}].Fired = true;
     Here.Events += Said["Rule"] + " (" + Said["RuleFile"] + ":" +
                    Said["RuleLine"] + ") rewrote " + Said["Instruction"] + "\n";
+  } else if (Made.RemarkName == "Skipped") {
+    for (auto [Rule, Operation] : Watched.Roots) {
+      if (Operation != Said["Operation"])
+        continue;
+      Heard.insert(Rule);
+      Attempt &Best = Here.Attempts[{Rule.str(), Said["Instruction"]}];
+      if (!Best.At)
+        Best.Why =
+            "it is not seen as '" + Said["Operation"] + "': " + Said["Why"];
+    }
   } else if (Made.RemarkName == "Stopped") {
     const Stop &At = Watched.Stops[std::stoul(Said["Stop"])];
     Heard.insert(At.RuleName);
@@ -52,7 +62,9 @@ void Story::tellStops(const Chapter &Of) const {
     if (Tried.Fired)
       continue;
     outs() << "\n" << Key.first << " did not rewrite " << Key.second << "\n";
-    Sources.print(outs(), {Diagnostic::Note, Tried.At->Where, Tried.Why, ""});
+    Sources.print(outs(),
+                  {Diagnostic::Note, Tried.At ? Tried.At->Where : StringRef(),
+                   Tried.Why, ""});
     if (!Tried.Details.empty())
       outs() << indented(Tried.Details);
   }
@@ -70,7 +82,8 @@ void Story::tell(const Module &Before, const Module &After) const {
     outs() << Gap;
     Old.printAsOperand(outs(), false);
     if (Here.Events.empty())
-      outs() << ": no rule fired\n";
+      outs() << (Old.hasOptNone() ? ": skipped, since it is optnone\n"
+                                  : ": no rule fired\n");
     else
       outs() << ":\n"
              << indented(Here.Events) << "\nbefore:\n"
@@ -81,7 +94,8 @@ void Story::tell(const Module &Before, const Module &After) const {
   for (const std::string &Name : Watched.RuleNames)
     if (!Heard.contains(Name))
       outs() << Gap << Name
-             << " was never tried: no instruction that is used has its "
+             << " was never tried: no instruction that is reachable, used and "
+                "near a vector has its "
                 "outermost operation, or each was rewritten or removed first\n";
 }
 

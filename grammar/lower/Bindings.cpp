@@ -1,10 +1,12 @@
 #include "grammar/lower/Bindings.h"
 
+#include "grammar/lower/Features.h"
 #include "grammar/syntax/Diagnostics.h"
 
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/ModRef.h"
 
 using namespace llvm;
 
@@ -90,9 +92,15 @@ static void checkIntrinsic(const Binding &Spelled) {
                    (Id ? "; leave out the types at its end"
                        : suggestion(Name, Known)));
   }
+  LLVMContext Context;
+  AttributeSet Attributes = Intrinsic::getFnAttributes(Context, Id);
+  if (!Attributes.getMemoryEffects().doesNotAccessMemory() ||
+      Attributes.hasAttribute(Attribute::NoReturn))
+    fail(Name, "'" + Name +
+                   "' touches memory or has other effects, and an operation "
+                   "can only compute its result from its operands");
   if (Intrinsic::isOverloaded(Id))
     return;
-  LLVMContext Context;
   unsigned Count = Intrinsic::getType(Context, Id)->getNumParams();
   if (Count != Spelled.Arguments.size())
     fail(Name, "'" + Name + "' takes " + Twine(Count) + " arguments, not " +
@@ -149,6 +157,8 @@ Binding lowerBinding(const Syntax &Tree, const Operation &Op, bool AskLLVM) {
       readOnlyType(Result, Clause);
   if (AskLLVM && Result.Name.starts_with("llvm."))
     checkIntrinsic(Result);
+  if (AskLLVM && Result.Feature.data())
+    checkFeatures(Result.Feature, Result.Name);
   return Result;
 }
 

@@ -153,9 +153,7 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
 
 } // namespace
 
-bool Costs::isX86() const {
-  return Nodes.function().getParent()->getTargetTriple().isX86();
-}
+bool Costs::isX86() const { return Machine.triple().isX86(); }
 
 bool Costs::mixesBlocks(const Node &Shuffle) const {
   constexpr int BlockBits = 128, PermutedBits = 32;
@@ -186,26 +184,6 @@ bool Costs::mixesBlocks(const Node &Shuffle) const {
   return Mixes && (Splits || Fills);
 }
 
-uint64_t targetOf(const Function &F) {
-  uint64_t Hash = xxh3_64bits(F.getParent()->getTargetTriple().str());
-  for (Attribute Each : F.getAttributes().getFnAttrs()) {
-    if (!Each.isStringAttribute()) {
-      if (Each.getKindAsEnum() == Attribute::VScaleRange)
-        Hash = mix(Hash, Each.getValueAsInt());
-      continue;
-    }
-    StringRef Name = Each.getKindAsString(), Given = Each.getValueAsString();
-    unsigned Width = 0;
-    // x86 reads this one only to decide whether to use 512-bit registers.
-    if (Name == "min-legal-vector-width")
-      Hash = mix(Hash, !Given.getAsInteger(0, Width) && Width > 256);
-    else if (Name == "target-cpu" || Name == "target-features" ||
-             Name == "tune-cpu" || Name == "prefer-vector-width")
-      Hash = mix(Hash, xxh3_64bits(Given));
-  }
-  return Hash;
-}
-
 int Costs::lookUp(Node *Applied) {
   const OperationInfo &Info = Nodes.info(*Applied);
   if (!Applied->Spelling->Opcode && Nodes.isLaneMove(Applied))
@@ -226,9 +204,7 @@ int Costs::lookUp(Node *Applied) {
     return (Applied->Shape == 0) != (From.Shape == 0) &&
            (Applied->Shape ? From : *Applied).Kind == IntegerKind;
 
-  if (!Target)
-    Target = targetOf(Nodes.function());
-  uint64_t Key = mix(mix(*Target, Applied->Op), typeKey(*Applied));
+  uint64_t Key = mix(mix(Machine.hash(), Applied->Op), typeKey(*Applied));
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
     const Node &Operand = *Nodes.operand(Applied, Position);
     if (!IsPriced(Operand))
@@ -245,9 +221,7 @@ int Costs::lookUp(Node *Applied) {
   // The two largest keys are the map's own.
   auto [Entry, IsNew] = Known.try_emplace(Key >> 1);
   if (IsNew) {
-    if (!Model)
-      Model = &Source();
-    InstructionCost Cost = ask(*Model, Nodes, *Applied);
+    InstructionCost Cost = ask(Machine.info(), Nodes, *Applied);
     // Only x86 loads an operand as part of the operation.
     if (Instruction::isBinaryOp(Applied->Spelling->Opcode) && !isX86() &&
         OperandFacts(*Applied->Operands[1]).Info.Kind ==

@@ -5,30 +5,17 @@
 
 #include "runtime/cost/FreeShuffles.h"
 #include "runtime/ir/Graph.h"
-
-namespace llvm {
-class TargetTransformInfo;
-} // namespace llvm
+#include "runtime/ir/Target.h"
 
 namespace lanefold {
-
-using CostSource = llvm::function_ref<const llvm::TargetTransformInfo &()>;
-
-/// A hash of all that sets one function's prices apart from another's.
-uint64_t targetOf(const llvm::Function &F);
 
 class Costs {
 public:
   /// For an operation that the target cannot price.
   static constexpr int Unknown = -1;
 
-  explicit Costs(Graph &Nodes) : Nodes(Nodes) {}
+  Costs(Graph &Nodes, Target &Machine) : Nodes(Nodes), Machine(Machine) {}
 
-  void start(CostSource From) {
-    Source = From;
-    Target.reset();
-    Model = nullptr;
-  }
   /// Whether it is a shuffle that becomes part of a store.
   bool isFree(const Node &Applied) const {
     return Applied.IR && Nodes.info(Applied).HasMask &&
@@ -50,9 +37,7 @@ private:
   int lookUp(Node *Applied);
 
   Graph &Nodes;
-  CostSource Source;
-  const llvm::TargetTransformInfo *Model = nullptr;
-  std::optional<uint64_t> Target;
+  Target &Machine;
   /// By a hash of the question. A collision can only misprice a rewrite.
   llvm::DenseMap<uint64_t, int> Known;
 };

@@ -2,23 +2,18 @@
 
 #include "runtime/ir/Instructions.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
-#include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/MC/TargetRegistry.h"
 
 using namespace llvm;
 
 namespace lanefold {
 
-Builder::Builder(Graph &Nodes) : Nodes(Nodes) {}
-Builder::~Builder() = default;
-
 void Builder::start(Node *Next) {
-  Before = Next;
+  Root = Next;
+  Before = isa<PHINode>(Next->IR) ? nullptr : Next;
   if (Scratch.getBytesAllocated())
     Scratch.Reset();
   Proposed.clear();
@@ -29,11 +24,14 @@ static Constant *constantOf(const Typed &Ty, Lane From) {
     return From.Is == Lane::Poison ? PoisonValue::get(Ty.Element)
                                    : UndefValue::get(Ty.Element);
   // A Lane holds 128 bits, so only zero is sure to be whole in a wider type.
-  if (Ty.Bits > 128 && From.Bits)
+  if ((Ty.Bits > 128 || Ty.Kind == PointerKind) && From.Bits)
     return nullptr;
   const uint64_t Words[] = {static_cast<uint64_t>(From.Bits),
                             static_cast<uint64_t>(From.Bits >> 64)};
-  return constantFromBits(Ty.Element, APInt(Ty.Bits, Words));
+  APInt Bits(Ty.Bits, Words);
+  Constant *Made = constantFromBits(Ty.Element, Bits);
+  // APFloat has no room for some of x86_fp80's bit patterns.
+  return Ty.Element->isX86_FP80Ty() && bitsOf(*Made) != Bits ? nullptr : Made;
 }
 
 Node *Builder::constant(const Typed &Ty, ArrayRef<Lane> Lanes) {
@@ -58,102 +56,25 @@ Node *Builder::splat(const Typed &Ty, Lane Each) {
   return Part ? Nodes.node(Part) : nullptr;
 }
 
-SmallVector<Value *, 4> argumentsOf(const Node &Call,
-                                    function_ref<Value *(unsigned)> Operand) {
-  SmallVector<Value *, 4> Arguments;
-  for (const BindingInfo::Argument &Passed : Call.Spelling->Arguments)
-    Arguments.push_back(
-        Passed.Operand >= 0
-            ? Operand(Passed.Operand)
-            : ConstantInt::get(
-                  Type::getIntNTy(Call.Ty->getContext(), Passed.ImmediateBits),
-                  Passed.Immediate, true, true));
-  return Arguments;
-}
-
-bool Builder::hasFeature(StringRef Names) {
-  const Function &F = Nodes.function();
-  const Triple &Machine = F.getParent()->getTargetTriple();
-  StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString(),
-            Features = F.getFnAttribute("target-features").getValueAsString();
-  if (std::string Name = (Machine.str() + " " + CPU + " " + Features).str();
-      Name != SubtargetName) {
-    SubtargetName = Name;
-    std::string Error;
-    const Target *Found = TargetRegistry::lookupTarget(Machine, Error);
-    Subtarget.reset(Found ? Found->createMCSubtargetInfo(Machine, CPU, Features)
-                          : nullptr);
-  }
-  return Subtarget && all_of(split(Names, ','), [&](StringRef Name) {
-           return any_of(Subtarget->getAllProcessorFeatures(),
-                         [&](const SubtargetFeatureKV &Each) {
-                           return Name == Each.Key &&
-                                  Subtarget->hasFeature(Each.Value);
-                         });
-         });
-}
-
-bool Builder::canCall(Node &New, const BindingInfo &Spelling) {
-  if (Spelling.Only && !Spelling.Only(&New))
-    return false;
-  Module &Whole = *Nodes.function().getParent();
-  SmallVector<Value *, 4> Arguments = argumentsOf(New, [&](unsigned Position) {
-    const Node &Operand = *New.Operands[Position];
-    return Operand.IR ? Operand.IR : UndefValue::get(Operand.Ty);
-  });
-  FunctionType *Signature = signatureOf(New.Ty, Arguments);
-  Intrinsic::ID Id = Nodes.intrinsic(Spelling);
-  if (!Id) {
-    New.Callee = Whole.getFunction(Spelling.Callee);
-    return New.Callee && New.Callee->getFunctionType() == Signature &&
-           !New.Callee->isConvergent() &&
-           (Nodes.calls(New.Callee) || !Spelling.Feature ||
-            hasFeature(Spelling.Feature));
-  }
-
-  SmallVector<Type *> Overloads;
-  if (!Intrinsic::getIntrinsicSignature(Id, Signature, Overloads))
-    return false;
-  AttributeList Attributes =
-      Intrinsic::getAttributes(Whole.getContext(), Id, Signature);
-  for (auto [Position, Argument] : enumerate(Arguments))
-    if (Attributes.hasParamAttr(Position, Attribute::ImmArg) &&
-        !isa<ConstantInt, ConstantFP>(Argument))
-      return false;
-  if (Attributes.hasFnAttr(Attribute::Convergent))
-    return false;
-  if (!Intrinsic::isTargetIntrinsic(Id) && !Spelling.Feature)
-    return true;
-  return Nodes.calls(Intrinsic::isOverloaded(Id)
-                         ? Intrinsic::getDeclarationIfExists(
-                               &Whole, Id, Overloads, Signature)
-                         : Intrinsic::getDeclarationIfExists(&Whole, Id)) ||
-         (Spelling.Feature && hasFeature(Spelling.Feature));
-}
-
-bool Builder::spell(Node &New) {
+Refusal Builder::spell(Node &New) {
   const OperationInfo &Info = Nodes.info(New);
   const Typed *Types[Node::MostOperands + 1];
   copy(New.Operands, Types);
   Types[Info.Arity] = &New;
-  if (!Info.Fits(Types) ||
-      (Info.Rounds && Nodes.function().hasFnAttribute(Attribute::StrictFP)))
-    return false;
-  return any_of(Info.Bindings, [&](const BindingInfo &Spelling) {
+  if (!Info.Fits(Types))
+    return "the operation is not defined at these types";
+  // A spelling for other types has the least to say.
+  Refusal Best = nullptr;
+  for (const BindingInfo &Spelling : Info.Bindings) {
     New.Spelling = &Spelling;
     New.Callee = nullptr;
-    Type *From = New.Operands[0]->Ty;
-    // Fits has compared the sizes.
-    if (New.Op == Nodes.Rules.Bitcast)
-      return New.Kind != PointerKind && New.Operands[0]->Kind != PointerKind;
-    if (Instruction::isCast(Spelling.Opcode))
-      return CastInst::castIsValid(
-          static_cast<Instruction::CastOps>(Spelling.Opcode), From, New.Ty);
-    if (Spelling.Opcode == Instruction::ShuffleVector)
-      return (New.Shape < 0) == (New.Operands[0]->Shape < 0) &&
-             (New.Shape > 0 || !Info.HasMask);
-    return Spelling.Opcode || canCall(New, Spelling);
-  });
+    Refusal Why = Legal.check(New, *Root);
+    if (!Why)
+      return nullptr;
+    if (!Best || Best == OtherTypes)
+      Best = Why;
+  }
+  return Best;
 }
 
 Node *Builder::fold(Node *Of) {
@@ -168,6 +89,10 @@ Node *Builder::fold(Node *Of) {
   Function &F = Nodes.function();
   if (Info.Rounds &&
       (F.hasFnAttribute(Attribute::StrictFP) || !keepsDenormals(F)))
+    return nullptr;
+
+  if (Of->Spelling->Opcode == Instruction::BitCast &&
+      Of->Element->isX86_FP80Ty())
     return nullptr;
 
   Constant *Folded = nullptr;
@@ -186,7 +111,8 @@ Node *Builder::fold(Node *Of) {
   } else if (Intrinsic::ID Id = Nodes.intrinsic(*Of->Spelling);
              isTriviallyVectorizable(Id) &&
              Of->Spelling->Arguments.size() == 2 && Info.Arity == 2 &&
-             Of->Operands[1]->Ty == Of->Ty && !Info.Rounds) {
+             Of->Operands[0]->Ty == Of->Ty && Of->Operands[1]->Ty == Of->Ty &&
+             !Info.Rounds) {
     // LLVM folds an intrinsic without a call only one lane at a time.
     SmallVector<Value *, 4> Arguments =
         argumentsOf(*Of, [&](unsigned Position) { return Given[Position]; });
@@ -277,9 +203,13 @@ Node *Builder::blank(unsigned Op, const Typed &Ty) {
 
 Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
                      ArrayRef<int> Mask, unsigned Flags) {
-  if (!Ty.Kind || is_contained(Operands, nullptr) ||
-      is_contained(Operands, Subject))
+  if (is_contained(Operands, nullptr))
     return nullptr;
+  if (!Ty.Kind || is_contained(Operands, Subject)) {
+    Refused =
+        Ty.Kind ? "it would use the instruction that it replaces" : OtherTypes;
+    return nullptr;
+  }
   if (Op == Nodes.Rules.Bitcast && Operands[0]->Ty == Ty.Ty)
     return Operands[0];
   Node &New = *blank(Op, Ty);
@@ -293,8 +223,10 @@ Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
   if (Subject && Subject->Op == Op && !(New.Flags & ~Subject->Flags) &&
       isSame(&New, Subject))
     return Subject;
-  if (!spell(New))
+  if (Refusal Why = spell(New)) {
+    Refused = Why;
     return nullptr;
+  }
   if (Node *Folded = Operands[0]->isConstant() ? fold(&New) : nullptr)
     return Folded;
   if (Node *Same = Before ? findSame(New) : nullptr)

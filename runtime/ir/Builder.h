@@ -3,21 +3,16 @@
 #ifndef LANEFOLD_RUNTIME_IR_BUILDER_H
 #define LANEFOLD_RUNTIME_IR_BUILDER_H
 
-#include "runtime/ir/Graph.h"
-
-namespace llvm {
-class MCSubtargetInfo;
-} // namespace llvm
+#include "runtime/ir/Legality.h"
 
 namespace lanefold {
 
 class Builder {
 public:
-  explicit Builder(Graph &Nodes);
-  ~Builder();
+  Builder(Graph &Nodes, Legality &Legal) : Nodes(Nodes), Legal(Legal) {}
 
-  /// Drops the proposed nodes. New ones would go just before Next; if it is
-  /// null, that place is not known and no instruction is reused.
+  /// Drops the proposed nodes. New ones would replace Next. For a phi, no
+  /// instruction is reused.
   void start(Node *Next);
   size_t proposedCount() const { return Proposed.size(); }
 
@@ -33,29 +28,23 @@ public:
   Node *fold(Node *Of);
   /// Whether both apply one operation to the same operands.
   bool isSame(Node *A, Node *B);
-  bool hasFeature(llvm::StringRef Names);
 
   /// What is being rewritten. `apply` returns it for an operation that is the
   /// same, and builds nothing on top of it.
   Node *Subject = nullptr;
+  /// Why `apply` last returned null.
+  Refusal Refused = nullptr;
 
 private:
-  bool spell(Node &New);
-  bool canCall(Node &New, const BindingInfo &Spelling);
+  Refusal spell(Node &New);
   Node *findSame(Node &New);
 
   Graph &Nodes;
-  Node *Before = nullptr;
+  Legality &Legal;
+  Node *Root = nullptr, *Before = nullptr;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> Scratch;
   llvm::SmallVector<Node *, 32> Proposed;
-  std::string SubtargetName;
-  std::unique_ptr<llvm::MCSubtargetInfo> Subtarget;
 };
-
-/// What a call is passed, with Operand giving the value of each operand.
-llvm::SmallVector<llvm::Value *, 4>
-argumentsOf(const Node &Call,
-            llvm::function_ref<llvm::Value *(unsigned)> Operand);
 
 } // namespace lanefold
 

@@ -4,6 +4,8 @@
 #include "runtime/ir/Instructions.h"
 #include "runtime/lanes/Demand.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -11,14 +13,22 @@ using namespace llvm;
 
 namespace lanefold {
 
-static Instruction *createCall(Node &Of, Intrinsic::ID Id, Module &Into) {
+static Instruction *createCall(Node &Of, Intrinsic::ID Id, Function &Into) {
   SmallVector<Value *, 4> Arguments = argumentsOf(
       Of, [&](unsigned Position) { return Of.Operands[Position]->IR; });
   if (Id)
-    Of.Callee = Intrinsic::getOrInsertDeclaration(
-        &Into, Id, Of.Ty, signatureOf(Of.Ty, Arguments)->params());
+    Of.Callee =
+        declareIntrinsic(*Into.getParent(), Id, signatureOf(Of.Ty, Arguments));
   CallInst *Call = CallInst::Create(Of.Callee, Arguments);
   Call->setCallingConv(Of.Callee->getCallingConv());
+  if (!Id)
+    Call->setAttributes(
+        Of.Callee->getAttributes().removeFnAttributes(Into.getContext()));
+  if (Into.hasFnAttribute(Attribute::StrictFP))
+    Call->addFnAttr(Attribute::StrictFP);
+  // A call that may be inlined must have a location.
+  if (DISubprogram *Scope = Into.getSubprogram(); Scope && !Id)
+    Call->setDebugLoc(DILocation::get(Into.getContext(), 0, 0, Scope));
   return Call;
 }
 
@@ -63,17 +73,18 @@ Node *Engine::materialize(Node *Of, Instruction &Replaced,
       Operands[Position] = Operand->IR;
     }
     const BindingInfo &Spelling = *Of->Spelling;
-    Made =
-        Spelling.Opcode
-            ? createInstruction(Spelling.Opcode, Spelling.Predicate,
-                                ArrayRef(Operands, Info.Arity),
-                                Info.HasMask ? Of->mask() : ArrayRef<int>(),
-                                Of->Ty)
-            : createCall(*Of, Nodes.intrinsic(Spelling), *Replaced.getModule());
+    Made = Spelling.Opcode
+               ? createInstruction(Spelling.Opcode, Spelling.Predicate,
+                                   ArrayRef(Operands, Info.Arity),
+                                   Info.HasMask ? Of->mask() : ArrayRef<int>(),
+                                   Of->Ty)
+               : createCall(*Of, Nodes.intrinsic(Spelling),
+                            *Replaced.getFunction());
     setFlags(*Made, Of->Flags);
   }
   Made->insertInto(Replaced.getParent(), Where);
-  Made->setDebugLoc(Replaced.getDebugLoc());
+  if (Replaced.getDebugLoc())
+    Made->setDebugLoc(Replaced.getDebugLoc());
   // A splat of a fixed vector is a shuffle from now on.
   bool Respelled =
       isa<ShuffleVectorInst>(Made) && !Info.HasMask && Of->Shape > 0;
@@ -89,7 +100,24 @@ Node *Engine::enlist(Node *Proposed, Node *Made) {
   return Created.emplace_back(Made);
 }
 
+/// A debugger reads every lane, of the root and of all that its lanes flow
+/// into.
+void Engine::dropStaleDebugValues() {
+  if (!UsedDemand || !Nodes.function().getSubprogram())
+    return;
+  SetVector<Value *> Stale;
+  Stale.insert(Root->IR);
+  for (size_t Next = 0; Next < Stale.size(); ++Next) {
+    replaceDbgUsesWithUndef(cast<Instruction>(Stale[Next]));
+    for (User *Reader : Stale[Next]->users())
+      if (const Node *Known = Nodes.existing(Reader);
+          Known && Known->HasDemand && Known->Demand)
+        Stale.insert(Reader);
+  }
+}
+
 Node *Engine::insert(Node *Result, Node *Old) {
+  dropStaleDebugValues();
   auto &Replaced = *cast<Instruction>(Old->IR);
   Reported.fired(Books.rules(), Replaced);
   Created.clear();
@@ -104,6 +132,7 @@ Node *Engine::insert(Node *Result, Node *Old) {
 /// A shuffle that stays one keeps its instruction, and so its name and users.
 void Engine::reshuffle(Node *Old, Node *Result) {
   auto &Shuffle = *cast<ShuffleVectorInst>(Old->IR);
+  dropStaleDebugValues();
   Reported.fired(Books.rules(), Shuffle);
   Created.clear();
   OperandList Before = usedBy(Shuffle);

@@ -2,6 +2,7 @@
 
 #include "runtime/cost/FreeShuffles.h"
 #include "runtime/ir/Instructions.h"
+#include "runtime/ir/Legality.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
@@ -46,6 +47,19 @@ Typed describe(Type *Ty) {
           Kind,  Format};
 }
 
+SmallVector<Value *, 4> argumentsOf(const Node &Call,
+                                    function_ref<Value *(unsigned)> Operand) {
+  SmallVector<Value *, 4> Arguments;
+  for (const BindingInfo::Argument &Passed : Call.Spelling->Arguments)
+    Arguments.push_back(
+        Passed.Operand >= 0
+            ? Operand(Passed.Operand)
+            : ConstantInt::get(
+                  Type::getIntNTy(Call.Ty->getContext(), Passed.ImmediateBits),
+                  Passed.Immediate, true, true));
+  return Arguments;
+}
+
 Graph::Graph(const RuleSet &Rules)
     : Rules(Rules), ByOpcode(Instruction::OtherOpsEnd),
       ByPredicate(CmpInst::LAST_ICMP_PREDICATE + 1) {
@@ -73,9 +87,18 @@ Graph::Graph(const RuleSet &Rules)
 
 void Graph::start(Function &Next) {
   Current = &Next;
+  Dominators.reset();
+  forgetNodes();
+}
+
+const DominatorTree &Graph::dominators() {
+  return Dominators ? *Dominators : Dominators.emplace(*Current);
+}
+
+void Graph::forgetNodes() {
   Nodes.clear();
   Arena.Reset();
-  Callees.clear();
+  Calls.clear();
   LastPoison = nullptr;
   LowIndices = {};
 }
@@ -190,49 +213,82 @@ static Value *operandValue(const Instruction &I, const BindingInfo &Spelling,
   return I.getOperand(Position);
 }
 
-bool Graph::recognize(Node &Into, Instruction &I, Candidate As) {
+Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
+  constexpr Refusal OtherForm = "it has another form than its spelling",
+                    Untouchable = "no rule may touch one of its types";
   const OperationInfo &Info = Rules.Operations[As.Op];
   const BindingInfo &Spelling = *As.Spelling;
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
   auto *Call = dyn_cast<CallInst>(&I);
+  if (!Into.Kind)
+    return Untouchable;
+  if (Shuffle && Info.HasMask && Into.Shape < 0)
+    return "it is scalable, and so has no mask";
+  if (Shuffle && !Info.HasMask && (Into.Shape > 0 || Shuffle->getMaskValue(0)))
+    return "it is not the splat of a scalable vector";
   // A load stays structured only while all its shuffles keep their form.
-  if (Shuffle &&
-      (Info.HasMask ? Into.Shape < 0 || isPartOfLoad(*Shuffle)
-                    : Into.Shape > 0 || Shuffle->getMaskValue(0) != 0))
-    return false;
+  if (Shuffle && Info.HasMask && isPartOfLoad(*Shuffle))
+    return "it is left alone, as part of an interleaved load";
   if (Call) {
-    if (Call->arg_size() != Spelling.Arguments.size() || !isPlainCall(*Call) ||
+    if (Call->arg_size() != Spelling.Arguments.size() ||
         (Spelling.Only && !Spelling.Only(&Into)))
-      return false;
+      return OtherForm;
     for (auto [Passed, Given] : zip(Spelling.Arguments, Call->args()))
       if (Passed.Operand < 0 &&
           !isImmediate(*Given, Passed.ImmediateBits, Passed.Immediate))
-        return false;
+        return OtherForm;
+    if (Refusal Why = checkEffects(*Call->getCalledFunction(), Call, Info))
+      return Why;
   }
 
   Typed Described[Node::MostOperands];
   const Typed *Types[Node::MostOperands + 1];
+  bool IsScalable = Into.Shape < 0;
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
     Type *Ty = operandValue(I, Spelling, Position)->getType();
     Types[Position] =
         Ty == Into.Ty ? &Into : &(Described[Position] = describe(Ty));
     if (!Types[Position]->Kind ||
         (As.Op == Rules.Bitcast && Types[Position]->Kind == PointerKind))
-      return false;
+      return Untouchable;
+    IsScalable |= Types[Position]->Shape < 0;
   }
   Types[Info.Arity] = &Into;
   if (!Info.Fits(Types))
-    return false;
+    return IsScalable
+               ? "its types do not fit the definition: a scalable "
+                 "vector fits no length that is given, or that 'where' reads"
+               : "its types do not fit the definition";
+  if (Info.HasMask) {
+    int64_t Bound = Info.MaskBound(Types);
+    if (Bound < 2 * Types[0]->length() &&
+        !isMaskBelow(Shuffle->getShuffleMask(), Bound))
+      return "an entry of its mask is past the definition's bound";
+    Into.Mask = Shuffle->getShuffleMask().data();
+  }
 
   Into.Is = Node::Applied;
   Into.Op = As.Op;
   Into.Spelling = &Spelling;
   Into.Flags = flagsOf(I);
-  if (Info.HasMask)
-    Into.Mask = Shuffle->getShuffleMask().data();
   if (Call)
-    Callees.insert(Into.Callee = Call->getCalledFunction());
-  return true;
+    Into.Callee = Call->getCalledFunction();
+  return nullptr;
+}
+
+void Graph::explainMismatches(
+    Instruction &I, function_ref<void(const OperationInfo &, Refusal)> Tell) {
+  const Candidates *All = candidates(I);
+  const Node &Known = *node(&I);
+  for (Candidate As : All ? ArrayRef<Candidate>(*All) : ArrayRef<Candidate>()) {
+    Node Scratch = Known;
+    const OperationInfo &Info = Rules.Operations[As.Op];
+    Refusal Why = recognize(Scratch, I, As);
+    if (StringRef(Info.Name) != info(Known).Name)
+      Tell(Info,
+           Why ? Why
+               : "it is taken for another operation that is spelled alike");
+  }
 }
 
 /// To count a long list of uses in each window would take quadratic time. Such
@@ -257,10 +313,12 @@ Node *Graph::load(Value *From) {
          ++Use)
       if (++New.Uses > MostCounted)
         New.Uses = 2 * Crowd;
-    if (const Candidates *All = New.Kind ? candidates(*I) : nullptr)
+    if (const Candidates *All = candidates(*I))
       for (Candidate Each : *All)
-        if (recognize(New, *I, Each))
+        if (!recognize(New, *I, Each))
           break;
+    if (New.Callee)
+      Calls.push_back(&New);
   } else if (auto *Known = dyn_cast<Constant>(From); Known && New.Kind) {
     loadConstant(New, *Known);
   }
@@ -301,7 +359,7 @@ Node *Graph::adopt(const Node &Proposed, Instruction *Made) {
   if (info(New).HasMask)
     New.Mask = cast<ShuffleVectorInst>(Made)->getShuffleMask().data();
   if (New.Callee)
-    Callees.insert(New.Callee);
+    Calls.push_back(&New);
   return Nodes[Made] = &New;
 }
 

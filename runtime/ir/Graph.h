@@ -7,21 +7,38 @@
 #include "lanefold/Runtime.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/Allocator.h"
 
 namespace lanefold {
 
+/// Why something cannot be done, in words for the user. Null if it can.
+using Refusal = const char *;
+
 Typed describe(llvm::Type *Ty);
+
+/// What a call is passed, with Operand giving the value of each operand.
+llvm::SmallVector<llvm::Value *, 4>
+argumentsOf(const Node &Call,
+            llvm::function_ref<llvm::Value *(unsigned)> Operand);
+
+/// Whether Value is in the IR, and no later instruction that a rewrite of Root
+/// would move up. What ValueTracking knows of one may rest on where it stands.
+inline bool hasRunBefore(const Node &Value, const Node &Root) {
+  return Value.IR && (Value.Block != Root.Block || Value.Order <= Root.Order ||
+                      llvm::isa<llvm::PHINode>(Root.IR));
+}
 
 class Graph {
 public:
   explicit Graph(const RuleSet &Rules);
 
-  /// Forgets every node.
   void start(llvm::Function &Next);
+  void forgetNodes();
+  /// No rewrite changes it.
+  const llvm::DominatorTree &dominators();
   llvm::Function &function() const { return *Current; }
   const OperationInfo &info(const Node &Of) const {
     return Rules.Operations.data()[Of.Op];
@@ -74,9 +91,14 @@ public:
   /// To be called before Gone is erased.
   static void forget(Node *Gone);
 
-  /// Whether the function is known to call Callee.
-  bool calls(const llvm::Function *Callee) const {
-    return Callees.contains(Callee);
+  /// Says why I is not each of the operations that are spelled as it is.
+  void explainMismatches(
+      llvm::Instruction &I,
+      llvm::function_ref<void(const OperationInfo &, Refusal)> Tell);
+  /// The calls that have nodes.
+  llvm::ArrayRef<Node *> calls() const { return Calls; }
+  bool spellsOperation(llvm::StringRef Callee) const {
+    return ByCallee.contains(Callee);
   }
   llvm::Intrinsic::ID intrinsic(const BindingInfo &Spelling) const {
     return Intrinsics.lookup(&Spelling);
@@ -106,13 +128,14 @@ private:
   Node *load(llvm::Value *From);
   void loadConstant(Node &Into, const llvm::Constant &From);
   const Candidates *candidates(const llvm::Instruction &I) const;
-  bool recognize(Node &Into, llvm::Instruction &I, Candidate As);
+  Refusal recognize(Node &Into, llvm::Instruction &I, Candidate As);
 
   llvm::Function *Current = nullptr;
   /// The node of an erased instruction stays, with no IR.
   llvm::SmallDenseMap<llvm::Value *, Node *, 256, Scattered> Nodes;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 20> Arena;
-  llvm::SmallPtrSet<const llvm::Function *, 8> Callees;
+  llvm::SmallVector<Node *> Calls;
+  std::optional<llvm::DominatorTree> Dominators;
   /// The constants that rules ask for most.
   Node *LastPoison = nullptr;
   std::array<Node *, 16> LowIndices{};

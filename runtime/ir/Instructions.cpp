@@ -101,6 +101,13 @@ FunctionType *signatureOf(Type *Result, ArrayRef<Value *> Arguments) {
       false);
 }
 
+Function *declareIntrinsic(Module &In, Intrinsic::ID Id,
+                           FunctionType *Signature) {
+  SmallVector<Type *> Overloads;
+  Intrinsic::getIntrinsicSignature(Id, Signature, Overloads);
+  return Intrinsic::getOrInsertDeclaration(&In, Id, Overloads);
+}
+
 std::optional<APInt> bitsOf(const Constant &Lane) {
   if (const auto *Integer = dyn_cast<ConstantInt>(&Lane))
     return Integer->getValue();
@@ -128,6 +135,12 @@ bool isImmediate(const Value &Argument, unsigned Bits, int64_t Number) {
 bool keepsDenormals(const Function &F) {
   return F.getDenormalMode(APFloat::IEEEsingle()) == DenormalMode::getIEEE() &&
          F.getDenormalModeRaw() == DenormalMode::getIEEE();
+}
+
+bool isAboutPassing(Attribute Given) {
+  return Given.hasAttribute(Attribute::ZExt) ||
+         Given.hasAttribute(Attribute::SExt) ||
+         Given.hasAttribute(Attribute::InReg);
 }
 
 bool isDecorated(const Instruction &I) {

@@ -19,6 +19,16 @@ llvm::Instruction *createInstruction(unsigned Opcode, unsigned Predicate,
 llvm::FunctionType *signatureOf(llvm::Type *Result,
                                 llvm::ArrayRef<llvm::Value *> Arguments);
 
+llvm::Function *declareIntrinsic(llvm::Module &In, llvm::Intrinsic::ID Id,
+                                 llvm::FunctionType *Signature);
+/// "x86" for "llvm.x86.sse.min.ps".
+inline llvm::StringRef architectureOf(llvm::StringRef Intrinsic) {
+  return Intrinsic.split('.').second.split('.').first;
+}
+inline bool isMaskBelow(llvm::ArrayRef<int> Mask, int64_t Bound) {
+  return llvm::all_of(Mask, [=](int Entry) { return Entry < Bound; });
+}
+
 /// Of an integer, a float or a null pointer, which has 64.
 std::optional<llvm::APInt> bitsOf(const llvm::Constant &Lane);
 llvm::Constant *constantFromBits(llvm::Type *Element, const llvm::APInt &Bits);
@@ -26,6 +36,8 @@ bool isImmediate(const llvm::Value &Argument, unsigned Bits, int64_t Number);
 
 bool keepsDenormals(const llvm::Function &F);
 
+/// Such an attribute says how a value is passed, and nothing of the value.
+bool isAboutPassing(llvm::Attribute Given);
 /// Whether attributes or metadata say more of I than its operation does.
 bool isDecorated(const llvm::Instruction &I);
 /// Whether the call may be moved, copied or dropped like an instruction.

@@ -37,6 +37,10 @@ bool addReads(Graph &Nodes, Node *Of, uint64_t *Lanes, Node *User,
       (!IsBitcast && !Info.Coarse.Lanes && !Info.Exact.Lanes) ||
       isDecorated(*cast<Instruction>(User->IR)))
     return false;
+  // On a call, these flags speak of every lane of every argument.
+  if (User->Callee && !Info.Lanewise &&
+      User->Flags & ~Info.Flags & (NoNaNs | NoInfinities))
+    return false;
   LaneReader Reader{0, Of->length(), Lanes};
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
     Node *Operand = Nodes.operand(User, Position);

@@ -13,6 +13,9 @@ constexpr int WidestFrontier = 5;
 /// Limits on the steps that no rewrite may pay for. A chain of inserts from two
 /// vectors has three leaves until its end, so it gets two more steps a lane.
 constexpr int MostSharedSteps = 6, MostFruitlessSteps = 24;
+/// A step that is not in place takes time for each lane. This many lanes may be
+/// moved for each of the root's, and then the spare ones.
+constexpr int64_t MovesPerLane = 64, SpareMoves = 1 << 16;
 
 void Tracer::setLeaf(int Position, Node *Value) {
   Now.Leaves[Position].Value = Value;
@@ -110,7 +113,7 @@ bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count) {
   Before *Log = Overwritten.end() - Count;
   int Into[Node::MostOperands] = {-1, -1, -1, -1, -1};
 
-  for (int Lane = First; Log != Overwritten.end(); ++Lane) {
+  for (int Lane = First; Log != Overwritten.end(); ++Lane, --MovesLeft) {
     Origin &Here = All[Lane];
     if (Here.Leaf != Expanded)
       continue;
@@ -184,7 +187,7 @@ bool Tracer::expand(int Expanded) {
     return false;
 
   if (!expandInPlace(Expanded, Move)) {
-    if (!moveLanes(Expanded, Move, Old.First, Old.Count))
+    if (MovesLeft < 0 || !moveLanes(Expanded, Move, Old.First, Old.Count))
       return false;
     dropLeaf(Expanded);
   }
@@ -219,6 +222,7 @@ Trace Tracer::trace(Node *From, LaneSet Demanded, bool ThroughShared) {
     Origins[Lane] = {Demanded[Lane] ? 0 : Origin::Poison, Lane};
   }
   Now.Leaves[0] = {Root, Count, 0, 0, true};
+  MovesLeft = MovesPerLane * Length + SpareMoves;
   Now.Used = {1};
   Now.Constants = Now.Casts = Now.Open = {};
   Now.Dying = Now.Zeros = 0;

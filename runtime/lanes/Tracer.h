@@ -115,6 +115,7 @@ private:
   Builder &Build;
   Node *Root = nullptr;
   Frontier Now;
+  int64_t MovesLeft = 0;
   llvm::SmallVector<Origin, 64> Origins;
   /// The entries of Origins overwritten since the best frontier so far.
   llvm::SmallVector<Before, 64> Overwritten;

@@ -11,6 +11,8 @@
 
 #include <doctest/doctest.h>
 #include <future>
+#include <sys/wait.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace lanefold;
@@ -115,4 +117,24 @@ TEST_CASE("threads with contexts of their own agree with one thread") {
   CHECK(Expected != Host(Text).text());
   for (std::future<std::string> &Each : Threads)
     CHECK(Each.get() == Expected);
+}
+
+TEST_CASE("a mistyped rule in Options is an error") {
+  Options Chosen;
+  Chosen.Disable = {"one_shuffle"};
+  CHECK(toString(Chosen.check(toyRules())).empty());
+  Chosen.Only = {"one_shufle"};
+  CHECK(toString(Chosen.check(toyRules())) == "no rule is named 'one_shufle'");
+
+  pid_t Child = fork();
+  if (!Child) {
+    install_fatal_error_handler([](void *, const char *Message, bool) {
+      _exit(StringRef(Message) == "toy: no rule is named 'one_shufle'");
+    });
+    Combiner Refused(toyRules(), Chosen);
+    _exit(0);
+  }
+  int Status = 0;
+  waitpid(Child, &Status, 0);
+  CHECK(WEXITSTATUS(Status) == 1);
 }

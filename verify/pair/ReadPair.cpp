@@ -27,13 +27,6 @@ template <typename Printable> std::string textOf(const Printable &Thing) {
   fail({}, "cannot model " + What);
 }
 
-/// Such an attribute says how a value is passed, and nothing of the value.
-bool isAboutPassing(Attribute Given) {
-  return Given.hasAttribute(Attribute::ZExt) ||
-         Given.hasAttribute(Attribute::SExt) ||
-         Given.hasAttribute(Attribute::InReg);
-}
-
 class PairReader {
 public:
   explicit PairReader(Program &Scope) : Scope(Scope) {

@@ -36,6 +36,9 @@ struct Options {
   /// Reads `disable=a;only=b;counts;once`, and checks the names against Rules.
   static llvm::Expected<Options> parse(llvm::StringRef Text,
                                        const RuleSet &Rules);
+  /// Fails on a name that is not in Rules. To give such options to a combiner
+  /// is a fatal error.
+  llvm::Error check(const RuleSet &Rules) const;
 };
 
 /// Keeps costs and counts from call to call. Use one for each thread.
@@ -75,14 +78,9 @@ public:
                      llvm::function_ref<llvm::StringRef(llvm::StringRef)>);
 
 private:
-  const llvm::TargetTransformInfo &
-  costsFor(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
-
   const RuleSet *Rules;
   Options Chosen;
   Combiner Combining;
-  /// The name of the last function whose cost model was asked for.
-  std::string LastPriced;
 };
 
 /// Registers the pass under the name of Rules, and in the default pipelines.

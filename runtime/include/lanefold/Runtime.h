@@ -168,12 +168,17 @@ struct BindingInfo {
   /// Null if any result type will do.
   bool (*Only)(const Typed *) = nullptr;
   const char *Feature = nullptr;
+  /// How much of the call's types its author has written out.
+  enum TypesNamed : uint8_t { NoTypes, ElementTypes, WholeTypes };
+  TypesNamed Names = NoTypes;
 };
 
 struct OperationInfo {
   const char *Name = "";
   uint8_t Arity = 0;
   bool HasMask = false, Commutative = false, Rounds = false;
+  /// Its definition says only what the result depends on.
+  bool Opaque = false;
   /// The flags that its definition speaks of.
   uint16_t Flags = 0;
   /// Bit k says that operand k is an index, or must be constant for Source.
@@ -181,6 +186,8 @@ struct OperationInfo {
   llvm::ArrayRef<BindingInfo> Bindings = {};
   /// Takes the types of the operands, then that of the result.
   bool (*Fits)(const Typed *const *) = nullptr;
+  /// From the same types, what every entry of its mask is below.
+  int64_t (*MaskBound)(const Typed *const *) = nullptr;
   /// Null unless it is a lane move.
   LaneSource (*Source)(const Node *, int64_t) = nullptr;
   /// The one lane that is not the same lane of operand 0, if it is in range.
