@@ -2,8 +2,10 @@ file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/verify/exec/*.cpp)
 add_library(LanefoldExecution STATIC ${sources} ../Main.cpp)
 target_include_directories(LanefoldExecution SYSTEM PRIVATE ${LANEFOLD_Z3_HEADERS})
 target_compile_definitions(LanefoldExecution PRIVATE LANEFOLD_VERSION="${PROJECT_VERSION}")
-# Its time is spent in LLVM and Z3.
+# But for the interpreter, its time is spent in LLVM and Z3.
 target_compile_options(LanefoldExecution PUBLIC -O0)
+list(FILTER sources INCLUDE REGEX "/(Definition|Interpreter|Lanes|Random|Reference).cpp$")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(LanefoldExecution PUBLIC LanefoldCommands LLVM)
 
 add_executable(lanefold-exec Test.cpp)

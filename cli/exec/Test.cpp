@@ -32,6 +32,10 @@ cl::opt<std::string>
     Name("name", cl::init("lanefold"),
          cl::desc("The name of the pass in that plugin (default: lanefold)"),
          cl::sub(Test), cl::cat(optionCategory()));
+cl::opt<std::string>
+    PairFolder("pairs", cl::value_desc("folder"),
+               cl::desc("Write each rewritten instance here, as a pair"),
+               cl::sub(Test), cl::cat(optionCategory()));
 
 std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
@@ -56,6 +60,8 @@ public:
            << "\n";
     list("operations that this CPU lacks, skipped", Skipped);
     list("rules that were only interpreted", Interpreted);
+    list("rules that fired only where there was nothing to compare",
+         Uncompared);
     if (Failures)
       outs() << Failures << " failed with --seed " << Plan.Seed << "\n";
     return Failures ? Wrong : Success;
@@ -94,7 +100,8 @@ private:
     Fired += Result->Fired;
     Executed += Result->Executed;
     if (Result->Fired && !Result->Executed)
-      Interpreted.push_back(Tested.Instances[0].first->Name.str());
+      (Result->Interpreted ? Interpreted : Uncompared)
+          .push_back(Tested.Instances[0].first->Name.str());
     return Error::success();
   }
 
@@ -102,7 +109,7 @@ private:
   TestPlan Plan;
   Executor Run;
   unsigned Operations = 0, Fired = 0, Executed = 0, Failures = 0;
-  std::vector<std::string> Skipped, Interpreted;
+  std::vector<std::string> Skipped, Interpreted, Uncompared;
 };
 
 Status test() {
@@ -110,6 +117,10 @@ Status test() {
     return badInput("--instances must be at least 1");
   if (!isPassName(Name))
     return badInput("'" + Name + "' cannot name a pass");
+  if (std::error_code Failed = PairFolder.empty()
+                                   ? std::error_code()
+                                   : sys::fs::create_directories(PairFolder))
+    return badInput("cannot make '" + PairFolder + "': " + Failed.message());
   Inputs Loaded(Given);
   std::vector<const Operation *> Ops = operationsNeeded(Loaded.Rules);
   if (Loaded.reportRulesOnly() != Success)
@@ -130,7 +141,8 @@ Status test() {
   if (Compiles &&
       compilePlugin(generateSource(Proved, true), Path, "", true) != Success)
     return BadInput;
-  return Tester(Loaded, {Seed, Instances, Path.str().str(), Name}).run(Proved);
+  return Tester(Loaded, {Seed, Instances, Path.str().str(), Name, PairFolder})
+      .run(Proved);
 }
 
 } // namespace

@@ -44,11 +44,11 @@ std::string firstDifference(const Rule &Tested) {
     Example Made(Tested, *Pair, Context, Draw);
     Function *Before = Made.pattern();
     if (!Before)
-      return moduleText(Made.Unit);
+      return "an instance is not valid IR\n";
     Function &After = copyOf(*Before, "matcher");
     Pass->run(After);
-    if (returned(After) != returned(Made.result()))
-      return moduleText(Made.Unit);
+    if (Function &Proved = Made.result(); returned(After) != returned(Proved))
+      return moduleText({Before, &After, &Proved});
   }
   return "";
 }

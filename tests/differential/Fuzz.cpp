@@ -1,21 +1,19 @@
 // `lanefold-differential fuzz`: the whole engine against execution and against
 // the pair prover.
 
-#include "cli/Command.h"
 #include "runtime/Walk.h"
 #include "tests/differential/Padding.h"
 #include "tests/differential/RandomFunction.h"
+#include "tests/differential/Setting.h"
 #include "tests/differential/Shrink.h"
 #include "verify/Prove.h"
 #include "verify/exec/Compare.h"
 #include "verify/exec/LoadedPass.h"
-#include "verify/exec/Survive.h"
 #include "verify/exec/Targets.h"
+#include "verify/exec/Vary.h"
 #include "verify/pair/ReadPair.h"
 
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
@@ -27,22 +25,18 @@ namespace {
 
 Status fuzz();
 Command Fuzz("fuzz", "Run a plugin on random functions", fuzz);
-template <typename T> struct Setting : cl::opt<T> {
-  Setting(StringRef Name, const T &Default, StringRef Description)
-      : cl::opt<T>(Name, cl::init(Default), cl::desc(Description),
-                   cl::sub(Fuzz), cl::cat(optionCategory())) {}
-};
 cl::opt<std::string> Plugin(cl::Positional, cl::Required, cl::desc("PLUGIN"),
                             cl::sub(Fuzz), cl::cat(optionCategory()));
-Setting<std::string> Pipeline("passes", "lanefold", "The pipeline to run");
-Setting<unsigned> Seed("seed", 1, "Picks the functions"),
-    First("first", 0, "The number of the first function"),
-    Count("count", 1000, "How many functions"),
-    ExecuteEvery("execute-every", 1,
+Setting<std::string> Pipeline(Fuzz, "passes", "lanefold",
+                              "The pipeline to run");
+Setting<unsigned> Seed(Fuzz, "seed", 1, "Picks the functions"),
+    First(Fuzz, "first", 0, "The number of the first function"),
+    Count(Fuzz, "count", 1000, "How many functions"),
+    ExecuteEvery(Fuzz, "execute-every", 1,
                  "Run one changed function in N on the CPU"),
-    ProveEvery("prove-every", 10,
+    ProveEvery(Fuzz, "prove-every", 10,
                "Prove one changed function in N; 0 for none"),
-    MostFailures("most-failures", 10, "Stop after so many failures");
+    MostFailures(Fuzz, "most-failures", 10, "Stop after so many failures");
 
 struct Platform {
   StringRef Architecture, Cpu, Features;
@@ -82,7 +76,7 @@ public:
   explicit Fuzzer(Program &Scope) : Scope(Scope), Run(Scope) {
     for (const Operation *Op : Scope.allOperations())
       for (const Binding &Spelling : Op->Bindings)
-        if (targetOf(Spelling) == "x86" && Run.Cpu.has(Spelling))
+        if (intrinsicPrefix(Spelling.Name) == "x86" && Run.Cpu.has(Spelling))
           X86Calls.push_back(Intrinsic::lookupIntrinsicID(Spelling.Name));
   }
 
@@ -129,6 +123,10 @@ private:
     }
     if (verifyFunction(Before, &errs()))
       reportFatalInternalError("function " + Twine(Number) + " is not valid");
+    if (Draw.percent(30))
+      vary(Before, Draw);
+    if (verifyFunction(Before))
+      return true;
 
     ++Counts.Functions;
     PaddingRoots =
@@ -167,37 +165,22 @@ private:
     return Pass.run(F);
   }
 
-  static std::string textOf(const Function &F) {
-    std::string Text;
-    raw_string_ostream(Text) << F;
-    return Text;
-  }
-
   Finding check(Function &Before, LoadedPass &Pass, Checks Wanted,
                 Tally &Into) {
     Function &After = copyOf(Before, "tgt");
-    PassRun Did;
-    Finding Found;
-    if (std::string Crash = crashOf([&] { Did = runPadded(Pass, After); });
-        !Crash.empty())
-      Found = {"the pass crashes: " + Crash, ""};
-    else
-      Found = judge(Before, After, Pass, Did, Wanted, Into);
+    PassRun Did = runPadded(Pass, After);
+    Finding Found = judge(Before, After, Pass, Did, Wanted, Into);
     if (!Found.Problem.empty())
       Found.Details +=
-          "  rules: " +
-          join(SmallSetVector<StringRef, 8>(Did.Fired.begin(), Did.Fired.end()),
-               ", ") +
-          "\n  target: " + Before.getParent()->getTargetTriple().str() + " " +
-          Before.getFnAttribute("target-cpu").getValueAsString().str() +
-          (Before.getDataLayout().isBigEndian() ? " big-endian\n" : "\n") +
-          textOf(Before) + textOf(After);
+          "  rules: " + Did.firedNames() + "\n" + moduleText({&Before, &After});
     After.eraseFromParent();
     return Found;
   }
 
   Finding judge(Function &Before, Function &After, LoadedPass &Pass,
                 const PassRun &Did, Checks Wanted, Tally &Into) {
+    if (!Did.Crash.empty())
+      return {"the pass crashes: " + Did.Crash, ""};
     if (!Did.OutOfFuel.empty())
       return {"the pass runs out of fuel", "  " + Did.OutOfFuel + "\n"};
     if (!Did.Changed)
@@ -221,7 +204,7 @@ private:
     PassRun Second = runPadded(Pass, Again);
     if (Second.Changed)
       return {"a second run changes it",
-              "  second run: " + join(Second.Fired, ", ") + "\n"};
+              "  second run: " + Second.firedNames() + "\n"};
     return {};
   }
 

@@ -161,10 +161,11 @@ std::string runsWrong(const Rule &Mutant, ArrayRef<Typing> Cases, Executor &Run,
     Function *Before = Made.pattern();
     if (!Before)
       continue;
-    Comparison Found = Run.compare(*Before, Made.result(), Draw, Rounds);
+    Function &After = Made.result();
+    Comparison Found = Run.compare(*Before, After, Draw, Rounds);
     if (Found.Is != Comparison::Agrees)
       return "  " + Found.Problem + "\n" + Found.Details +
-             moduleText(Made.Unit);
+             moduleText({Before, &After});
   }
   return "";
 }

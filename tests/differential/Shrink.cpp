@@ -64,6 +64,12 @@ static Function *simplify(Function &F, Instruction &I, unsigned Step) {
     I.setOperand(0, Last->getOperand(Step));
     return &withSignature(F, I.getOperand(0)->getType(), argumentsOf(F));
   }
+  if (I.getType()->isVoidTy()) {
+    if (Step)
+      return nullptr;
+    I.eraseFromParent();
+    return &F;
+  }
   if (Step == Operands + 2) {
     if (!I.getRawSubclassOptionalData())
       return nullptr;

@@ -3,6 +3,7 @@
 #ifndef LANEFOLD_VERIFY_EXEC_COMPARE_H
 #define LANEFOLD_VERIFY_EXEC_COMPARE_H
 
+#include "verify/exec/Evaluate.h"
 #include "verify/exec/Interpreter.h"
 #include "verify/exec/Jit.h"
 
@@ -25,21 +26,22 @@ struct Comparison {
 };
 
 struct Executor {
-  explicit Executor(Program &Scope) : Model(Scope), Cpu(Scope) {}
+  explicit Executor(Program &Scope) : Model(Scope), Prover(Scope), Cpu(Scope) {}
 
   /// Both functions are in one module.
   Comparison compare(llvm::Function &Before, llvm::Function &After,
                      Random &Draw, unsigned Rounds, bool OnCpu = true);
 
   Interpreter Model;
+  Evaluator Prover;
   Jit Cpu;
 };
 
-/// Whether every lane of Got is one that the lane of Bound allows.
-bool allows(const Lanes &Bound, const Lanes &Got);
+/// Whether each lane of Bound allows every value of the lane of Got.
+bool allows(const ValueSets &Bound, const ValueSets &Got);
 
-/// The module as text, less the declarations that nothing uses.
-std::string moduleText(llvm::Module &Of);
+/// A module with these functions, and the declarations that they may need.
+std::string moduleText(llvm::ArrayRef<const llvm::Function *> Shown);
 
 } // namespace lanefold
 

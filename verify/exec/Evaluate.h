@@ -1,34 +1,33 @@
-// What the prover takes a pair without inputs to compute.
+// What the prover takes one instruction to compute on constants.
 
 #ifndef LANEFOLD_VERIFY_EXEC_EVALUATE_H
 #define LANEFOLD_VERIFY_EXEC_EVALUATE_H
 
-#include "grammar/ir/IR.h"
+#include "grammar/lower/Program.h"
+#include "verify/exec/Lanes.h"
 
 namespace lanefold {
 
 class Solver;
 
-struct Evaluated {
-  struct Lane {
-    bool MayBePoison, MayBeDefined;
-    /// Unset if it can have several values.
-    std::optional<llvm::APInt> Bits;
-  };
-
-  bool MayTrap;
-  std::vector<Lane> Lanes;
+/// A lane is undef if it can have several values, and poison if it can be.
+struct InstructionBound {
+  Ending End;
+  Lanes Value;
+  /// Whether a lane is given as poison only because it might be.
+  bool Cautious = false;
 };
 
 class Evaluator {
 public:
-  Evaluator();
+  explicit Evaluator(Program &Scope);
   ~Evaluator();
 
-  /// Of the pair's result; nothing if the prover cannot encode it.
-  std::optional<Evaluated> evaluate(const Rule &Pair);
+  InstructionBound evaluate(llvm::Instruction &I,
+                            llvm::ArrayRef<Lanes> Operands);
 
 private:
+  Program &Scope;
   std::unique_ptr<Solver> Z;
   unsigned Uses = 0;
 };

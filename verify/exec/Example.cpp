@@ -6,10 +6,10 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/TargetParser/Host.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -28,33 +28,60 @@ Example::Example(const Rule &General, const Rule &Pair, LLVMContext &Context,
                  Random &Draw)
     : Unit(General.Name, Context), Pair(Pair), LaneByLane(Draw.percent(75)),
       Detours(Draw.percent(50)), Immediate(Draw.below(256)) {
-  Triple Host(sys::getProcessTriple());
-  StringRef Architecture = Host.getArchName();
-  SmallSetVector<StringRef, 8> Needed;
-  for (const std::unique_ptr<Term> &Part : Pair.Terms) {
-    if (!Part->Op)
-      continue;
-    for (const Binding &Spelling : Part->Op->Bindings) {
-      if (StringRef Target = targetOf(Spelling); !Target.empty())
-        Architecture = Target == "x86" ? "x86_64" : Target;
-      Needed.insert_range(split(Spelling.Feature, ','));
-      Scalable |= Spelling.Is == Binding::Instruction &&
-                  Spelling.Opcode == Instruction::ShuffleVector && !Part->Mask;
-    }
+  Scalable = any_of(Pair.Terms, [](const std::unique_ptr<Term> &Part) {
+    return Part->Op && !Part->Mask &&
+           any_of(Part->Op->Bindings, [](const Binding &Spelling) {
+             return Spelling.Opcode == Instruction::ShuffleVector;
+           });
+  });
+  // Some intrinsics exist only for scalable vectors.
+  if (!declareCallees() && !std::exchange(Scalable, true) &&
+      !declareCallees()) {
+    Scalable = false;
+    declareCallees();
   }
+  chooseTarget(General, Draw);
+}
+
+/// The matcher calls a function only if the module declares it, and declares it
+/// harmless. False if some operation has no spelling at these types.
+bool Example::declareCallees() {
+  Unit.getFunctionList().clear();
+  for (const Term *Root : {Pair.Pattern, Pair.Result})
+    writeFunction(Pair, *Root, "", Unit, {Scalable})->eraseFromParent();
+  for (Function &Callee : Unit)
+    if (!Callee.isIntrinsic()) {
+      Callee.setDoesNotAccessMemory();
+      Callee.setDoesNotThrow();
+      Callee.setWillReturn();
+    }
+  return none_of(Unit, [](const Function &Callee) {
+    return Callee.getName().starts_with("lanefold.");
+  });
+}
+
+void Example::chooseTarget(const Rule &General, Random &Draw) {
+  StringRef Prefix;
+  for (const Function &Callee : Unit)
+    if (Prefix.empty())
+      Prefix = intrinsicPrefix(Callee.getName());
+  SmallSetVector<StringRef, 8> Needed;
+  for (const std::unique_ptr<Term> &Part : Pair.Terms)
+    for (const Binding &Spelling :
+         Part->Op ? ArrayRef(Part->Op->Bindings) : ArrayRef<Binding>())
+      if (Prefix.empty() ? Unit.getFunction(Spelling.Name) != nullptr
+                         : intrinsicPrefix(Spelling.Name) == Prefix)
+        Needed.insert_range(split(Spelling.Feature, ','));
   for (const std::unique_ptr<Expr> &Part : General.Exprs)
     if (Part->Is == Expr::HasFeature && Draw.percent(70))
       Needed.insert_range(split(Part->Name, ','));
-  if (Scalable) {
-    Architecture = "aarch64";
-    Needed.insert("sve");
-  }
+  if (Scalable)
+    Needed.insert(Prefix == "riscv" ? "v" : "sve");
   Needed.remove("");
+  Unit.setDataLayout(Pair.LittleEndian ? "e" : "E");
+  setTarget(Unit,
+            findArchitecture(Prefix, Pair.LittleEndian, Needed.getArrayRef()));
   Features = Needed.empty() ? "" : "+" + join(Needed, ",+");
-  if (Pair.LittleEndian)
-    setTarget(Unit, Architecture);
-  else
-    Unit.setDataLayout("E");
 }
 
 /// Makes the facts that no attribute states plain to ValueTracking.
@@ -68,6 +95,14 @@ void Example::showFacts(Function &In) const {
     auto Known = static_cast<Fact>(Each.Value->Number);
     if (Known == Fact::NeverPoison || Known == Fact::NeverUndef)
       Input->addAttr(Attribute::NoUndef);
+    // ValueTracking goes by the bits that are known.
+    if (std::optional<ConstantRange> Range = Input->getRange();
+        Range && Known == Fact::KnownBelow && !Range->getUpper().isZero())
+      Input->addAttr(Attribute::get(
+          In.getContext(), Attribute::Range,
+          ConstantRange(Range->getLower(),
+                        APInt::getOneBitSet(Range->getBitWidth(),
+                                            Range->getUpper().logBase2()))));
     if (Known != Fact::SignSplat)
       continue;
     IRBuilder<> Builder(&In.getEntryBlock().front());

@@ -23,6 +23,8 @@ public:
   llvm::Module Unit;
 
 private:
+  bool declareCallees();
+  void chooseTarget(const Rule &General, Random &Draw);
   llvm::Function &write(const Term &Root, llvm::StringRef Name);
   void showFacts(llvm::Function &In) const;
   llvm::Function &onTwoEdges(llvm::Function &Edge) const;

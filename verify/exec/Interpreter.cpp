@@ -1,130 +1,340 @@
 #include "verify/exec/Interpreter.h"
 
+#include "grammar/ir/Odometer.h"
 #include "runtime/ir/Instructions.h"
-#include "verify/pair/ReadPair.h"
+#include "verify/exec/Definition.h"
+#include "verify/exec/Reference.h"
 
-#include "llvm/IR/Module.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace lanefold {
 namespace {
 
-class Walk {
-public:
-  /// Without Draw, lanes that can have several values stay undef.
-  Walk(Interpreter &Owner, Random *Draw) : Owner(Owner), Draw(Draw) {}
+/// For one lane: the values in its set, and the readings of its operands.
+constexpr size_t MostValues = 32, MostReadings = 256;
+/// For one function and input: the runs, and the lanes computed in all of them.
+constexpr size_t MostRuns = 256, MostSampledRuns = 8, MostLanes = 4096;
+constexpr unsigned MostBlocks = 1000, WidestChoice = 8, SampledValues = 3;
 
-  Outcome run(Function &F, ArrayRef<Lanes> Arguments) {
-    for (auto [Each, Given] : zip(F.args(), Arguments))
-      Values[&Each] = Given;
-    constexpr unsigned MostBlocks = 1000;
-    BasicBlock *Block = &F.getEntryBlock();
-    for (unsigned Count = 0; Count < MostBlocks; ++Count) {
-      for (Instruction &I : make_range(Block->getFirstNonPHIIt(),
-                                       Block->getTerminator()->getIterator()))
-        if (Outcome::Kind Is = step(I); Is != Outcome::Returns)
-          return {Is, {}};
-      Instruction *Last = Block->getTerminator();
-      if (isa<ReturnInst>(Last) && Last->getNumOperands())
-        return {Outcome::Returns, use(Last->getOperand(0))};
-      auto *Branch = dyn_cast<BranchInst>(Last);
-      if (!Branch)
-        break;
-      bool Second = false;
-      if (Branch->isConditional()) {
-        Constant *Test = stored(Branch->getCondition())[0];
-        if (!isDefined(Test))
-          return {Outcome::Traps, {}};
-        Second = Test->isNullValue();
-      }
-      Block = enter(Branch->getSuccessor(Second), Block);
-    }
-    return {Outcome::Unknown, {}};
+/// Goes through every combination of choices, as far as a budget allows.
+class Enumeration {
+public:
+  explicit Enumeration(size_t Budget) : Budget(Budget), Left(Budget) {}
+
+  std::optional<size_t> choose(size_t Options) {
+    if (Options > Left)
+      return std::nullopt;
+    Left /= Options;
+    return Digits.choose(Options);
+  }
+
+  bool advance() {
+    Left = Budget;
+    return Digits.advance();
   }
 
 private:
-  BasicBlock *enter(BasicBlock *Next, BasicBlock *From) {
-    SmallVector<Lanes> Incoming;
+  size_t Budget, Left;
+  Odometer Digits;
+};
+
+using Meaning = function_ref<LaneOutcome(unsigned Position, LaneReader)>;
+
+/// One run. With Draw it bounds the function from below, and else from above.
+class Run {
+public:
+  Run(Interpreter &Owner, const FunctionInput &Input, Enumeration &Choices,
+      Random *Draw)
+      : Owner(Owner), Input(Input), Choices(Choices), Draw(Draw) {}
+
+  void function(Function &F) {
+    for (auto [Parameter, Given] : zip(F.args(), Input.Arguments))
+      Values[&Parameter] = Given;
+    BasicBlock *Block = &F.getEntryBlock();
+    for (unsigned Count = 0; Block; ++Count)
+      Block = Count < MostBlocks ? block(*Block) : stop(Ending::Unknown);
+  }
+
+  Ending End = Ending::Returns;
+  ValueSets Observed;
+
+private:
+  std::nullptr_t stop(Ending How) {
+    if (!std::exchange(Stopped, true))
+      End = How;
+    return nullptr;
+  }
+
+  /// The next block, with its phis set.
+  BasicBlock *block(BasicBlock &Block) {
+    Instruction *Last = Block.getTerminator();
+    for (auto I = Block.getFirstNonPHIIt(); &*I != Last && !Stopped; ++I)
+      instruction(*I);
+    if (Stopped)
+      return nullptr;
+    if (isa<ReturnInst>(Last)) {
+      for (Value *Result : Last->operands())
+        Observed.append(constrain(
+            valueOf(Result), Block.getParent()->getAttributes().getRetAttrs()));
+      return nullptr;
+    }
+    auto *Branch = dyn_cast<BranchInst>(Last);
+    if (!Branch)
+      return stop(Ending::Unknown);
+    BasicBlock *Next = Branch->getSuccessor(0);
+    if (Branch->isConditional()) {
+      ValueSet Test = valueOf(Branch->getCondition())[0];
+      if (!isFixed(Test))
+        return stop(Ending::Traps);
+      Next = Branch->getSuccessor(Test[0]->isNullValue());
+    }
+    SmallVector<ValueSets> Incoming;
     for (PHINode &Phi : Next->phis())
-      Incoming.push_back(stored(Phi.getIncomingValueForBlock(From)));
+      Incoming.push_back(valueOf(Phi.getIncomingValueForBlock(&Block)));
     for (auto [Phi, Taken] : zip(Next->phis(), Incoming))
-      Values[&Phi] = Taken;
+      Values[&Phi] = std::move(Taken);
     return Next;
   }
 
-  Lanes stored(Value *Of) const {
-    auto *Whole = dyn_cast<Constant>(Of);
-    return Whole ? lanesOf(*Whole) : Values.lookup(Of);
+  static bool isFixed(const ValueSet &Lane) {
+    return Lane.size() == 1 && isDefined(Lane[0]);
   }
 
-  Lanes settled(Lanes Value) {
-    for (Constant *&Lane : Value)
-      if (Draw && !isDefined(Lane) && !isPoison(Lane))
-        Lane = randomLane(Lane->getType(), *Draw);
-    return Value;
+  static bool isUndef(const ValueSet &Lane) {
+    return !isDefined(Lane[0]) && !isPoison(Lane[0]);
   }
 
-  /// Each use of undef sees a value of its own.
-  Lanes use(Value *Of) { return settled(stored(Of)); }
+  ValueSets valueOf(Value *V) {
+    auto *Whole = dyn_cast<Constant>(V);
+    ValueSets Sets = Whole ? asSets(lanesOf(*Whole)) : Values.lookup(V);
+    for (ValueSet &Lane : Sets)
+      if (Draw && isUndef(Lane))
+        Lane = sampleOf(Lane[0]->getType());
+    return Sets;
+  }
 
-  Outcome::Kind step(Instruction &I) {
-    auto *Call = dyn_cast<CallInst>(&I);
-    SmallVector<Lanes, 3> Operands;
-    for (Value *Each : Call ? Call->args() : I.operands())
-      Operands.push_back(use(Each));
-    Outcome Got = byLanguageReference(I, Operands, Draw);
-    if (Got.Is == Outcome::Unknown)
-      Got = Owner.byDefinition(I, Operands);
-    Values[&I] = settled(std::move(Got.Value));
-    return Got.Is;
+  ValueSet sampleOf(llvm::Type *Element) {
+    ValueSet Sample;
+    bool IsNarrow = laneWidth(Element) <= WidestEnumerated;
+    for (unsigned Bits :
+         seq(IsNarrow ? 1 << laneWidth(Element) : SampledValues))
+      insert(Sample, IsNarrow ? ConstantInt::get(Element, Bits)
+                              : randomLane(Element, *Draw));
+    return Sample;
+  }
+
+  /// Poison covers every other value, and undef every defined one.
+  void insert(ValueSet &Set, Constant *Lane) const {
+    if (Set.empty() || isPoison(Lane))
+      Set = {Lane};
+    else if (!isDefined(Set[0]) || is_contained(Set, Lane))
+      return;
+    else if (isDefined(Lane) && Set.size() < MostValues)
+      Set.push_back(Lane);
+    else if (!Draw)
+      Set = {UndefValue::get(Lane->getType())};
+  }
+
+  /// One value of Lane after another; null if there are too many.
+  Constant *enumerate(const ValueSet &Lane, Enumeration &Rounds,
+                      unsigned Widest) const {
+    if (!isUndef(Lane)) {
+      std::optional<size_t> Next = Rounds.choose(Lane.size());
+      return Next ? Lane[*Next] : Draw ? Draw->among(Lane) : nullptr;
+    }
+    llvm::Type *Element = Lane[0]->getType();
+    std::optional<size_t> Bits =
+        laneWidth(Element) <= Widest
+            ? Rounds.choose(size_t{1} << laneWidth(Element))
+            : std::nullopt;
+    return Bits ? ConstantInt::get(Element, *Bits) : nullptr;
+  }
+
+  ValueSets constrain(ValueSets Sets, AttributeSet Attributes) {
+    if (!Attributes.hasAttributes())
+      return Sets;
+    for (ValueSet &Lane : Sets) {
+      if (!all_of(Lane, [&](Constant *C) { return satisfies(C, Attributes); }))
+        Lane = {PoisonValue::get(Lane[0]->getType())};
+      if (Attributes.hasAttribute(Attribute::NoUndef) && !isFixed(Lane))
+        stop(Ending::Traps);
+    }
+    return Sets;
+  }
+
+  /// Whether one read of a lane of this operand serves several lanes of I. Sets
+  /// cannot say that those agree, so a lower bound keeps to one value.
+  static bool isReadOnce(const Instruction &I, unsigned Operand) {
+    llvm::Type *Ty = I.getOperand(Operand)->getType();
+    if (isa<BitCastInst>(I))
+      return laneWidth(I.getType()) % laneWidth(Ty);
+    return I.getType()->isVectorTy() && !Ty->isVectorTy() &&
+           !(isa<InsertElementInst>(I) && Operand == 1);
+  }
+
+  void instruction(Instruction &I) {
+    if (auto *Store = dyn_cast<StoreInst>(&I))
+      return Observed.append(valueOf(Store->getValueOperand()));
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      return call(*Call);
+    SmallVector<ValueSets, 3> Operands(
+        map_range(I.operands(), [&](Value *V) { return valueOf(V); }));
+    auto *Insert = dyn_cast<InsertValueInst>(&I);
+    if (!Insert) {
+      Values[&I] = compute(I, Operands);
+      return;
+    }
+    unsigned First = 0;
+    for (llvm::Type *Field :
+         I.getType()->subtypes().take_front(Insert->getIndices()[0]))
+      First += laneCount(Field);
+    copy(Operands[1], Operands[0].begin() + First);
+    Values[&I] = std::move(Operands[0]);
+  }
+
+  void call(CallInst &Call) {
+    const Function *Callee = Call.getCalledFunction();
+    AttributeList Here = Call.getAttributes(),
+                  Declared = Callee ? Callee->getAttributes() : AttributeList();
+    SmallVector<ValueSets, 3> Operands;
+    for (unsigned Position : seq(Call.arg_size()))
+      Operands.push_back(
+          constrain(constrain(valueOf(Call.getArgOperand(Position)),
+                              Here.getParamAttrs(Position)),
+                    Declared.getParamAttrs(Position)));
+    if (!Call.getType()->isVoidTy()) {
+      Values[&Call] =
+          constrain(constrain(compute(Call, Operands), Here.getRetAttrs()),
+                    Declared.getRetAttrs());
+    } else if (!isa<AssumeInst>(Call)) {
+      for (const ValueSets &Passed : Operands)
+        Observed.append(Passed);
+      if (!Input.CallsReturn && !Call.willReturn())
+        stop(Ending::Returns);
+    } else if (Operands[0][0][0]->isNullValue()) {
+      stop(Ending::Traps);
+    }
+  }
+
+  ValueSets compute(Instruction &I, MutableArrayRef<ValueSets> Operands) {
+    if (I.getType()->isAggregateType() || I.getType()->isVoidTy()) {
+      stop(Ending::Unknown);
+      return {};
+    }
+    for (auto [Position, Operand] : llvm::enumerate(Operands))
+      if (Draw && isReadOnce(I, Position))
+        for (ValueSet &Lane : Operand)
+          Lane = {Draw->among(Lane)};
+    Reference Builtin(I);
+    std::optional<DefinedCall> Defined;
+    auto LaneOf = [&](unsigned Position, LaneReader Read) {
+      LaneOutcome Outcome = Builtin.lane(Position, Read);
+      auto *Call = dyn_cast<CallInst>(&I);
+      if (Outcome.End != Ending::Unknown || !Call)
+        return Outcome;
+      if (!Defined)
+        Defined = DefinedCall::match(*Call, Owner.operationsFor(*Call));
+      return Defined ? Defined->lane(Position, Read) : Outcome;
+    };
+    ValueSets Result;
+    while (!Stopped && Result.size() < laneCount(I.getType()))
+      Result.push_back(lane(LaneOf, Result.size(), Operands));
+    return Result;
+  }
+
+  ValueSet lane(Meaning LaneOf, unsigned Position,
+                ArrayRef<ValueSets> Operands) {
+    Enumeration Readings(MostReadings);
+    SmallDenseMap<const ValueSet *, Constant *> Seen;
+    auto Read = [&](unsigned Operand, unsigned At) {
+      const ValueSet &Lane = Operands[Operand][At];
+      if (Lane.size() == 1 && !isUndef(Lane))
+        return Lane[0];
+      Constant *&Value = Seen[&Lane];
+      if (!Value)
+        Value = enumerate(Lane, Readings, WidestEnumerated);
+      return Value = Value ? Value : UndefValue::get(Lane[0]->getType());
+    };
+    SmallVector<ValueSet, 1> ByReading;
+    bool Freezes = false;
+    do {
+      Seen.clear();
+      LaneOutcome Outcome = LaneOf(Position, Read);
+      if (Outcome.End != Ending::Returns) {
+        stop(Outcome.End);
+        return {};
+      }
+      Freezes = Outcome.Freezes;
+      ByReading.push_back(Draw ? realChoices(Outcome.Choices)
+                               : std::move(Outcome.Choices));
+    } while (Readings.advance());
+
+    // What an instruction chooses can depend on how undef is read, which one
+    // value for the lane cannot express.
+    bool ChoosesOnce = Freezes || ByReading.size() == 1;
+    ValueSet Lane;
+    for (const ValueSet &Options : ByReading)
+      for (Constant *Option :
+           ArrayRef(Options).take_front(Draw && !ChoosesOnce ? 1 : SIZE_MAX))
+        insert(Lane, Option);
+    if (ChoosesOnce && (Lane.size() > 1 || (Freezes && isUndef(Lane))))
+      if (Constant *Chosen = enumerate(Lane, Choices, WidestChoice))
+        return {Chosen};
+    return Lane;
+  }
+
+  ValueSet realChoices(const ValueSet &Options) {
+    if (isUndef(Options))
+      return sampleOf(Options[0]->getType());
+    ValueSet Real{Options[0]};
+    copy_if(drop_begin(Options), std::back_inserter(Real), isDefined);
+    return Real;
   }
 
   Interpreter &Owner;
+  const FunctionInput &Input;
+  Enumeration &Choices;
   Random *Draw;
-  DenseMap<Value *, Lanes> Values;
+  bool Stopped = false;
+  DenseMap<Value *, ValueSets> Values;
 };
 
 } // namespace
 
-Outcome Interpreter::bound(Function &F, ArrayRef<Lanes> Arguments) {
-  return Walk(*this, nullptr).run(F, Arguments);
+static Behaviour explore(Interpreter &Owner, Function &F,
+                         const FunctionInput &Input, Random *Draw) {
+  size_t Lanes = 1;
+  for (Instruction &I : instructions(F))
+    Lanes += laneCount(I.getType());
+  Enumeration Choices(std::clamp(MostLanes / Lanes, size_t{1},
+                                 Draw ? MostSampledRuns : MostRuns));
+  Behaviour Found;
+  do {
+    Run Next(Owner, Input, Choices, Draw);
+    Next.function(F);
+    Found.End = Next.End;
+    Found.Runs.push_back(std::move(Next.Observed));
+  } while (Found.End == Ending::Returns && Choices.advance());
+  return Found;
 }
 
-Outcome Interpreter::run(Function &F, ArrayRef<Lanes> Arguments, Random &Draw) {
-  return Walk(*this, &Draw).run(F, Arguments);
+Behaviour Interpreter::upperBound(Function &F, const FunctionInput &Input) {
+  return explore(*this, F, Input, nullptr);
 }
 
-Outcome Interpreter::byDefinition(Instruction &I, ArrayRef<Lanes> Operands) {
-  if (I.getType()->isVoidTy() || any_of(I.operand_values(), [](Value *Each) {
-        return Each->getType()->isScalableTy();
-      }))
-    return {Outcome::Unknown, {}};
-  Function *Alone =
-      Function::Create(FunctionType::get(I.getType(), false),
-                       Function::PrivateLinkage, "", I.getModule());
-  BasicBlock *Block = BasicBlock::Create(I.getContext(), "", Alone);
-  Instruction *Copy = I.clone();
-  for (auto [Operand, Given] : zip(Copy->operands(), Operands))
-    Operand = asConstant(Given, Operand->getType());
-  Copy->insertInto(Block, Block->end());
-  ReturnInst::Create(I.getContext(), Copy, Block);
-  std::unique_ptr<Rule> Pair = readPair(*Alone, *Alone, Scope).Pair;
-  Alone->eraseFromParent();
+Behaviour Interpreter::lowerBound(Function &F, const FunctionInput &Input,
+                                  Random &Draw) {
+  return explore(*this, F, Input, &Draw);
+}
 
-  std::optional<Evaluated> Found =
-      Pair ? Definitions.evaluate(*Pair) : std::nullopt;
-  if (!Found || Found->MayTrap)
-    return {Found ? Outcome::Traps : Outcome::Unknown, {}};
-  llvm::Type *Element = I.getType()->getScalarType();
-  Outcome Got{Outcome::Returns, {}, any_of(Found->Lanes, [](const auto &Lane) {
-                return Lane.MayBePoison && Lane.MayBeDefined;
-              })};
-  for (const Evaluated::Lane &Lane : Found->Lanes)
-    Got.Value.push_back(Lane.MayBePoison ? PoisonValue::get(Element)
-                        : Lane.Bits      ? constantFromBits(Element, *Lane.Bits)
-                                         : UndefValue::get(Element));
-  return Got;
+ArrayRef<const Operation *> Interpreter::operationsFor(const CallInst &Call) {
+  auto [Entry, IsNew] = ByCallee.try_emplace(calleeName(Call));
+  if (IsNew)
+    Entry->second = Scope.operationsFor(Entry->first());
+  return Entry->second;
 }
 
 } // namespace lanefold

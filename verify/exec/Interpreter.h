@@ -1,30 +1,47 @@
-// Runs a function and keeps track of poison, which a CPU cannot show.
-// What Reference.h does not know takes its meaning from its `op` definition.
+// Works out what a function may do under undef, poison and freeze, which a CPU
+// cannot show. What Reference.h does not know takes its meaning from its `op`.
+//
+// Each read of a lane may see any value of the lane's set. An instruction that
+// chooses, such as freeze, does so once for all its users, so each way of
+// choosing is a run of its own.
 
 #ifndef LANEFOLD_VERIFY_EXEC_INTERPRETER_H
 #define LANEFOLD_VERIFY_EXEC_INTERPRETER_H
 
 #include "grammar/lower/Program.h"
-#include "verify/exec/Evaluate.h"
-#include "verify/exec/Reference.h"
+#include "verify/exec/Lanes.h"
 
 namespace lanefold {
+
+struct FunctionInput {
+  std::vector<ValueSets> Arguments;
+  /// If not, the program ends in the first unknown call without `willreturn`.
+  bool CallsReturn = true;
+};
+
+struct Behaviour {
+  /// Returns only if every run does.
+  Ending End = Ending::Returns;
+  /// For each run, what it stored or passed to unknown calls, then its result.
+  std::vector<ValueSets> Runs;
+};
 
 class Interpreter {
 public:
   explicit Interpreter(Program &Scope) : Scope(Scope) {}
 
-  /// A bound on all that F may do: it traps, or a lane is poison, if that
-  /// cannot be ruled out.
-  Outcome bound(llvm::Function &F, llvm::ArrayRef<Lanes> Arguments);
-  /// One thing that F may do.
-  Outcome run(llvm::Function &F, llvm::ArrayRef<Lanes> Arguments, Random &Draw);
-  /// A bound on I, as the prover reads its `op`.
-  Outcome byDefinition(llvm::Instruction &I, llvm::ArrayRef<Lanes> Operands);
+  /// At least all that F may do. Where there are too many values to list, a
+  /// lane is undef, or is poison or traps if that cannot be ruled out.
+  Behaviour upperBound(llvm::Function &F, const FunctionInput &Input);
+  /// Only what F really may do. Where there is too much, Draw takes a sample.
+  Behaviour lowerBound(llvm::Function &F, const FunctionInput &Input,
+                       Random &Draw);
+
+  llvm::ArrayRef<const Operation *> operationsFor(const llvm::CallInst &Call);
 
 private:
   Program &Scope;
-  Evaluator Definitions;
+  llvm::StringMap<std::vector<const Operation *>> ByCallee;
 };
 
 } // namespace lanefold

@@ -19,10 +19,6 @@ namespace lanefold {
 // Values cross in memory, each lane as an integer of a size that memory has.
 // That leaves the calling convention out of the test.
 
-static unsigned laneWidth(llvm::Type *Ty) {
-  return laneBits(Constant::getNullValue(Ty->getScalarType())).getBitWidth();
-}
-
 static unsigned laneBytes(llvm::Type *Ty) {
   return PowerOf2Ceil(divideCeil(laneWidth(Ty), 8));
 }
@@ -81,11 +77,11 @@ static void passInMemory(Function &F, const Twine &Name) {
 
 using EntryPoint = void(const uint8_t *, uint8_t *);
 
-static Lanes call(EntryPoint *Entry, ArrayRef<Lanes> Arguments,
+static Lanes call(EntryPoint *Entry, ArrayRef<ValueSets> Arguments,
                   llvm::Type *Result) {
   std::vector<uint8_t> In;
-  for (const Lanes &Each : Arguments)
-    for (const Constant *Lane : Each) {
+  for (const ValueSets &Each : Arguments)
+    for (const Constant *Lane : asLanes(Each)) {
       unsigned Bytes = laneBytes(Lane->getType());
       In.resize(In.size() + Bytes);
       StoreIntToMemory(laneBits(Lane).zext(8 * Bytes), &In[In.size() - Bytes],
@@ -130,7 +126,7 @@ Jit::~Jit() = default;
 bool Jit::has(const Binding &Spelling) const {
   if (Spelling.Is == Binding::Instruction)
     return true;
-  StringRef Target = targetOf(Spelling);
+  StringRef Target = intrinsicPrefix(Spelling.Name);
   return Intrinsic::lookupIntrinsicID(Spelling.Name) &&
          (Target.empty() || Target == Triple::getArchTypePrefix(
                                           Host->getTargetTriple().getArch())) &&
@@ -141,13 +137,14 @@ bool Jit::has(const Binding &Spelling) const {
 
 bool Jit::canRun(const Function &F) const {
   if (F.getDataLayout().isLittleEndian() != sys::IsLittleEndianHost ||
+      F.getDenormalModeRaw() != DenormalMode::getIEEE() ||
       any_of(F.getFunctionType()->subtypes(),
              [](llvm::Type *Ty) { return Ty->isScalableTy(); }))
     return false;
   return all_of(instructions(F), [&](const Instruction &I) {
     const auto *Call = dyn_cast<CallInst>(&I);
     if (!Call)
-      return !I.getType()->isScalableTy();
+      return !I.getType()->isScalableTy() && !isa<StoreInst>(I);
     Intrinsic::ID Id = Call->getIntrinsicID();
     if (!Id || !Intrinsic::isTargetIntrinsic(Id))
       return Id != Intrinsic::not_intrinsic;
@@ -161,9 +158,7 @@ bool Jit::canRun(const Function &F) const {
 }
 
 Expected<std::vector<std::vector<Lanes>>>
-Jit::run(ArrayRef<const Function *> Functions,
-         ArrayRef<std::vector<Lanes>> ArgumentSets) {
-
+Jit::run(ArrayRef<const Function *> Functions, ArrayRef<FunctionInput> Inputs) {
   ValueToValueMapTy Copies;
   std::unique_ptr<Module> Unit = CloneModule(
       *Functions[0]->getParent(), Copies,
@@ -190,9 +185,9 @@ Jit::run(ArrayRef<const Function *> Functions,
     if (!Entry)
       return Entry.takeError();
     auto CallAll = [&, F = F, Position = Position] {
-      for (const std::vector<Lanes> &Arguments : ArgumentSets)
-        Results[Position].push_back(
-            call(Entry->toPtr<EntryPoint>(), Arguments, F->getReturnType()));
+      for (const FunctionInput &Input : Inputs)
+        Results[Position].push_back(call(Entry->toPtr<EntryPoint>(),
+                                         Input.Arguments, F->getReturnType()));
     };
     if (std::string Crash = crashOf(CallAll); !Crash.empty())
       return createStringError(Crash);

@@ -3,8 +3,7 @@
 #ifndef LANEFOLD_VERIFY_EXEC_JIT_H
 #define LANEFOLD_VERIFY_EXEC_JIT_H
 
-#include "grammar/lower/Program.h"
-#include "verify/exec/Lanes.h"
+#include "verify/exec/Interpreter.h"
 
 #include "llvm/Support/Error.h"
 
@@ -27,11 +26,11 @@ public:
 
   bool canRun(const llvm::Function &F) const;
 
-  /// The results by function, then by set of arguments. The functions are in
+  /// The results by function, then by input. The functions are in
   /// one module, and `canRun` holds for each. Fails where LLVM does.
   llvm::Expected<std::vector<std::vector<Lanes>>>
   run(llvm::ArrayRef<const llvm::Function *> Functions,
-      llvm::ArrayRef<std::vector<Lanes>> ArgumentSets);
+      llvm::ArrayRef<FunctionInput> Inputs);
 
 private:
   Program &Scope;

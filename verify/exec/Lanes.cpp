@@ -4,6 +4,7 @@
 #include "runtime/ir/Instructions.h"
 #include "verify/pair/WritePair.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -24,9 +25,39 @@ static Scalar scalarFor(const llvm::Type *Element) {
       Scalar::integer(Element->getScalarSizeInBits()));
 }
 
+unsigned laneWidth(const llvm::Type *Ty) {
+  return Ty->isPtrOrPtrVectorTy() ? scalarFor(Ty).Bits
+                                  : Ty->getScalarSizeInBits();
+}
+
 APInt laneBits(const Constant *Lane) {
-  return bitsOf(*Lane).value_or(
-      APInt::getZero(scalarFor(Lane->getType()).Bits));
+  return bitsOf(*Lane).value_or(APInt::getZero(laneWidth(Lane->getType())));
+}
+
+Constant *flushed(Constant *Lane, const Function &F) {
+  const auto *Float = dyn_cast<ConstantFP>(Lane);
+  if (!Float || !Float->getValue().isDenormal())
+    return Lane;
+  DenormalMode Mode = F.getDenormalMode(Float->getValue().getSemantics());
+  if (!Mode.inputsAreZero())
+    return Lane;
+  return ConstantFP::getZero(Lane->getType(),
+                             Float->isNegative() &&
+                                 Mode.Input == DenormalMode::PreserveSign);
+}
+
+bool satisfies(const Constant *Lane, AttributeSet Attributes) {
+  if (Attribute Range = Attributes.getAttribute(Attribute::Range);
+      Range.isValid())
+    return isDefined(Lane) && Range.getRange().contains(laneBits(Lane));
+  const auto *Float = dyn_cast<ConstantFP>(Lane);
+  return !((Float ? Float->getValue().classify() : fcAllFlags) &
+           Attributes.getNoFPClass());
+}
+
+StringRef calleeName(const CallInst &Call) {
+  return Call.getIntrinsicID() ? Intrinsic::getBaseName(Call.getIntrinsicID())
+                               : Call.getCalledOperand()->getName();
 }
 
 Lanes lanesOf(Constant &Whole) {
@@ -34,10 +65,10 @@ Lanes lanesOf(Constant &Whole) {
   if (!Ty->isVectorTy() && !Ty->isStructTy())
     return {&Whole};
   if (Ty->isScalableTy())
-    return Lanes(laneCount(Ty),
-                 isDefined(&Whole)
-                     ? Whole.getSplatValue()
-                     : cast<UndefValue>(Whole).getSequentialElement());
+    return Lanes(laneCount(Ty), isDefined(&Whole) ? Whole.getSplatValue()
+                                : isPoison(&Whole)
+                                    ? PoisonValue::get(Ty->getScalarType())
+                                    : UndefValue::get(Ty->getScalarType()));
   Lanes All;
   unsigned Parts =
       Ty->isStructTy() ? Ty->getStructNumElements() : laneCount(Ty);
@@ -46,19 +77,31 @@ Lanes lanesOf(Constant &Whole) {
   return All;
 }
 
+ValueSets asSets(ArrayRef<Constant *> Value) {
+  return map_to_vector<4>(Value, [](Constant *Lane) { return ValueSet{Lane}; });
+}
+
+Lanes asLanes(ArrayRef<ValueSet> Value) {
+  return map_to_vector<8>(Value, [](const ValueSet &Lane) { return Lane[0]; });
+}
+
 Constant *asConstant(ArrayRef<Constant *> Value, const llvm::Type *Ty) {
+  if (const auto *Scalable = dyn_cast<ScalableVectorType>(Ty))
+    return ConstantVector::getSplat(Scalable->getElementCount(), Value[0]);
   return Ty->isVectorTy() ? ConstantVector::get(Value) : Value[0];
 }
 
-std::string lanesText(ArrayRef<Constant *> Value) {
-  std::string Text = join(
-      map_range(Value,
-                [](const Constant *Lane) -> std::string {
-                  if (!isDefined(Lane))
-                    return isPoison(Lane) ? "poison" : "undef";
-                  return laneText(laneBits(Lane), scalarFor(Lane->getType()));
-                }),
-      ", ");
+static std::string valueText(const Constant *Lane) {
+  if (!isDefined(Lane))
+    return isPoison(Lane) ? "poison" : "undef";
+  return laneText(laneBits(Lane), scalarFor(Lane->getType()));
+}
+
+std::string lanesText(ArrayRef<ValueSet> Value) {
+  auto SetText = [](const ValueSet &Lane) {
+    return join(map_range(Lane, valueText), " or ");
+  };
+  std::string Text = join(map_range(Value, SetText), ", ");
   return Value.size() == 1 ? Text : "<" + Text + ">";
 }
 
@@ -66,40 +109,45 @@ Constant *randomLane(llvm::Type *Element, Random &Draw) {
   return constantFromBits(Element, Draw.lane(scalarFor(Element)));
 }
 
-static Constant *promisedLane(const Argument &Of, Random &Draw) {
-  llvm::Type *Element = Of.getType()->getScalarType();
+static Constant *promisedLane(const Argument &Parameter, Random &Draw) {
+  llvm::Type *Element = Parameter.getType()->getScalarType();
   Constant *Lane = randomLane(Element, Draw);
-  if (std::optional<ConstantRange> Range = Of.getRange();
-      Range && !Range->contains(laneBits(Lane)))
+  if (satisfies(Lane, Parameter.getAttributes()))
+    return Lane;
+  if (std::optional<ConstantRange> Range = Parameter.getRange())
     return ConstantInt::get(
         Element, Range->getLower() + laneBits(Lane).urem(Range->getUpper() -
                                                          Range->getLower()));
-  const auto *Float = dyn_cast<ConstantFP>(Lane);
-  return Float && Float->getValue().classify() & Of.getNoFPClass()
-             ? ConstantFP::get(Element, 1.0)
-             : Lane;
+  return ConstantFP::get(Element, 1.0);
 }
 
-std::vector<Lanes> randomArguments(const Function &F, Random &Draw,
-                                   bool WithUndef) {
-  unsigned Holes = Draw.among({0, 0, 5, 25});
-  std::vector<Lanes> All;
-  for (const Argument &Each : F.args()) {
-    llvm::Type *Element = Each.getType()->getScalarType();
-    bool MayBeUndef = WithUndef && !Each.getAttributes().hasAttributes();
-    Lanes &Value = All.emplace_back(laneCount(Each.getType()));
-    for (Constant *&Lane : Value)
-      if (Each.hasAttribute(Attribute::NoUndef) || !Draw.percent(Holes))
-        Lane = promisedLane(Each, Draw);
-      else if (MayBeUndef && Draw.percent(40))
-        Lane = UndefValue::get(Element);
-      else
-        Lane = PoisonValue::get(Element);
+std::vector<ValueSets> randomArguments(const Function &F, Random &Draw,
+                                       bool WithUndef) {
+  unsigned PoisonChance = Draw.among({0, 0, 0, 5, 25}),
+           UndefChance = WithUndef ? Draw.among({0, 0, 10, 50}) : 0;
+  std::vector<ValueSets> Arguments;
+  for (const Argument &Parameter : F.args()) {
+    llvm::Type *Element = Parameter.getType()->getScalarType();
+    for (ValueSet &Lane :
+         Arguments.emplace_back(laneCount(Parameter.getType()))) {
+      Lane = {promisedLane(Parameter, Draw)};
+      if (Parameter.hasAttribute(Attribute::NoUndef))
+        continue;
+      if (Draw.percent(PoisonChance))
+        Lane = {PoisonValue::get(Element)};
+      else if (!Draw.percent(UndefChance))
+        continue;
+      else if (Draw.percent(30) && !Parameter.getAttributes().hasAttributes())
+        Lane = {UndefValue::get(Element)};
+      else if (Constant *Other = promisedLane(Parameter, Draw);
+               Other != Lane[0])
+        Lane.push_back(Other);
+    }
   }
-  return All;
+  return Arguments;
 }
 
-std::string argumentsText(const Function &F, ArrayRef<Lanes> Arguments) {
+std::string argumentsText(const Function &F, ArrayRef<ValueSets> Arguments) {
   std::string Text;
   raw_string_ostream Out(Text);
   for (auto [Each, Value] : zip(F.args(), Arguments)) {

@@ -1,7 +1,10 @@
 #include "verify/exec/LoadedPass.h"
 
+#include "verify/exec/Survive.h"
 #include "verify/exec/Targets.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
@@ -36,6 +39,10 @@ struct Listener : DiagnosticHandler {
 
 } // namespace
 
+std::string PassRun::firedNames() const {
+  return join(SetVector<StringRef>(from_range, Fired), ", ");
+}
+
 Expected<LoadedPass> LoadedPass::load(const std::string &Plugin,
                                       StringRef Pipeline) {
   Expected<PassPlugin> Library = PassPlugin::Load(Plugin);
@@ -58,7 +65,8 @@ PassRun LoadedPass::run(Function &F) {
   PassBuilder().registerFunctionAnalyses(Analyses);
   PassRun Heard;
   F.getContext().setDiagnosticHandler(std::make_unique<Listener>(Heard));
-  Heard.Changed = !Passes.run(F, Analyses).areAllPreserved();
+  Heard.Crash = crashOf(
+      [&] { Heard.Changed = !Passes.run(F, Analyses).areAllPreserved(); });
   F.getContext().setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
   return Heard;
 }

@@ -14,6 +14,11 @@ struct PassRun {
   std::vector<std::string> Fired;
   /// What the pass said on running out of fuel, if it did.
   std::string OutOfFuel;
+  /// What ended it, if it crashed.
+  std::string Crash;
+
+  /// Each name once.
+  std::string firedNames() const;
 };
 
 class LoadedPass {

@@ -6,7 +6,8 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
+
+#include <numeric>
 
 using namespace llvm;
 
@@ -65,232 +66,225 @@ bool isFloatZero(const Constant *Lane) {
   return isa<ConstantFP>(Lane) && Lane->isZeroValue();
 }
 
-class OneInstruction {
-public:
-  OneInstruction(Instruction &I, ArrayRef<Lanes> Operands, Random *Draw)
-      : I(I), Operands(Operands), Draw(Draw), Layout(I.getDataLayout()),
-        Element(I.getType()->getScalarType()), Count(laneCount(I.getType())),
-        Poison(PoisonValue::get(Element)), Open(UndefValue::get(Element)) {
-    if (auto *Call = dyn_cast<IntrinsicInst>(&I))
-      Callee = Call->getIntrinsicID();
+/// Either sign, and an empty payload or an operand's, quieted or not.
+ValueSet possibleNaNs(llvm::Type *Element, ArrayRef<Constant *> Operands) {
+  ValueSet NaNs;
+  auto Add = [&](const APFloat &NaN) {
+    append_values(NaNs, ConstantFP::get(Element, NaN),
+                  ConstantFP::get(Element, neg(NaN)));
+  };
+  Add(APFloat::getQNaN(Element->getFltSemantics()));
+  for (Constant *Operand : make_filter_range(Operands, isNaN)) {
+    if (Operand->getType() != Element)
+      return {NaNs[0], UndefValue::get(Element)};
+    Add(cast<ConstantFP>(Operand)->getValue());
+    Add(cast<ConstantFP>(Operand)->getValue().makeQuiet());
   }
-
-  Outcome run() {
-    if (auto *Insert = dyn_cast<InsertValueInst>(&I))
-      return withField(*Insert);
-    if (I.getType()->isAggregateType())
-      return {Outcome::Unknown, {}};
-    Outcome Got{Outcome::Returns, {}, (flagsOf(I) & LooseFlags) != 0};
-    for (unsigned Position = 0; Position < Count; ++Position) {
-      if (I.isIntDivRem() && traps(Position))
-        return {Outcome::Traps, {}};
-      Got.Value.push_back(lane(Position));
-      if (!Got.Value.back())
-        return {Outcome::Unknown, {}};
-    }
-    return Got;
-  }
-
-private:
-  Outcome withField(const InsertValueInst &Insert) const {
-    Lanes Whole = Operands[0];
-    unsigned First = 0;
-    for (llvm::Type *Field :
-         I.getType()->subtypes().take_front(Insert.getIndices()[0]))
-      First += laneCount(Field);
-    copy(Operands[1], Whole.begin() + First);
-    return {Outcome::Returns, Whole};
-  }
-
-  bool traps(unsigned Position) const {
-    Constant *A = Operands[0][Position], *B = Operands[1][Position];
-    bool Signed =
-        is_contained({Instruction::SDiv, Instruction::SRem}, I.getOpcode());
-    return !isDefined(B) || B->isNullValue() ||
-           (Signed && B->isAllOnesValue() &&
-            (!isDefined(A) || A->isMinSignedValue()));
-  }
-
-  /// Null if it is not known what I does.
-  Constant *lane(unsigned Position) {
-    const Lanes &First = Operands[0];
-    switch (I.getOpcode()) {
-    case Instruction::ShuffleVector: {
-      int Entry = cast<ShuffleVectorInst>(I).getMaskValue(Position);
-      return Entry < 0 ? Poison
-                       : Operands[Entry / First.size()][Entry % First.size()];
-    }
-    case Instruction::InsertElement:
-    case Instruction::ExtractElement: {
-      Constant *Index = Operands.back()[0];
-      if (!isDefined(Index) || laneBits(Index).uge(First.size()))
-        return Poison;
-      uint64_t At = laneBits(Index).getZExtValue();
-      if (isa<ExtractElementInst>(I))
-        return First[At];
-      return At == Position ? Operands[1][0] : First[Position];
-    }
-    case Instruction::Freeze:
-      return isPoison(First[Position]) ? Open : First[Position];
-    case Instruction::BitCast:
-      return bitcast(Position);
-    default:
-      break;
-    }
-    if (Callee == Intrinsic::vector_reverse)
-      return First[Count - 1 - Position];
-    if (Callee &&
-        Intrinsic::getBaseName(Callee).starts_with("llvm.vector.reduce."))
-      return reduction();
-    Lanes In;
-    for (const Lanes &Each : Operands)
-      In.push_back(Each[Each.size() == 1 ? 0 : Position % Each.size()]);
-    return isa<SelectInst>(I) ? select(In) : lanewise(In);
-  }
-
-  Constant *bitcast(unsigned Position) const {
-    const Lanes &From = Operands[0];
-    if (From[0]->getType() == Element)
-      return From[Position];
-    unsigned Wide = Element->getScalarSizeInBits(),
-             Given = From[0]->getType()->getScalarSizeInBits();
-    auto Significance = [&](unsigned Bit, unsigned Width) {
-      return Layout.isLittleEndian() ? Bit : Width - 1 - Bit;
-    };
-    APInt Bits(Wide, 0);
-    bool Defined = true;
-    for (unsigned Bit = 0; Bit < Wide; ++Bit) {
-      unsigned At = Position * Wide + Bit;
-      Constant *Source = From[At / Given];
-      if (isPoison(Source))
-        return Poison;
-      Defined &= isDefined(Source);
-      Bits.setBitVal(Significance(Bit, Wide),
-                     laneBits(Source)[Significance(At % Given, Given)]);
-    }
-    return Defined ? constantFromBits(Element, Bits) : Open;
-  }
-
-  Constant *reduction() const {
-    if (!Element->isIntegerTy())
-      return nullptr;
-    if (any_of(Operands[0], isPoison))
-      return Poison;
-    if (!all_of(Operands[0], isDefined))
-      return Open;
-    auto &Call = cast<CallInst>(I);
-    return ConstantFoldCall(&Call, Call.getCalledFunction(),
-                            ConstantVector::get(Operands[0]));
-  }
-
-  Constant *select(const Lanes &In) {
-    if (isPoison(In[0]))
-      return Poison;
-    Constant *Chosen = In[0]->isNullValue() ? In[2] : In[1];
-    if (!isDefined(In[0]))
-      Chosen = any_of(In, isPoison) ? Poison : Open;
-    if (!isa<FPMathOperator>(I) || isPoison(Chosen))
-      return Chosen;
-    return isDefined(Chosen) ? withFloatFlags(Chosen, {}) : fromOpen();
-  }
-
-  Constant *fromOpen() const {
-    bool MayBePoison = isa<SelectInst>(I) ? I.hasPoisonGeneratingFlags()
-                                          : canCreatePoison(cast<Operator>(&I));
-    return MayBePoison ? Poison : Open;
-  }
-
-  Constant *lanewise(const Lanes &In) {
-    if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst>(I) &&
-        !isTriviallyVectorizable(Callee))
-      return nullptr;
-    if (any_of(In, isPoison))
-      return Poison;
-    if (!all_of(In, isDefined))
-      return fromOpen();
-    Constant *Exact = fold(In);
-    if (!Exact || !isDefined(Exact))
-      return Exact;
-    if (!isa<FPMathOperator>(I))
-      return breaksIntegerFlag(I, laneBits(In[0]), laneBits(In.back())) ? Poison
-                                                                        : Exact;
-    Constant *Flagged = withFloatFlags(Exact, In);
-    bool KeepsBits = isa<UnaryOperator, CmpInst>(I) ||
-                     Callee == Intrinsic::fabs || Callee == Intrinsic::copysign;
-    return KeepsBits || !isDefined(Flagged) ? Flagged : rounded(Flagged, In);
-  }
-
-  Constant *fold(const Lanes &In) {
-    if (auto *Compare = dyn_cast<CmpInst>(&I))
-      return ConstantFoldCompareInstOperands(Compare->getPredicate(), In[0],
-                                             In[1], Layout);
-    if (I.isCast())
-      return ConstantFoldCastOperand(I.getOpcode(), In[0], Element, Layout);
-    if (I.isUnaryOp())
-      return ConstantFoldUnaryOpOperand(I.getOpcode(), In[0], Layout);
-    if (I.isBinaryOp())
-      return ConstantFoldBinaryOpOperands(I.getOpcode(), In[0], In[1], Layout);
-    SmallVector<llvm::Type *> Overloads;
-    auto &Call = cast<CallInst>(I);
-    if (!Intrinsic::getIntrinsicSignature(Call.getCalledFunction(), Overloads))
-      return nullptr;
-    for (llvm::Type *&Each : Overloads)
-      Each = Each->getScalarType();
-    if (!Scratch)
-      Scratch.emplace("", I.getContext());
-    return ConstantFoldCall(
-        &Call, Intrinsic::getOrInsertDeclaration(&*Scratch, Callee, Overloads),
-        In);
-  }
-
-  Constant *withFloatFlags(Constant *Exact, Lanes Seen) const {
-    Seen.push_back(Exact);
-    if (any_of(Seen, [&](const Constant *Lane) {
-          const auto *Float = dyn_cast<ConstantFP>(Lane);
-          return Float && ((I.hasNoNaNs() && Float->isNaN()) ||
-                           (I.hasNoInfs() && Float->isInfinity()));
-        }))
-      return Poison;
-    if (!I.hasNoSignedZeros() || isa<CmpInst>(I) || none_of(Seen, isFloatZero))
-      return Exact;
-    if (!Draw)
-      return Open;
-    return isFloatZero(Exact) ? ConstantFP::getZero(Element, Draw->percent(50))
-                              : Exact;
-  }
-
-  Constant *rounded(Constant *Exact, const Lanes &In) const {
-    if (Draw)
-      return isNaN(Exact) ? ConstantFP::getQNaN(Element, Draw->percent(50))
-                          : Exact;
-    bool UpToTarget =
-        Callee == Intrinsic::fmuladd ||
-        (is_contained({Intrinsic::minnum, Intrinsic::maxnum}, Callee) &&
-         (any_of(In, isNaN) || all_of(In, isFloatZero)));
-    if (flagsOf(I) & LooseFlags)
-      return fromOpen();
-    return isNaN(Exact) || UpToTarget ? Open : Exact;
-  }
-
-  Instruction &I;
-  ArrayRef<Lanes> Operands;
-  Random *Draw;
-  const DataLayout &Layout;
-  llvm::Type *Element;
-  unsigned Count;
-  Constant *Poison, *Open;
-  Intrinsic::ID Callee = Intrinsic::not_intrinsic;
-  /// Declares the scalar form of an intrinsic.
-  std::optional<Module> Scratch;
-};
+  return NaNs;
+}
 
 } // namespace
 
-Outcome byLanguageReference(Instruction &I, ArrayRef<Lanes> Operands,
-                            Random *Draw) {
-  if (I.getType()->isVoidTy() || Operands.empty())
-    return {Outcome::Unknown, {}};
-  return OneInstruction(I, Operands, Draw).run();
+Reference::Reference(Instruction &I)
+    : I(I), Element(I.getType()->getScalarType()),
+      Poison(PoisonValue::get(Element)), AnyValue(UndefValue::get(Element)) {
+  if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    Callee = Call->getIntrinsicID();
+}
+
+LaneOutcome Reference::lane(unsigned Position, LaneReader Read) {
+  if (I.isIntDivRem()) {
+    Constant *A = Read(0, Position), *B = Read(1, Position);
+    bool Signed =
+        is_contained({Instruction::SDiv, Instruction::SRem}, I.getOpcode());
+    if (!isDefined(B) || B->isNullValue() ||
+        (Signed && B->isAllOnesValue() &&
+         (!isDefined(A) || A->isMinSignedValue())))
+      return {Ending::Traps, {}};
+  }
+  ValueSet Choices = choices(Position, Read);
+  return {Choices.empty() || !Choices[0] ? Ending::Unknown : Ending::Returns,
+          std::move(Choices), isa<FreezeInst>(I)};
+}
+
+unsigned Reference::length(unsigned Operand) const {
+  return laneCount(I.getOperand(Operand)->getType());
+}
+
+/// Empty, or null, if it is not known what I does.
+ValueSet Reference::choices(unsigned Position, LaneReader Read) {
+  switch (I.getOpcode()) {
+  case Instruction::ShuffleVector: {
+    int Entry = cast<ShuffleVectorInst>(I).getMaskValue(Position);
+    return {Entry < 0 ? Poison : Read(Entry / length(0), Entry % length(0))};
+  }
+  case Instruction::InsertElement:
+  case Instruction::ExtractElement: {
+    Constant *Index = Read(I.getNumOperands() - 1, 0);
+    if (!isDefined(Index) || laneBits(Index).uge(length(0)))
+      return {Poison};
+    uint64_t At = laneBits(Index).getZExtValue();
+    if (isa<ExtractElementInst>(I))
+      return {Read(0, At)};
+    return {At == Position ? Read(1, 0) : Read(0, Position)};
+  }
+  case Instruction::Freeze:
+    return {isPoison(Read(0, Position)) ? AnyValue : Read(0, Position)};
+  case Instruction::BitCast:
+    return {bitcast(Position, Read)};
+  case Instruction::Select:
+    return select(Position, Read);
+  default:
+    break;
+  }
+  if (Callee == Intrinsic::vector_reverse)
+    return {Read(0, length(0) - 1 - Position)};
+  if (Callee &&
+      Intrinsic::getBaseName(Callee).starts_with("llvm.vector.reduce."))
+    return {reduction(Read)};
+  if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst>(I) &&
+      !isTriviallyVectorizable(Callee))
+    return {};
+  Lanes Operands;
+  for (unsigned Operand : seq(I.getNumOperands() - isa<CallInst>(I)))
+    Operands.push_back(Read(Operand, Position % length(Operand)));
+  return lanewise(Operands);
+}
+
+Constant *Reference::bitcast(unsigned Position, LaneReader Read) const {
+  llvm::Type *From = I.getOperand(0)->getType()->getScalarType();
+  if (From == Element)
+    return Read(0, Position);
+  unsigned Width = laneWidth(Element), FromWidth = laneWidth(From);
+  bool LittleEndian = I.getDataLayout().isLittleEndian(), Defined = true;
+  APInt Bits(Width, 0);
+  // Parts of this size never straddle two lanes.
+  unsigned Part = std::gcd(Width, FromWidth);
+  auto Significance = [&](unsigned Offset, unsigned Size) {
+    return LittleEndian ? Offset : Size - Part - Offset;
+  };
+  for (unsigned Offset = 0; Offset < Width; Offset += Part) {
+    unsigned At = Position * Width + Offset;
+    Constant *Source = Read(0, At / FromWidth);
+    if (isPoison(Source))
+      return Poison;
+    Defined &= isDefined(Source);
+    Bits.insertBits(laneBits(Source).extractBits(
+                        Part, Significance(At % FromWidth, FromWidth)),
+                    Significance(Offset, Width));
+  }
+  return Defined ? constantFromBits(Element, Bits) : AnyValue;
+}
+
+Constant *Reference::reduction(LaneReader Read) const {
+  if (!Element->isIntegerTy())
+    return nullptr;
+  Lanes Operand;
+  for (unsigned Lane : seq(length(0)))
+    Operand.push_back(Read(0, Lane));
+  if (any_of(Operand, isPoison))
+    return Poison;
+  if (!all_of(Operand, isDefined))
+    return AnyValue;
+  auto &Call = cast<CallInst>(I);
+  return ConstantFoldCall(&Call, Call.getCalledFunction(),
+                          ConstantVector::get(Operand));
+}
+
+ValueSet Reference::select(unsigned Position, LaneReader Read) const {
+  Constant *Test = Read(0, Position % length(0));
+  if (isPoison(Test))
+    return {Poison};
+  Constant *Chosen = Read(Test->isNullValue() ? 2 : 1, Position);
+  if (!isDefined(Test) && !isPoison(Chosen))
+    Chosen = isPoison(Read(2, Position)) ? Poison : AnyValue;
+  if (!isa<FPMathOperator>(I) || isPoison(Chosen))
+    return {Chosen};
+  return isDefined(Chosen) ? withFloatFlags(Chosen, {}) : ValueSet{anyResult()};
+}
+
+/// A bound on the lane, whatever values its operands have.
+Constant *Reference::anyResult() const {
+  bool MayBePoison = isa<SelectInst>(I) ? I.hasPoisonGeneratingFlags()
+                                        : canCreatePoison(cast<Operator>(&I));
+  return MayBePoison ? Poison : AnyValue;
+}
+
+ValueSet Reference::lanewise(Lanes Operands) {
+  if (any_of(Operands, isPoison))
+    return {Poison};
+  if (!all_of(Operands, isDefined))
+    return {anyResult()};
+  bool OnlySign = isa<UnaryOperator>(I) || Callee == Intrinsic::fabs ||
+                  Callee == Intrinsic::copysign;
+  for (Constant *&Operand : Operands)
+    if (!OnlySign)
+      Operand = flushed(Operand, *I.getFunction());
+  Constant *Exact = fold(Operands);
+  if (!Exact || !isDefined(Exact))
+    return {Exact};
+  if (!isa<FPMathOperator>(I))
+    return {
+        breaksIntegerFlag(I, laneBits(Operands[0]), laneBits(Operands.back()))
+            ? Poison
+            : Exact};
+  ValueSet Choices = withFloatFlags(Exact, Operands);
+  if (OnlySign || isa<CmpInst>(I) || isPoison(Choices[0]))
+    return Choices;
+  if (isNaN(Exact))
+    Choices = possibleNaNs(Element, Operands);
+  if (Constant *Zero = flushed(Exact, *I.getFunction()); Zero != Exact)
+    Choices.push_back(Zero);
+  bool UpToTarget =
+      Callee == Intrinsic::fmuladd ||
+      (is_contained({Intrinsic::minnum, Intrinsic::maxnum}, Callee) &&
+       (any_of(Operands, isNaN) || all_of(Operands, isFloatZero)));
+  if (flagsOf(I) & LooseFlags)
+    Choices.push_back(anyResult());
+  else if (UpToTarget)
+    Choices.push_back(AnyValue);
+  return Choices;
+}
+
+Constant *Reference::fold(const Lanes &Operands) {
+  const DataLayout &Layout = I.getDataLayout();
+  Constant *A = Operands[0], *B = Operands.back();
+  if (auto *Compare = dyn_cast<CmpInst>(&I))
+    return ConstantFoldCompareInstOperands(Compare->getPredicate(), A, B,
+                                           Layout);
+  if (I.isCast())
+    return ConstantFoldCastOperand(I.getOpcode(), A, Element, Layout);
+  if (I.isUnaryOp())
+    return ConstantFoldUnaryOpOperand(I.getOpcode(), A, Layout);
+  if (I.isBinaryOp())
+    return ConstantFoldBinaryOpOperands(I.getOpcode(), A, B, Layout);
+  auto &Call = cast<CallInst>(I);
+  if (!Scratch) {
+    SmallVector<llvm::Type *> Overloads;
+    if (!Intrinsic::getIntrinsicSignature(Call.getCalledFunction(), Overloads))
+      return nullptr;
+    for (llvm::Type *&Overload : Overloads)
+      Overload = Overload->getScalarType();
+    Intrinsic::getOrInsertDeclaration(&Scratch.emplace("", I.getContext()),
+                                      Callee, Overloads);
+  }
+  return ConstantFoldCall(&Call, &*Scratch->begin(), Operands);
+}
+
+ValueSet Reference::withFloatFlags(Constant *Exact, Lanes Seen) const {
+  Seen.push_back(Exact);
+  if (any_of(Seen, [&](const Constant *Lane) {
+        const auto *Float = dyn_cast<ConstantFP>(Lane);
+        return Float && ((I.hasNoNaNs() && Float->isNaN()) ||
+                         (I.hasNoInfs() && Float->isInfinity()));
+      }))
+    return {Poison};
+  if (!I.hasNoSignedZeros() || isa<CmpInst>(I) || none_of(Seen, isFloatZero))
+    return {Exact};
+  return {Exact, isFloatZero(Exact)
+                     ? ConstantFP::getZero(
+                           Element, !cast<ConstantFP>(Exact)->isNegative())
+                     : AnyValue};
 }
 
 } // namespace lanefold

@@ -6,25 +6,35 @@
 
 #include "verify/exec/Lanes.h"
 
-namespace llvm {
-class Instruction;
-} // namespace llvm
+#include "llvm/IR/Module.h"
 
 namespace lanefold {
 
-struct Outcome {
-  enum Kind : uint8_t { Returns, Traps, Unknown };
+class Reference {
+public:
+  /// I gives a scalar or a vector.
+  explicit Reference(llvm::Instruction &I);
 
-  Kind Is;
-  Lanes Value;
-  /// Whether a lane is given as poison only because it might be.
-  bool Cautious = false;
+  LaneOutcome lane(unsigned Position, LaneReader Read);
+
+private:
+  unsigned length(unsigned Operand) const;
+  ValueSet choices(unsigned Position, LaneReader Read);
+  llvm::Constant *bitcast(unsigned Position, LaneReader Read) const;
+  llvm::Constant *reduction(LaneReader Read) const;
+  ValueSet select(unsigned Position, LaneReader Read) const;
+  llvm::Constant *anyResult() const;
+  ValueSet lanewise(Lanes Operands);
+  llvm::Constant *fold(const Lanes &Operands);
+  ValueSet withFloatFlags(llvm::Constant *Exact, Lanes Seen) const;
+
+  llvm::Instruction &I;
+  llvm::Type *Element;
+  llvm::Constant *Poison, *AnyValue;
+  llvm::Intrinsic::ID Callee = llvm::Intrinsic::not_intrinsic;
+  /// Declares the scalar form of an intrinsic.
+  std::optional<llvm::Module> Scratch;
 };
-
-/// The operands of a call are its arguments. Draw picks one of the results that
-/// floating point allows; without it such a lane is undef.
-Outcome byLanguageReference(llvm::Instruction &I,
-                            llvm::ArrayRef<Lanes> Operands, Random *Draw);
 
 } // namespace lanefold
 

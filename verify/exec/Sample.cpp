@@ -1,6 +1,8 @@
 #include "verify/exec/Sample.h"
 
 #include "grammar/lower/Bindings.h"
+#include "grammar/syntax/Limits.h"
+#include "verify/exec/Lanes.h"
 #include "verify/pair/Instance.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -15,9 +17,10 @@ namespace {
 
 class TypeDraw {
 public:
-  TypeDraw(const Rule &General, LLVMContext &Context, Random &Draw)
+  TypeDraw(const Rule &General, LLVMContext &Context, Random &Draw,
+           unsigned UnusualChance)
       : General(General), Context(Context), Draw(Draw),
-        Types(Typing::of(General)) {}
+        UnusualChance(UnusualChance), Types(Typing::of(General)) {}
 
   bool spellOperations(function_ref<bool(const Binding &)> Usable) {
     return all_of(General.Terms, [&](const std::unique_ptr<Term> &Part) {
@@ -50,11 +53,15 @@ public:
       if (Drawn)
         continue;
       if (Variable.Kinds & IntegerKind)
-        Drawn = withWidthOf(
-            Scalar::integer(Draw.among({1, 5, 8, 8, 16, 32, 32, 64})),
-            Variable.Kinds);
+        Drawn =
+            withWidthOf(Scalar::integer(Draw.percent(UnusualChance)
+                                            ? unusualSize(limits::ElementBits)
+                                            : Draw.among({1, 2, 3, 4, 8, 8, 16,
+                                                          32, 32, 64})),
+                        Variable.Kinds);
       else if (Variable.Kinds & FloatKind)
-        Drawn = Scalar::named(Draw.among({"half", "float", "float", "double"}));
+        Drawn = Scalar::named(
+            Draw.among({"half", "bfloat", "float", "float", "double"}));
       else
         Drawn = Scalar{Scalar::Pointer, 64};
     }
@@ -62,7 +69,9 @@ public:
 
   /// Guards often tie one length to another, so lengths come in small ratios.
   void drawLengths() {
-    unsigned Base = Draw.among({1, 2, 2, 3, 4, 4, 4, 8});
+    unsigned Base = Draw.percent(UnusualChance)
+                        ? unusualSize(limits::PairLanes)
+                        : Draw.among({1, 2, 2, 3, 4, 4, 4, 8});
     forEachTerm(*General.Pattern, [&](const Term &Part) {
       unsigned &Length = Types.Lengths[Part.Ty.Shape];
       if (!Length)
@@ -74,6 +83,25 @@ public:
   const Typing &types() const { return Types; }
 
 private:
+  /// A guard may ask for any length or width, and then names one near it.
+  unsigned unusualSize(unsigned Most) {
+    SmallVector<unsigned> Sizes{1 + Draw.below(limits::ElementBits)};
+    auto AddLiterals = [&](const Body &Named) {
+      for (const std::unique_ptr<Expr> &Part : Named.Exprs)
+        if (Part->Is == Expr::Literal && Part->Number > 1 &&
+            Part->Number < Most)
+          append_values(Sizes, Part->Number, Part->Number + 1);
+    };
+    AddLiterals(General);
+    for (const std::unique_ptr<Term> &Part : General.Terms)
+      if (Part->Op && !Part->Op->Requirements.empty())
+        AddLiterals(*Part->Op);
+    for (std::optional<Scalar> Drawn : Types.Elements)
+      if (Drawn)
+        append_values(Sizes, Drawn->Bits * (2 + Draw.below(3)));
+    return std::min(Draw.among(Sizes), Most);
+  }
+
   /// Starts at a random option, and keeps the types from the first that fits.
   template <typename Option, typename Test>
   bool tryEach(ArrayRef<Option> Options, Test Fits) {
@@ -107,8 +135,7 @@ private:
   }
 
   bool fix(Type Ty, const llvm::Type &Given) {
-    const auto *Vector = dyn_cast<FixedVectorType>(&Given);
-    return fix(Ty, scalarOf(Given), Vector ? Vector->getNumElements() : 1);
+    return fix(Ty, scalarOf(Given), laneCount(&Given));
   }
 
   bool spell(const Term &Applied, const Binding &Spelling) {
@@ -131,6 +158,7 @@ private:
   const Rule &General;
   LLVMContext &Context;
   Random &Draw;
+  unsigned UnusualChance;
   Typing Types;
 };
 
@@ -272,12 +300,13 @@ std::unique_ptr<Rule> sample(const Rule &General, ArrayRef<Typing> Cases,
                              function_ref<bool(const Binding &)> Usable) try {
   // Most unfit types are refused without a query. For the last queries the
   // solver picks the lengths.
-  constexpr unsigned Draws = 200, Queries = 24, OpenQueries = 14, Longest = 64;
+  constexpr unsigned Draws = 200, UsualDraws = 8, Queries = 24,
+                     OpenQueries = 14, Longest = 64;
   Solver Z(std::chrono::minutes(1), nullptr);
   LLVMContext Context;
   for (unsigned Count = 0, Asked = 0; Count < Draws && Asked < Queries;
        ++Count) {
-    TypeDraw Drawn(General, Context, Draw);
+    TypeDraw Drawn(General, Context, Draw, Count < UsualDraws ? 0 : 30);
     if (!Drawn.spellOperations(Usable) || !Drawn.stayWithin(Cases))
       continue;
     Drawn.drawElements();

@@ -3,7 +3,8 @@
 #ifndef LANEFOLD_VERIFY_EXEC_TARGETS_H
 #define LANEFOLD_VERIFY_EXEC_TARGETS_H
 
-#include "grammar/ir/IR.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace llvm {
 class Module;
@@ -16,7 +17,13 @@ namespace lanefold {
 void initializeTargets();
 
 /// "x86" for `llvm.x86.*`; empty for what every target has.
-llvm::StringRef targetOf(const Binding &Spelling);
+llvm::StringRef intrinsicPrefix(llvm::StringRef Callee);
+
+/// This machine's architecture if it will do, and else the first that has
+/// intrinsics with this Prefix, this byte order and all of Features. Empty if
+/// there is none.
+llvm::StringRef findArchitecture(llvm::StringRef Prefix, bool LittleEndian,
+                                 llvm::ArrayRef<llvm::StringRef> Features);
 
 /// Null if LLVM has no such target.
 const llvm::TargetMachine *machineFor(const llvm::Triple &Target);

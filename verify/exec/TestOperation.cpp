@@ -1,6 +1,7 @@
 #include "verify/exec/TestOperation.h"
 
 #include "verify/exec/Example.h"
+#include "verify/exec/Reference.h"
 #include "verify/exec/Sample.h"
 
 #include "llvm/IR/Instructions.h"
@@ -11,20 +12,37 @@ namespace lanefold {
 namespace {
 
 /// Both are bounds, so either may leave a lane open.
-bool agree(const Outcome &Defined, const Outcome &Reference) {
-  return Defined.Is == Reference.Is &&
-         equal(Defined.Value, Reference.Value,
+bool agree(const InstructionBound &Defined, const InstructionBound &Other) {
+  return Defined.End == Other.End &&
+         equal(Defined.Value, Other.Value,
                [&](const Constant *A, const Constant *B) {
                  if ((Defined.Cautious && isPoison(A)) ||
-                     (Reference.Cautious && isPoison(B)))
+                     (Other.Cautious && isPoison(B)))
                    return true;
                  return isPoison(A) == isPoison(B) &&
                         (A == B || !isDefined(A) || !isDefined(B));
                });
 }
 
-std::string textOf(const Outcome &Got) {
-  return Got.Is == Outcome::Traps ? "traps" : lanesText(Got.Value);
+InstructionBound byReference(Instruction &I, ArrayRef<Lanes> Operands) {
+  InstructionBound Bound{Ending::Returns, {}, (flagsOf(I) & LooseFlags) != 0};
+  Reference Meaning(I);
+  for (unsigned Position = 0; Position < laneCount(I.getType()); ++Position) {
+    auto [End, Choices, Freezes] =
+        Meaning.lane(Position, [&](unsigned Operand, unsigned At) {
+          return Operands[Operand][At];
+        });
+    if (End != Ending::Returns)
+      return {End, {}};
+    Bound.Value.push_back(Choices.size() == 1 || isPoison(Choices.back())
+                              ? Choices.back()
+                              : UndefValue::get(Choices[0]->getType()));
+  }
+  return Bound;
+}
+
+std::string textOf(const InstructionBound &Bound) {
+  return Bound.End == Ending::Traps ? "traps" : lanesText(asSets(Bound.Value));
 }
 
 class InstanceTest {
@@ -34,34 +52,33 @@ public:
   /// Indented lines that show a disagreement, if there is one.
   std::string run(Random &Draw) {
     Instruction &I = Alone.getEntryBlock().front();
-    std::vector<std::vector<Lanes>> ArgumentSets;
-    std::vector<Outcome> Bounds;
+    std::vector<FunctionInput> Inputs;
+    std::vector<InstructionBound> Bounds;
     constexpr unsigned Rounds = 12;
     for (unsigned Round = 0; Round < Rounds; ++Round) {
-      std::vector<Lanes> Arguments = randomArguments(Alone, Draw, false);
-      SmallVector<Lanes> Operands = operandsOf(I, Arguments);
-      Outcome Defined = Run.Model.byDefinition(I, Operands),
-              Reference = byLanguageReference(I, Operands, nullptr);
-      if (Defined.Is != Outcome::Unknown && Reference.Is != Outcome::Unknown) {
+      FunctionInput Input{randomArguments(Alone, Draw, false)};
+      SmallVector<Lanes> Operands = operandsOf(I, Input);
+      InstructionBound Defined = Run.Prover.evaluate(I, Operands),
+                       Expected = byReference(I, Operands);
+      if (Defined.End != Ending::Unknown && Expected.End != Ending::Unknown) {
         Checked = true;
-        if (!agree(Defined, Reference))
-          return show(Arguments, Defined, "LLVM       " + textOf(Reference));
+        if (!agree(Defined, Expected))
+          return show(Input, Defined, "LLVM       " + textOf(Expected));
       }
-      if (Defined.Is == Outcome::Returns) {
-        ArgumentSets.push_back(std::move(Arguments));
+      if (Defined.End == Ending::Returns) {
+        Inputs.push_back(std::move(Input));
         Bounds.push_back(std::move(Defined));
       }
     }
     if (Bounds.empty() || !Run.Cpu.canRun(Alone))
       return "";
-    auto Ran = expectedToOptional(Run.Cpu.run(&Alone, ArgumentSets));
+    auto Ran = expectedToOptional(Run.Cpu.run(&Alone, Inputs));
     if (!Ran)
       return "";
     Checked = true;
-    for (auto [Arguments, Defined, Got] :
-         zip(ArgumentSets, Bounds, Ran->front()))
-      if (!allows(Defined.Value, Got))
-        return show(Arguments, Defined, "this CPU   " + lanesText(Got));
+    for (auto [Input, Defined, Got] : zip(Inputs, Bounds, Ran->front()))
+      if (!allows(asSets(Defined.Value), asSets(Got)))
+        return show(Input, Defined, "this CPU   " + lanesText(asSets(Got)));
     return "";
   }
 
@@ -69,20 +86,21 @@ public:
 
 private:
   static SmallVector<Lanes> operandsOf(Instruction &I,
-                                       ArrayRef<Lanes> Arguments) {
+                                       const FunctionInput &Input) {
     SmallVector<Lanes> Operands;
     auto *Call = dyn_cast<CallInst>(&I);
     for (Value *Each : Call ? Call->args() : I.operands())
-      Operands.push_back(isa<Argument>(Each)
-                             ? Arguments[cast<Argument>(Each)->getArgNo()]
-                             : lanesOf(*cast<Constant>(Each)));
+      Operands.push_back(
+          isa<Argument>(Each)
+              ? asLanes(Input.Arguments[cast<Argument>(Each)->getArgNo()])
+              : lanesOf(*cast<Constant>(Each)));
     return Operands;
   }
 
-  std::string show(ArrayRef<Lanes> Arguments, const Outcome &Defined,
+  std::string show(const FunctionInput &Input, const InstructionBound &Defined,
                    const std::string &Other) const {
-    return argumentsText(Alone, Arguments) + "  definition " + textOf(Defined) +
-           "\n  " + Other + "\n" + moduleText(*Alone.getParent());
+    return argumentsText(Alone, Input.Arguments) + "  definition " +
+           textOf(Defined) + "\n  " + Other + "\n" + moduleText({&Alone});
   }
 
   Function &Alone;

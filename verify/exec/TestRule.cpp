@@ -3,6 +3,10 @@
 #include "verify/exec/Example.h"
 #include "verify/exec/LoadedPass.h"
 #include "verify/exec/Sample.h"
+#include "verify/exec/Vary.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 
@@ -29,15 +33,22 @@ public:
 
     constexpr unsigned MostWithoutFiring = 300, TriesForEach = 4;
     unsigned First = Draw.below(Tested.Instances.size());
-    for (unsigned Try = 0; !Result.Failure && Result.Fired < Plan.Instances &&
-                           Try < (Result.Fired ? TriesForEach * Plan.Instances
-                                               : MostWithoutFiring);
+    auto MostTries = [&] {
+      return !Plan.Useful   ? Plan.Instances
+             : Result.Fired ? TriesForEach * Plan.Instances
+                            : MostWithoutFiring;
+    };
+    for (unsigned Try = 0; !Result.Failure && Try < MostTries() &&
+                           Result.Interpreted < Plan.Instances;
          ++Try) {
       const auto &[General, Covers] =
           Tested.Instances[(First + Try) % Tested.Instances.size()];
-      tryInstance(*General, Covers, Try);
+      if (auto Pair = drawInstance(*General, Covers.Cases, Try))
+        if (Error Failed =
+                tryInstance(*General, Example(*General, *Pair, Context, Draw)))
+          return Failed;
     }
-    if (!Result.Fired && !Result.Failure)
+    if (Plan.Useful && !Result.Fired && !Result.Failure)
       fail("rule '" + Name + "' never fires" +
                (Unmatched.empty() ? ": no LLVM IR was found that it applies to"
                                   : ", not even on this"),
@@ -50,47 +61,82 @@ private:
     Result.Failure = {Diagnostic::Error, Name, Message.str(), Details.str()};
   }
 
-  void tryInstance(const Rule &General, const Coverage &Covers, unsigned Try) {
-    std::unique_ptr<Rule> Pair;
-    if (Try % 4 != 3)
-      Pair = sample(General, Covers.Cases, Draw,
-                    [&](const Binding &Each) { return Run.Cpu.has(Each); });
-    if (!Pair)
-      Pair = sample(General, Covers.Cases, Draw);
-    if (!Pair)
-      return;
-    Example Made(General, *Pair, Context, Draw);
-    Function *Before = Made.pattern();
-    if (!Before)
-      return;
-    if (Unmatched.empty())
-      Unmatched = moduleText(Made.Unit);
-    if (Comparison Found = check(Alone, *Before, "rule " + General.title());
-        Found.Interpreted) {
-      ++Result.Fired;
-      Result.Executed += Found.Executed;
-    }
-    if (!Result.Failure)
-      check(Together, *Before,
-            "the pass, on an instance of rule " + General.title() + ",");
+  /// Most are for this CPU. Some have types that the proof may not cover.
+  std::unique_ptr<Rule> drawInstance(const Rule &General,
+                                     ArrayRef<Typing> Proved, unsigned Try) {
+    constexpr unsigned Cycle = 4;
+    if (Try % Cycle == Cycle - 1)
+      return sample(General, Typing::of(General), Draw);
+    auto Pair = sample(General, Proved, Draw, [&](const Binding &Spelling) {
+      return Run.Cpu.has(Spelling);
+    });
+    return Pair ? std::move(Pair) : sample(General, Proved, Draw);
   }
 
-  Comparison check(LoadedPass &Pass, Function &Before, const Twine &Who) {
-    constexpr unsigned Rounds = 12;
-    Function &After = copyOf(Before, "tgt");
-    PassRun Did = Pass.run(After);
-    Comparison Found;
-    if (!Did.OutOfFuel.empty()) {
-      After.eraseFromParent();
-      fail(Did.OutOfFuel, moduleText(*Before.getParent()));
-      return Found;
+  Error tryInstance(const Rule &General, Example &&Made) {
+    Function *Before = Made.pattern();
+    if (!Before)
+      return Error::success();
+    if (Unmatched.empty() && Plan.Useful)
+      Unmatched = moduleText({Before});
+    std::string Title = "rule " + General.title(), Pair;
+    if (std::optional<Comparison> Found =
+            check(Alone, *Before, Title, Plan.Useful, &Pair)) {
+      ++Result.Fired;
+      Result.Interpreted += Found->Interpreted;
+      Result.Executed += Found->Executed;
     }
-    if (!Did.Fired.empty())
-      Found = Run.compare(Before, After, Draw, Rounds);
+    std::string AllRules = "the pass, on an instance of " + Title + ",";
+    check(Together, *Before, AllRules, Plan.Useful);
+
+    Before->setName("plain");
+    for (unsigned Count = 0; Count < Plan.VariantsOfEach; ++Count) {
+      Function &Variant = copyOf(*Before, "src");
+      vary(Variant, Draw);
+      constexpr unsigned TogetherEvery = 4;
+      bool IsAlone = (Count + 1) % TogetherEvery;
+      if (!verifyFunction(Variant))
+        check(IsAlone ? Alone : Together, Variant, IsAlone ? Title : AllRules,
+              false);
+      Variant.eraseFromParent();
+    }
+    if (Pair.empty())
+      return Error::success();
+    return writeToOutput(
+        (Plan.PairFolder + "/" + Name + "-" + Twine(Result.Fired) + ".ll")
+            .str(),
+        [&](raw_ostream &Out) {
+          Out << Pair;
+          return Error::success();
+        });
+  }
+
+  /// Nothing if no rule fires.
+  std::optional<Comparison> check(LoadedPass &Pass, Function &Before,
+                                  const Twine &Who, bool OnCpu,
+                                  std::string *Pair = nullptr) {
+    constexpr unsigned Rounds = 12;
+    if (Result.Failure)
+      return std::nullopt;
+    ++Result.Functions;
+    Function &After = copyOf(Before, "tgt");
+    scope_exit Erase([&] { After.eraseFromParent(); });
+    PassRun Did = Pass.run(After);
+    if (!Did.Crash.empty())
+      fail(Who + " crashes: " + Did.Crash, moduleText({&Before}));
+    if (!Did.OutOfFuel.empty() && Plan.Useful)
+      fail(Did.OutOfFuel, moduleText({&Before}));
+    if (Did.Fired.empty() || !Did.OutOfFuel.empty() || Result.Failure)
+      return std::nullopt;
+    Comparison Found = Run.compare(Before, After, Draw, Rounds, OnCpu);
+    Result.FunctionsCompared += Found.Interpreted;
+    if (&Pass == &Together)
+      Found.Details += "  rules: " + Did.firedNames() + "\n";
     if (Found.Is != Comparison::Agrees)
       fail(Who + " fails its test: " + Found.Problem,
-           Found.Details + moduleText(*Before.getParent()));
-    After.eraseFromParent();
+           Found.Details + moduleText({&Before, &After}));
+    if (Pair && !Plan.PairFolder.empty())
+      *Pair = moduleText({&Before, &After});
     return Found;
   }
 

@@ -1,4 +1,4 @@
-// Runs the generated matcher on instances of one rule.
+// Runs the generated matcher on instances of one rule, and on variants of them.
 
 #ifndef LANEFOLD_VERIFY_EXEC_TESTRULE_H
 #define LANEFOLD_VERIFY_EXEC_TESTRULE_H
@@ -13,10 +13,19 @@ struct TestPlan {
   /// For each rule, and for each spelling of an operation.
   unsigned Instances;
   std::string Plugin, PassName;
+  /// If not empty, where to write each instance and what the rule made of it.
+  std::string PairFolder;
+  unsigned VariantsOfEach = 6;
+  /// The rules were made to be of use. So each must fire, together they must
+  /// reach a fixed point, and the CPU should run them.
+  bool Useful = true;
 };
 
 struct RuleResult {
-  unsigned Fired = 0, Executed = 0;
+  /// The instances on which it fired, and of those the ones that were compared.
+  unsigned Fired = 0, Interpreted = 0, Executed = 0;
+  /// Of instances and variants together.
+  unsigned Functions = 0, FunctionsCompared = 0;
   /// The message, and the IR that shows it.
   std::optional<Diagnostic> Failure;
 };

@@ -1,0 +1,333 @@
+#include "verify/exec/Definition.h"
+
+#include "grammar/lower/Bindings.h"
+#include "runtime/ir/Instructions.h"
+#include "verify/exec/Primitives.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DataLayout.h"
+
+using namespace llvm;
+
+namespace lanefold {
+namespace {
+
+/// Holds any lane as a number, and the product of two.
+constexpr unsigned NumberBits = 320;
+
+/// A lane, a number or a condition.
+struct Datum {
+  /// From the most to the least that is known. Of two states, the later holds
+  /// for what is computed from both.
+  enum Knowledge : uint8_t { Known, AnyValue, Poison };
+
+  Knowledge State;
+  APInt Bits = APInt();
+
+  static Datum truth(bool Condition) { return {Known, APInt(1, Condition)}; }
+  static Datum number(int64_t Number) {
+    return {Known, APInt(NumberBits, Number, true)};
+  }
+  bool isFalse() const { return State == Known && Bits.isZero(); }
+};
+
+Datum either(const Datum &A, const Datum &B) {
+  if (A.State == Datum::Known && B.State == Datum::Known && A.Bits == B.Bits)
+    return A;
+  return {std::max({A.State, B.State, Datum::AnyValue})};
+}
+
+/// One lane of one call. Without a Choice it gives a bound on all that the lane
+/// may be.
+class LaneEvaluator {
+public:
+  LaneEvaluator(const DefinedCall &Defined, unsigned Position, LaneReader Read,
+                std::optional<APInt> Choice)
+      : Defined(Defined), Read(Read), Choice(std::move(Choice)),
+        Variables(Defined.Op->LoopVariables, Position) {}
+
+  Datum evaluate(const Expr &E) {
+    switch (E.Is) {
+    case Expr::Literal:
+      return E.Yields == Sort::Boolean ? Datum::truth(E.Number)
+                                       : Datum::number(E.Number);
+    case Expr::Variable:
+      return Datum::number(Variables[E.Number]);
+    case Expr::Length:
+      return Datum::number(Defined.Lengths[E.Shape]);
+    case Expr::Width:
+      return Datum::number(type(E).Bits);
+    case Expr::Index: {
+      Datum Index = read(*E.Of, 0);
+      return {Index.State, Index.Bits.zextOrTrunc(NumberBits)};
+    }
+    case Expr::Not: {
+      Datum Test = evaluate(E[0]);
+      return {Test.State, ~Test.Bits};
+    }
+    case Expr::And:
+    case Expr::Or:
+    case Expr::If:
+      return conditional(E);
+    case Expr::Named:
+      return evaluate(E[0]);
+    case Expr::Fold:
+      return fold(E);
+    case Expr::At:
+      return subscript(E[1], E[0].Operands.size(),
+                       [&](unsigned Entry) { return evaluate(E[0][Entry]); });
+    case Expr::LaneOf:
+      return subscript(E[0], Defined.Lengths[E.Of->Ty.Shape],
+                       [&](unsigned Lane) { return read(*E.Of, Lane); });
+    case Expr::ToLane: {
+      Datum Number = evaluate(E[0]);
+      return {Number.State, Number.Bits.sextOrTrunc(type(E).Bits)};
+    }
+    case Expr::BitsLiteral:
+      return {Datum::Known, E.Bits};
+    case Expr::FloatLiteral:
+      return {Datum::Known,
+              APFloat(type(E).semantics(), E.Name).bitcastToAPInt()};
+    case Expr::Poison:
+      return {Datum::Poison};
+    case Expr::Choice:
+      UsedChoice = true;
+      return Choice ? Datum{Datum::Known, *Choice} : Datum{Datum::AnyValue};
+    case Expr::Call:
+      return call(E);
+    case Expr::HasFlag:
+      return Datum::truth(flagsOf(*Defined.Call) & E.Number);
+    case Expr::LittleEndian:
+      return Datum::truth(Defined.Call->getDataLayout().isLittleEndian());
+    default:
+      return arithmetic(E);
+    }
+  }
+
+  bool UsedChoice = false, UsedUnknown = false, Unsupported = false;
+
+private:
+  Scalar type(const Expr &E) const {
+    return Defined.Elements[E.Element].value_or(Scalar{});
+  }
+
+  Datum read(const Term &Operand, unsigned Position) {
+    Constant *Lane = Read(Defined.Arguments[Operand.Id], Position);
+    if (!isDefined(Lane))
+      return {isPoison(Lane) ? Datum::Poison : Datum::AnyValue};
+    if (Lane->getType()->isFloatingPointTy() && doesFloatArithmetic())
+      Lane = flushed(Lane, *Defined.Call->getFunction());
+    return {Datum::Known, laneBits(Lane)};
+  }
+
+  bool doesFloatArithmetic() const {
+    return anyExpr(*Defined.Op->Lane, [](const Expr &Part) {
+      return Part.Is == Expr::Call &&
+             info(Part.Function).has(PrimitiveInfo::Arithmetic);
+    });
+  }
+
+  Datum subscript(const Expr &Position, unsigned Count,
+                  function_ref<Datum(unsigned)> Entry) {
+    Datum At = evaluate(Position);
+    if (At.State == Datum::Poison)
+      return At;
+    if (At.State == Datum::Known)
+      return At.Bits.ult(Count) ? Entry(At.Bits.getZExtValue())
+                                : Datum{Datum::Poison};
+    Datum Any = Entry(0);
+    for (unsigned Next = 1; Next < Count; ++Next)
+      Any = either(Any, Entry(Next));
+    return Any;
+  }
+
+  Datum conditional(const Expr &E) {
+    auto Arm = [&](bool Taken) {
+      if (E.Is == Expr::If)
+        return evaluate(E[Taken ? 1 : 2]);
+      return Taken == (E.Is == Expr::Or) ? Datum::truth(Taken) : evaluate(E[1]);
+    };
+    Datum Test = evaluate(E[0]);
+    if (Test.State == Datum::AnyValue)
+      return either(Arm(true), Arm(false));
+    return Test.State == Datum::Poison ? Test : Arm(!Test.isFalse());
+  }
+
+  Datum fold(const Expr &E) {
+    Datum Whole{Datum::Known};
+    for (unsigned Lane = 0; Lane < Defined.Lengths[E[0].Shape]; ++Lane) {
+      Variables[E.Number] = Lane;
+      Datum Next = evaluate(E[1]);
+      Whole.State = std::max(Whole.State, Next.State);
+      if (Whole.State == Datum::Known)
+        Whole.Bits = Lane
+                         ? computePrimitive(E.Function, {Whole.Bits, Next.Bits},
+                                            type(E), type(E))
+                         : Next.Bits;
+    }
+    return Whole;
+  }
+
+  Datum call(const Expr &E) {
+    SmallVector<APInt, 3> Operands;
+    Datum::Knowledge State = Datum::Known;
+    for (const Expr *Operand : E.Operands) {
+      Datum Next = evaluate(*Operand);
+      State = std::max(State, Next.State);
+      Operands.push_back(Next.Bits);
+    }
+    if (E.Function == Primitive::IsPoison)
+      return Datum::truth(State == Datum::Poison);
+    if (State != Datum::Known)
+      return {State};
+    if (E.Function == Primitive::Opaque || E.Function == Primitive::Tolerated)
+      return unknownFunction(E, Operands);
+    APInt Bits = computePrimitive(E.Function, Operands, type(E[0]), type(E));
+    return {Datum::Known,
+            E.Yields == Sort::Integer ? Bits.zextOrTrunc(NumberBits) : Bits};
+  }
+
+  /// A hash stands in for a function of the user's. It cannot for an intrinsic,
+  /// whose true value the CPU and LLVM's folder know.
+  Datum unknownFunction(const Expr &E, ArrayRef<APInt> Operands) {
+    bool IsTest = E.Function == Primitive::Tolerated;
+    if (IsTest || Defined.Call->getIntrinsicID()) {
+      UsedUnknown = true;
+      if (!Choice || IsTest)
+        return Choice ? Datum::truth(false) : Datum{Datum::AnyValue};
+    }
+    std::string Key = utostr(E.Number);
+    for (std::optional<Scalar> Element : Defined.Elements)
+      Key += Element ? Element->name() : "";
+    for (const APInt &Operand : Operands)
+      Key += "," + toString(Operand, 16, false);
+    return {Datum::Known, Random(Defined.Op->Id, Key).lane(type(E))};
+  }
+
+  Datum arithmetic(const Expr &E) {
+    if (E.Is < Expr::Add || E.Is > Expr::Equal) {
+      Unsupported = true;
+      return {Datum::Poison};
+    }
+    Datum Left = evaluate(E[0]), Right = evaluate(E[1]);
+    // This is how a lanewise operation passes poison on.
+    if (E.Is == Expr::Equal && &E[0] == &E[1] && Left.State != Datum::Poison)
+      return Datum::truth(true);
+    if (Datum::Knowledge State = std::max(Left.State, Right.State))
+      return {State};
+    const APInt &A = Left.Bits, &B = Right.Bits;
+    switch (E.Is) {
+    case Expr::Add:
+      return {Datum::Known, A + B};
+    case Expr::Subtract:
+      return {Datum::Known, A - B};
+    case Expr::Multiply:
+      return {Datum::Known, A * B};
+    case Expr::Divide:
+    case Expr::Modulo: {
+      if (B.isZero())
+        return {Datum::Poison};
+      APInt Quotient = APIntOps::RoundingSDiv(A, B, APInt::Rounding::DOWN);
+      return {Datum::Known, E.Is == Expr::Divide ? Quotient : A - Quotient * B};
+    }
+    case Expr::Less:
+      return Datum::truth(A.slt(B));
+    case Expr::LessEqual:
+      return Datum::truth(A.sle(B));
+    default:
+      return Datum::truth(A == B);
+    }
+  }
+
+  const DefinedCall &Defined;
+  LaneReader Read;
+  std::optional<APInt> Choice;
+  SmallVector<unsigned> Variables;
+};
+
+} // namespace
+
+static bool bindType(DefinedCall &Defined, Type Formal,
+                     const llvm::Type &Actual) {
+  const ShapeVariable &Shape = Defined.Op->Shapes[Formal.Shape];
+  std::optional<Scalar> Element = scalarOf(Actual);
+  unsigned Length = laneCount(&Actual);
+  auto OldElement = std::exchange(Defined.Elements[Formal.Element], Element);
+  unsigned OldLength = std::exchange(Defined.Lengths[Formal.Shape], Length);
+  return Element &&
+         Element->kind() & Defined.Op->Elements[Formal.Element].Kinds &&
+         (!OldElement || OldElement == Element) &&
+         (!OldLength || OldLength == Length) &&
+         Shape.Is != (Actual.isVectorTy() ? ShapeVariable::Single
+                                          : ShapeVariable::Vector);
+}
+
+static std::optional<DefinedCall> matchSpelling(const CallInst &Call,
+                                                const Operation &Op,
+                                                const Binding &Spelling) {
+  if (Spelling.Name != calleeName(Call) ||
+      Spelling.Arguments.size() != Call.arg_size() ||
+      (Spelling.OnlyElement && !hasType(Spelling, *Call.getType())))
+    return std::nullopt;
+  DefinedCall Defined{&Call, &Op, SmallVector<unsigned>(Op.Operands.size())};
+  for (const ShapeVariable &Shape : Op.Shapes)
+    Defined.Lengths.push_back(Shape.Known);
+  for (const ElementVariable &Element : Op.Elements)
+    Defined.Elements.push_back(Element.Known);
+  bool Fits = bindType(Defined, Op.Result, *Call.getType());
+  for (auto [Position, Formal, Actual] :
+       enumerate(Spelling.Arguments, Call.args())) {
+    if (Formal.Operand < 0) {
+      Fits &= isImmediate(*Actual, Formal.ImmediateBits, Formal.Immediate);
+      continue;
+    }
+    Defined.Arguments[Formal.Operand] = Position;
+    Fits &=
+        bindType(Defined, Op.Operands[Formal.Operand]->Ty, *Actual->getType());
+  }
+  if (!Fits || any_of(Op.Requirements, [&](const Expr *Condition) {
+        return LaneEvaluator(Defined, 0, nullptr, {})
+            .evaluate(*Condition)
+            .isFalse();
+      }))
+    return std::nullopt;
+  return Defined;
+}
+
+std::optional<DefinedCall>
+DefinedCall::match(const CallInst &Call,
+                   ArrayRef<const Operation *> Candidates) {
+  for (const Operation *Op : Candidates)
+    for (const Binding &Spelling : Op->Bindings)
+      if (auto Defined = matchSpelling(Call, *Op, Spelling))
+        return Defined;
+  return std::nullopt;
+}
+
+LaneOutcome DefinedCall::lane(unsigned Position, LaneReader Read) const {
+  llvm::Type *Element = Call->getType()->getScalarType();
+  unsigned Width = laneWidth(Element);
+  LaneOutcome Outcome{Ending::Returns, {}, Op->Freezes};
+  auto Evaluate = [&](std::optional<APInt> Choice) {
+    LaneEvaluator Evaluator(*this, Position, Read, std::move(Choice));
+    if (Op->Traps && !Evaluator.evaluate(*Op->Traps).isFalse())
+      Outcome.End = Ending::Traps;
+    Datum Lane = Evaluator.evaluate(*Op->Lane);
+    if (Evaluator.Unsupported)
+      Outcome.End = Ending::Unknown;
+    Outcome.Choices.push_back(
+        Lane.State == Datum::Known    ? constantFromBits(Element, Lane.Bits)
+        : Lane.State == Datum::Poison ? PoisonValue::get(Element)
+                                      : UndefValue::get(Element));
+    return Evaluator;
+  };
+  LaneEvaluator First = Evaluate(APInt::getZero(Width));
+  unsigned Tried = std::min(Width, WidestEnumerated);
+  for (unsigned Bits = 1; First.UsedChoice && Bits < 1U << Tried; ++Bits)
+    Evaluate(APInt(Tried, Bits).sext(Width));
+  if (First.UsedUnknown || (First.UsedChoice && Tried < Width))
+    Evaluate(std::nullopt);
+  return Outcome;
+}
+
+} // namespace lanefold

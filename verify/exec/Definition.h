@@ -1,0 +1,30 @@
+// Runs the `op` definition of a call on constants, without the prover.
+
+#ifndef LANEFOLD_VERIFY_EXEC_DEFINITION_H
+#define LANEFOLD_VERIFY_EXEC_DEFINITION_H
+
+#include "verify/exec/Lanes.h"
+
+namespace lanefold {
+
+/// A call, and the operation that it spells at its types.
+struct DefinedCall {
+  /// The first of Candidates that Call spells.
+  static std::optional<DefinedCall>
+  match(const llvm::CallInst &Call,
+        llvm::ArrayRef<const Operation *> Candidates);
+
+  LaneOutcome lane(unsigned Position, LaneReader Read) const;
+
+  const llvm::CallInst *Call;
+  const Operation *Op;
+  /// For each operand of Op, its position among the arguments.
+  llvm::SmallVector<unsigned> Arguments;
+  /// What the type variables of Op stand for.
+  llvm::SmallVector<unsigned> Lengths;
+  llvm::SmallVector<std::optional<Scalar>> Elements;
+};
+
+} // namespace lanefold
+
+#endif
