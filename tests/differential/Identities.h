@@ -1,0 +1,40 @@
+// What random rules are made of: equations that hold for plain values, or
+// nearly. Whether they hold under undef, poison, NaNs and flags is for the
+// prover to say.
+
+#ifndef LANEFOLD_TESTS_DIFFERENTIAL_IDENTITIES_H
+#define LANEFOLD_TESTS_DIFFERENTIAL_IDENTITIES_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace lanefold {
+
+/// Its texts are rule language with holes. For a result of type $R:
+///
+///   $a $b $d  values of $R         $p $q  of $P: as long, other lanes
+///   $v $w     of $V: any length    $z     of $Z: as many bits
+///   $x $y     one lane of $R       $c $s  conditions, by lane and scalar
+///   $u        one that may be anything    $C     a constant of $R
+///   $k        an index             $j     a constant index
+///   $m        a mask from $V to $R $l     a mask from $V to $V
+///   $N        a small number       $W     the length of $V
+///   $X        the lane type        $F     a new operation's name
+///   $(a|b)    one of these         $1(a|b) the same position at each $1
+struct Identity {
+  /// What $R must be, as letters:
+  ///   i f b 4  lanes that are integers, floats, i1; <4 x float>
+  ///   v s      a vector, a scalar
+  ///   < > I F  $P has narrower, wider or any integers, or floats
+  ///   L        $V may be long
+  ///   r        at the root
+  ///   -        from left to right only
+  llvm::StringRef Conditions;
+  llvm::StringRef Left, Right, Guard = {}, Declaration = {};
+};
+
+llvm::ArrayRef<Identity> identities();
+
+} // namespace lanefold
+
+#endif
