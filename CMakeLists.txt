@@ -33,13 +33,13 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rules ${PROJECT_BINARY_DIR}/share/lanefol
 include(cmake/Dependencies.cmake)
 include(cmake/AddCombiner.cmake)
 
-# What every target of our own is compiled with.
+# What every target of our own is compiled with. Most builds of LLVM have no RTTI.
 add_library(LanefoldOptions INTERFACE)
 target_include_directories(LanefoldOptions INTERFACE
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
 target_include_directories(LanefoldOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(LanefoldOptions INTERFACE
-  -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LANEFOLD_WERROR}>:-Werror>)
+  -fno-rtti -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LANEFOLD_WERROR}>:-Werror>)
 
 add_subdirectory(runtime)
 add_subdirectory(grammar)

@@ -16,6 +16,9 @@ add_library(LanefoldSyntax STATIC
   syntax/Diagnostics.cpp syntax/Parse.cpp syntax/TreeBuilder.cpp
   ${parser}/RulesLexer.cpp ${parser}/RulesParser.cpp)
 target_include_directories(LanefoldSyntax SYSTEM PRIVATE ${parser} ${LANEFOLD_ANTLR_HEADERS})
+# ANTLR needs RTTI, for its own classes only.
+set_property(SOURCE syntax/Parse.cpp syntax/TreeBuilder.cpp ${parser}/RulesLexer.cpp
+  ${parser}/RulesParser.cpp APPEND PROPERTY COMPILE_OPTIONS -frtti)
 # ANTLR before 4.10 writes u8 literals that it takes to be char.
 target_compile_options(LanefoldSyntax PRIVATE -fno-char8_t)
 target_link_libraries(LanefoldSyntax PUBLIC LanefoldOptions PRIVATE ${LANEFOLD_ANTLR_LIBRARY})
