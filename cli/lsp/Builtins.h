@@ -39,15 +39,17 @@ constexpr BuiltinHelp BuiltinHelps[] = {
     {"undef", "", "A value that is undef in every lane."},
     {"const", " name", "Matches a constant, which the rule may then read."},
     {"canonical", " rule", "Fires whatever its result costs."},
+    {"preferred", " rule", "Fires also if its result costs the same."},
     {"try", " rule", "Kept only if other rules then make the whole cheaper."},
     {"demanding", " d", "Only the lanes i for which `d[i]` must be kept."},
 };
 
 constexpr llvm::StringRef OtherKeywords[] = {
-    "rule",     "op",          "fn",          "class",     "extend", "import",
-    "let",      "if",          "for",         "in",        "not",    "lane",
-    "value",    "where",       "traps",       "intrinsic", "needs",  "integer",
-    "floating", "instruction", "commutative", "lanewise",  "true",   "false"};
+    "rule",        "op",       "fn",      "class",    "extend",
+    "import",      "let",      "if",      "for",      "in",
+    "not",         "lane",     "value",   "where",    "traps",
+    "intrinsic",   "needs",    "integer", "floating", "instruction",
+    "commutative", "lanewise", "true",    "false",    "without"};
 
 } // namespace lanefold
 

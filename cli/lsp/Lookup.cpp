@@ -8,7 +8,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -163,11 +162,15 @@ std::vector<StringRef> Lookup::definitions() const {
   if (StringRef Bound = binder(); !Bound.empty())
     return {Bound};
   std::vector<StringRef> Names;
-  if (!Around.empty() && Around[0]->Is == Syntax::Import) {
-    StringRef Path = sys::path::filename(Around[0]->Text);
-    for (const SourceFile *File : drop_begin(In.File->Visible))
-      if (sys::path::filename(File->Path) == Path)
-        return {File->Text.take_front(0)};
+  for (auto [Import, File] : In.File->Imports) {
+    if (Around.empty() || Around[0] != Import)
+      continue;
+    if (Around.size() == 1)
+      return {File->Text.take_front(0)};
+    for (const Syntax *Rule : rulesSeenFrom(*File))
+      if (Rule->Text == Word)
+        Names.push_back(Rule->Text);
+    return Names;
   }
   for (const Syntax *Each : declarations())
     Names.push_back(Each->Text);

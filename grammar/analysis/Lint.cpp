@@ -75,8 +75,9 @@ struct Candidate {
     // Trials come after all other rules, wherever they are written.
     if ((Demands & ~Later.Demands).any() || (Is->OnTrial && !Other.OnTrial))
       return false;
-    bool GatedAlike =
-        (Is->Canonical || !Other.Canonical) && (Is->OnTrial || !Other.OnTrial);
+    bool GatedAlike = (Is->Canonical || (!Other.Canonical &&
+                                         (Is->WinsTies || !Other.WinsTies))) &&
+                      (Is->OnTrial || !Other.OnTrial);
     return (AlwaysTaken || GatedAlike) &&
            covers(*Is, Other, [&](Correspondence &Laid) {
              return AlwaysTaken || Laid.builds(*Is->Result, *Other.Result);

@@ -295,7 +295,7 @@ struct Rule : Body {
   };
 
   Purpose Is = Written;
-  bool Canonical = false, OnTrial = false, Demanding = false;
+  bool Canonical = false, OnTrial = false, WinsTies = false, Demanding = false;
   /// The `for` variables and what they stand for here.
   llvm::SmallVector<std::pair<llvm::StringRef, const Operation *>, 1> Choices;
   const Term *Pattern = nullptr, *Result = nullptr;

@@ -5,6 +5,8 @@
 #include "grammar/lower/Names.h"
 #include "grammar/syntax/Limits.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 using namespace llvm;
 
 namespace lanefold {
@@ -30,14 +32,57 @@ Program::Program(Sources Loaded, Diagnostics &Errors)
   });
   ownOperations();
 
+  for (const SourceFile &File : Files.all())
+    chooseRules(File);
   DenseMap<const SourceFile *, StringSet<>> RuleNames;
-  ForEach([&](const Syntax &Tree, const SourceFile &File) {
-    if (Tree.Is != Syntax::Rule)
-      return;
-    if (!RuleNames[&File].insert(Tree.Text).second)
-      fail(Tree.Text, "this file already has a rule named '" + Tree.Text + "'");
-    Rules.push_back({&Tree, &File, lowerRule(Tree, File, *this, Errors)});
+  for (RuleDeclaration &Declared : Rules)
+    if (Declared.Tree && Errors.errorCount() <= limits::Errors && !isSpent())
+      attempt([&] {
+        StringRef Name = Declared.Tree->Text;
+        if (!RuleNames[Declared.File].insert(Name).second)
+          fail(Name, "this file already has a rule named '" + Name + "'");
+        Declared.Instances =
+            lowerRule(*Declared.Tree, *Declared.File, *this, Errors);
+      });
+  erase_if(Rules, [](const RuleDeclaration &Declared) {
+    return Declared.Instances.empty();
   });
+}
+
+void Program::chooseRules(const SourceFile &File) {
+  StringMap<size_t> Vacated;
+  for (auto [Import, Imported] : File.Imports)
+    for (const Syntax &LeftOut : Import->Children)
+      for (const Syntax &Name : LeftOut.Children)
+        if (std::optional<size_t> Place = leaveOut(Name.Text, *Imported))
+          Vacated.try_emplace(Name.Text, *Place);
+
+  for (const Syntax &Tree : File.Declarations) {
+    if (Tree.Is != Syntax::Rule)
+      continue;
+    RuleDeclaration &Place = Vacated.contains(Tree.Text)
+                                 ? Rules[Vacated[Tree.Text]]
+                                 : Rules.emplace_back();
+    Place = {&Tree, &File, {}};
+    Vacated.erase(Tree.Text);
+  }
+}
+
+std::optional<size_t> Program::leaveOut(StringRef Name,
+                                        const SourceFile &Imported) {
+  auto Known = map_to_vector(rulesSeenFrom(Imported),
+                             [](const Syntax *Tree) { return Tree->Text; });
+  if (!is_contained(Known, Name))
+    Errors.error(Name, "this import has no rule named '" + Name + "'" +
+                           suggestion(Name, Known));
+  std::optional<size_t> First;
+  for (auto [Place, Declared] : enumerate(Rules))
+    if (Declared.Tree && Declared.Tree->Text == Name &&
+        is_contained(Imported.Visible, Declared.File)) {
+      Declared.Tree = nullptr;
+      First = First.value_or(Place);
+    }
+  return First;
 }
 
 void Program::attempt(function_ref<void()> Work) {

@@ -66,6 +66,12 @@ private:
   static bool canBeHidden(llvm::ArrayRef<OperationDeclaration *> Overloads);
   void declare(const Syntax &Tree, const SourceFile &File);
   void extend(const Syntax &Tree);
+  /// Lists the rules of File, each at the end or in place of the one that it
+  /// replaces. A rule that is left out leaves a place with no Tree.
+  void chooseRules(const SourceFile &File);
+  /// Returns the first place that this vacates.
+  std::optional<size_t> leaveOut(llvm::StringRef Name,
+                                 const SourceFile &Imported);
   void addMembers(const Syntax &Set, std::vector<llvm::StringRef> &Members,
                   std::vector<const Syntax *> &Open) const;
   const Operation *lowered(OperationDeclaration &Declared);

@@ -14,7 +14,9 @@ void RuleLowering::run(const Syntax &Tree) {
   const Syntax *Demand = nullptr;
   for (const Syntax &Part : drop_end(Tree.Children)) {
     if (Part.Is == Syntax::Modifier)
-      (Part.Text == "try" ? Built.OnTrial : Built.Canonical) = true;
+      (Part.Text == "try"         ? Built.OnTrial
+       : Part.Text == "preferred" ? Built.WinsTies
+                                  : Built.Canonical) = true;
     else if (Part.Is == Syntax::Header && Part.Text == "demanding")
       Demand = &Part[0];
     else if (Part.Is == Syntax::Item)

@@ -5,7 +5,7 @@ grammar Rules;
 file : declaration* EOF;
 
 declaration
-  : 'import' STRING                                                  # importDeclaration
+  : 'import' STRING ('without' operations)?                          # importDeclaration
   | 'fn' name '(' names? ')' '=' expression                          # functionDeclaration
   | 'class' name '=' operations                                      # classDeclaration
   | 'extend' name '{' binding* '}'                                   # extendDeclaration
@@ -15,7 +15,7 @@ declaration
   ;
 
 trait : 'lanewise' | 'commutative';
-policy : 'canonical' | 'try';
+policy : 'canonical' | 'preferred' | 'try';
 header
   : keyword='for' name 'in' operations ('and' name 'in' operations)*
   | keyword='demanding' name
@@ -83,7 +83,8 @@ name
   : NAME | 'and' | 'or' | 'op' | 'fn' | 'rule' | 'class' | 'extend' | 'import'
   | 'lanewise' | 'commutative' | 'canonical' | 'try' | 'demanding' | 'lane'
   | 'value' | 'poison' | 'traps' | 'where' | 'identity' | 'instruction'
-  | 'builtin' | 'intrinsic' | 'needs' | 'integer' | 'floating'
+  | 'builtin' | 'intrinsic' | 'needs' | 'integer' | 'floating' | 'preferred'
+  | 'without'
   ;
 
 NAME : [a-zA-Z_] [a-zA-Z0-9_]*;

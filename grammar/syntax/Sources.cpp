@@ -14,6 +14,15 @@ using namespace llvm;
 
 namespace lanefold {
 
+std::vector<const Syntax *> rulesSeenFrom(const SourceFile &File) {
+  std::vector<const Syntax *> Rules;
+  for (const SourceFile *Seen : File.Visible)
+    for (const Syntax &Tree : Seen->Declarations)
+      if (Tree.Is == Syntax::Rule)
+        Rules.push_back(&Tree);
+  return Rules;
+}
+
 static std::optional<StringRef> keep(StringRef Path, StringRef Text,
                                      Diagnostics &Errors, StringRef Where) {
   if (Text.size() > limits::FileBytes) {
@@ -143,20 +152,22 @@ const SourceFile *Sources::load(StringRef Path, StringRef Where,
   }
 
   std::vector<Syntax> Declarations = parse(*Text, *Errors);
-  std::vector<const SourceFile *> Imported;
+  decltype(SourceFile::Imports) Imports;
   Importing.emplace_back(Real);
   for (const Syntax &Declaration : Declarations)
     if (Declaration.Is == Syntax::Import)
       if (const SourceFile *File = import(Declaration, Path))
-        for (const SourceFile *Seen : File->Visible)
-          if (!is_contained(Imported, Seen) && !is_contained(Prelude, Seen))
-            Imported.push_back(Seen);
+        Imports.emplace_back(&Declaration, File);
   Importing.pop_back();
 
-  Files.push_back({Path.str(), *Text, std::move(Declarations), {}, true});
+  Files.push_back(
+      {Path.str(), *Text, std::move(Declarations), {}, true, Imports});
   SourceFile &File = Files.back();
   File.Visible.push_back(&File);
-  append_range(File.Visible, Imported);
+  for (const SourceFile *Imported : make_second_range(Imports))
+    for (const SourceFile *Seen : Imported->Visible)
+      if (!is_contained(File.Visible, Seen) && !is_contained(Prelude, Seen))
+        File.Visible.push_back(Seen);
   append_range(File.Visible, Prelude);
   return ByRealPath[Real] = &File;
 }

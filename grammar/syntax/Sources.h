@@ -21,7 +21,12 @@ struct SourceFile {
   std::vector<const SourceFile *> Visible;
   /// Given or imported, as opposed to in scope only because it is shipped.
   bool Own = false;
+  /// Each Import among Declarations that was found, and the file it names.
+  std::vector<std::pair<const Syntax *, const SourceFile *>> Imports = {};
 };
+
+/// The rules that File declares or imports, even if an import leaves them out.
+std::vector<const Syntax *> rulesSeenFrom(const SourceFile &File);
 
 constexpr llvm::StringRef ByteOrderMark = "\xef\xbb\xbf";
 

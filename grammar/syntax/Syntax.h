@@ -15,7 +15,7 @@ class Diagnostics;
 struct Syntax {
   /// Each comment gives the node's Text, then its children.
   enum Kind : uint8_t {
-    Import,    // path
+    Import,    // path: optional Set of the rules to leave out
     Function,  // name: parameter Names, body
     Class,     // name: Set
     Extension, // name: Bindings

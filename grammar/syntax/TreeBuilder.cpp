@@ -20,7 +20,8 @@ public:
   Syntax build(Parser::DeclarationContext *From) {
     if (auto *Import = dynamic_cast<Parser::ImportDeclarationContext *>(From))
       return node(Syntax::Import, From,
-                  string(Import->STRING()->getSymbol()).Text);
+                  string(Import->STRING()->getSymbol()).Text,
+                  Import->operations());
     if (auto *Fn = dynamic_cast<Parser::FunctionDeclarationContext *>(From)) {
       Syntax Result = node(Syntax::Function, From, span(Fn->name()));
       if (Fn->names())
