@@ -70,9 +70,9 @@ std::string ExprWriter::call(const Expr &Of) {
     return Lane + ".field(" + itostr(Of[1].Number) + ", " +
            itostr(Of[2].Number) + ")";
   case Primitive::IsPoison:
-    return "(" + Lane + ".Is == Lane::Poison)";
+    return "(" + Lane + ".State == Lane::Poison)";
   case Primitive::IsUndef:
-    return "(" + Lane + ".Is == Lane::Undef)";
+    return "(" + Lane + ".State == Lane::Undef)";
   default:
     llvm_unreachable("the matcher cannot compute this primitive");
   }
@@ -203,10 +203,11 @@ std::string ExprWriter::write(const Expr &Of, Precedence Context) {
   case Expr::Call:
     return call(Of);
   case Expr::Knows: {
-    constexpr const char *Queries[] = {
-        "neverPoison", "neverUndef",  "neverNaN",  "neverInfinite",
-        "signSplat",   "nonNegative", "knownBelow"};
-    return std::string("M.") + Queries[Of.Number] + "(" + Terms[Of.Of->Id] +
+    constexpr const char *Facts[] = {
+#define FACT(Id, Name, Kinds, Query) "M.knows(Fact::" #Id ", ",
+#include "lanefold/Facts.def"
+    };
+    return Facts[Of.Number] + Terms[Of.Of->Id] +
            (Of.Operands.empty() ? "" : ", " + write(Of[0])) + ")";
   }
   case Expr::LittleEndian:

@@ -334,7 +334,8 @@ std::string generateSource(const Combination &Proved, bool AsPlugin,
       Banner.str() + "#include \"lanefold/Runtime.h\"\n" +
       (Watched ? "#include \"lanefold/Watch.h\"\n" : "") +
       (AsPlugin ? "#include \"llvm/Plugins/PassPlugin.h\"\n" : "") +
-      "\nnamespace lanefold {\n" + SourceWriter(Proved, Watched).write() +
+      "\nnamespace lanefold {\n" +
+      wrapped(SourceWriter(Proved, Watched).write()) + "\n" +
       "const RuleSet &" + Accessor +
       "() { return Everything; }\n\n} // namespace lanefold\n";
   if (!AsPlugin)

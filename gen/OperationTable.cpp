@@ -3,7 +3,11 @@
 #include "gen/ExprWriter.h"
 #include "gen/Text.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <map>
 
 using namespace llvm;
 
@@ -15,28 +19,51 @@ class Functions {
 public:
   std::string define(StringRef Returns, const std::string &Name,
                      StringRef Parameters, const std::string &Code) {
-    auto [Entry, IsNew] = ByText.try_emplace((Parameters + Code).str(), Name);
-    if (IsNew)
-      Text += (Returns + " " + Name + "(" + Parameters + ") {\n" +
-               indented(Code) + "}\n\n")
-                  .str();
-    return Entry->second;
+    return add(Returns, Name,
+               ("(" + Parameters + ") {\n" + indented(Code) + "}").str());
   }
-
-  std::string table(StringRef Of, const std::string &Name,
+  std::string table(StringRef Type, const std::string &Name,
                     const std::string &Entries) {
-    auto [Entry, IsNew] = ByText.try_emplace((Of + Entries).str(), Name);
-    if (IsNew)
-      Text += ("constexpr " + Of + " " + Name + "[] = {" + Entries + "};\n\n")
-                  .str();
-    return Entry->second;
+    return add(("constexpr " + Type).str(), Name, "[] = {" + Entries + "};");
+  }
+  std::string text() const {
+    std::string Text;
+    for (const auto &[Key, Shared] : ByText)
+      Text += comment("For " + join(Shared.Users, ", ") + ".") + Key.first +
+              " " + Shared.Name + Key.second + "\n\n";
+    return Text;
   }
 
-  std::string Text;
+  /// The operation that is being written.
+  StringRef User;
 
 private:
-  StringMap<std::string> ByText;
+  std::string add(StringRef Type, const std::string &Name,
+                  const std::string &Rest) {
+    Definition &Shared =
+        ByText.insert({{Type.str(), Rest}, {Name, {}}}).first->second;
+    if (!is_contained(Shared.Users, User))
+      Shared.Users.push_back(User);
+    return Shared.Name;
+  }
+
+  struct Definition {
+    std::string Name;
+    SmallVector<StringRef> Users;
+  };
+  using TypeAndRest = std::pair<std::string, std::string>;
+  MapVector<TypeAndRest, Definition, std::map<TypeAndRest, unsigned>> ByText;
 };
+
+/// An aggregate's fields in order, without the defaults at its end.
+std::string initializer(ArrayRef<std::pair<StringRef, std::string>> Fields) {
+  while (is_contained({"0", "false", "nullptr", "{}"}, Fields.back().second))
+    Fields = Fields.drop_back();
+  SmallVector<std::string> Parts;
+  for (const auto &[Name, Value] : Fields)
+    Parts.push_back(("/*" + Name + "=*/" + Value).str());
+  return "{" + join(Parts, ", ") + "},\n";
+}
 
 /// Names the type variables in Writer as it goes.
 std::string fits(const Operation &Op, ExprWriter &Writer) {
@@ -115,6 +142,8 @@ constexpr StringRef OnLane =
 
 std::string reads(const ReadSet &Set, const std::string &Name,
                   Functions &Defined) {
+  if (!Set.Claim)
+    return "{}";
   ExprWriter Writer = onNode(*Set.Claim);
   std::string Code;
   unsigned Whole = 0;
@@ -162,129 +191,130 @@ StringRef typesNamed(const Operation &Op, const Binding &Spelling) {
   return !Elements ? "NoTypes" : Lengths ? "WholeTypes" : "ElementTypes";
 }
 
-std::string bindings(const Operation &Op, const std::string &Name,
-                     Functions &Defined) {
-  std::string Entries;
-  for (auto [Position, Spelling] : enumerate(Op.Bindings)) {
-    if (Spelling.Is == Binding::Instruction) {
-      Entries += "{.Opcode = " + utostr(Spelling.Opcode) +
-                 ", .Predicate = " + utostr(Spelling.Predicate) + "}, " +
-                 comment(Spelling.Name);
-      continue;
-    }
-    std::string Suffix = utostr(Position) + Name;
-    SmallVector<std::string> Arguments;
-    for (const Binding::Argument &Passed : Spelling.Arguments)
-      Arguments.push_back("{" + itostr(Passed.Operand) + ", " +
-                          utostr(Passed.ImmediateBits) + ", " +
-                          itostr(Passed.Immediate) + "}");
-    Entries += "{.Callee = " + quoted(Spelling.Name) + ", .Arguments = " +
-               Defined.table("BindingInfo::Argument", "Arguments" + Suffix,
-                             join(Arguments, ", "));
-    if (Spelling.OnlyElement)
-      Entries +=
-          ", .Only = " +
-          Defined.define(
-              "bool", "only" + Suffix, "const Typed *Result",
-              "return !(Result->Shape != " + utostr(Spelling.OnlyLanes) +
-                  " || " +
-                  elementMismatch("Result", {"", Spelling.OnlyElement->kind(),
-                                             Spelling.OnlyElement}) +
-                  ");");
-    if (!Spelling.Feature.empty())
-      Entries += ", .Feature = " + quoted(Spelling.Feature) +
-                 ", .Names = BindingInfo::" + typesNamed(Op, Spelling).str();
-    Entries += "},\n";
-  }
-  return Defined.table("BindingInfo", "Bindings" + Name,
-                       "\n" + indented(Entries));
+std::string instruction(const Binding &Spelling) {
+  constexpr const char *Opcodes[] = {
+      "",
+#define HANDLE_INST(Number, Name, Class) "ir::" #Name,
+#include "llvm/IR/Instruction.def"
+  };
+  std::string Opcode = Opcodes[Spelling.Opcode];
+  StringRef Predicate = Spelling.Name.split(' ').second;
+  if (!Predicate.empty())
+    Opcode += ", " + Opcode + convertToCamelFromSnakeCase(Predicate, true);
+  return "{" + Opcode + "},\n";
+}
+
+std::string call(const Operation &Op, const Binding &Spelling,
+                 const std::string &Name, Functions &Defined) {
+  SmallVector<std::string> Arguments;
+  for (const Binding::Argument &Passed : Spelling.Arguments)
+    Arguments.push_back(formatv("{{{0}, {1}, {2}}", Passed.Operand,
+                                Passed.ImmediateBits, Passed.Immediate));
+  std::string Only = "nullptr";
+  if (std::optional<Scalar> Element = Spelling.OnlyElement)
+    Only = Defined.define(
+        "bool", "only" + Name, "const Typed *Result",
+        "return !(Result->Shape != " + utostr(Spelling.OnlyLanes) + " || " +
+            elementMismatch("Result", {"", Element->kind(), Element}) + ");");
+  bool Needs = !Spelling.Feature.empty();
+  return initializer(
+      {{"Opcode", "0"},
+       {"Predicate", "0"},
+       {"Callee", quoted(Spelling.Name)},
+       {"Arguments", Defined.table("BindingInfo::Argument", "Arguments" + Name,
+                                   join(Arguments, ", "))},
+       {"Only", Only},
+       {"Feature", Needs ? quoted(Spelling.Feature) : "nullptr"},
+       {"Names",
+        Needs ? "BindingInfo::" + typesNamed(Op, Spelling).str() : "{}"}});
+}
+
+bool calls(const Operation &Op, function_ref<bool(Primitive)> Test) {
+  return any_of(Op.Exprs, [&](const std::unique_ptr<Expr> &Part) {
+    return Part->Is == Expr::Call && Test(Part->Function);
+  });
 }
 
 std::string entry(const Derived &Known, const std::string &Name,
                   Functions &Defined) {
   const Operation &Op = *Known.Op;
-  SmallVector<std::string> Fields{".Name = " + quoted(Op.Name),
-                                  ".Arity = " + utostr(Op.Operands.size())};
-  auto Add = [&](bool Wanted, StringRef Field,
-                 function_ref<std::string()> Value) {
-    if (Wanted)
-      Fields.push_back(("." + Field + " = " + Value()).str());
-  };
-  auto True = [] { return "true"; };
-  Add(Op.MaskBound, "HasMask", True);
-  Add(Op.Commutative, "Commutative", True);
-  Add(any_of(Op.Exprs,
-             [](const std::unique_ptr<Expr> &Part) {
-               return Part->Is == Expr::Call &&
-                      (Part->Function == Primitive::Opaque ||
-                       info(Part->Function).has(PrimitiveInfo::Arithmetic));
-             }),
-      "Rounds", True);
-  Add(any_of(Op.Exprs,
-             [](const std::unique_ptr<Expr> &Part) {
-               return Part->Is == Expr::Call &&
-                      Part->Function == Primitive::Opaque;
-             }),
-      "Opaque", True);
-  Add(Op.Flags, "Flags", [&] { return "0x" + utohexstr(Op.Flags); });
-  Add(Op.Indices, "Indices", [&] { return utostr(Op.Indices); });
-  Add(Known.Controls, "Controls", [&] { return utostr(Known.Controls); });
-  Add(!Op.Bindings.empty(), "Bindings",
-      [&] { return bindings(Op, Name, Defined); });
+  Defined.User = Op.Name;
+  std::string Bindings, Source = "nullptr", Patched = Source, Bound = Source;
+  for (auto [Position, Spelling] : enumerate(Op.Bindings))
+    Bindings += Spelling.Opcode
+                    ? instruction(Spelling)
+                    : call(Op, Spelling, utostr(Position) + Name, Defined);
   ExprWriter OnTypes(Op);
   constexpr StringRef Types = "[[maybe_unused]] const Typed *const *Types";
-  Add(true, "Fits", [&] {
-    return Defined.define("bool", "fits" + Name, Types, fits(Op, OnTypes));
-  });
-  Add(Op.MaskBound, "MaskBound", [&] {
-    return Defined.define("int64_t", "maskBound" + Name, Types,
-                          "return " + OnTypes.write(*Op.MaskBound) + ";");
-  });
-  Add(Known.LaneMap != nullptr, "Source", [&] {
+  std::string Fits =
+      Defined.define("bool", "fits" + Name, Types, fits(Op, OnTypes));
+  if (Op.MaskBound)
+    Bound = Defined.define("int64_t", "maskBound" + Name, Types,
+                           "return " + OnTypes.write(*Op.MaskBound) + ";");
+  if (Known.LaneMap) {
     ExprWriter Writer = onNode(*Known.LaneMap);
-    return Defined.define("LaneSource", "source" + Name, OnLane,
-                          source((*Known.LaneMap->Result->Value)[1], Writer));
-  });
-  Add(Known.LaneMap && Known.Patches, "Patched", [&] {
-    return Defined.define(
+    Source = Defined.define("LaneSource", "source" + Name, OnLane,
+                            source((*Known.LaneMap->Result->Value)[1], Writer));
+  }
+  if (Known.LaneMap && Known.Patches)
+    Patched = Defined.define(
         "int64_t", "patched" + Name, "const Node *N",
         "return " + onNode(*Known.Patches).write(*Known.Patched) + ";");
-  });
-  Add(isLanewise(Known.Coarse) && !Known.Exact.Claim, "Lanewise", True);
-  Add(Known.Coarse.Claim != nullptr, "Coarse",
-      [&] { return reads(Known.Coarse, "reads" + Name, Defined); });
-  Add(Known.Exact.Claim != nullptr, "Exact",
-      [&] { return reads(Known.Exact, "readsExactly" + Name, Defined); });
-  return "{" + join(Fields, ", ") + "},\n";
+  bool Opaque = calls(Op, [](Primitive Id) { return Id == Primitive::Opaque; });
+  bool Rounds = Opaque || calls(Op, [](Primitive Id) {
+                  return info(Id).has(PrimitiveInfo::Arithmetic);
+                });
+  auto Truth = [](bool Holds) { return toStringRef(Holds).str(); };
+  return initializer(
+      {{"Name", quoted(Op.Name)},
+       {"Arity", utostr(Op.Operands.size())},
+       {"HasMask", Truth(Op.MaskBound)},
+       {"Commutative", Truth(Op.Commutative)},
+       {"Rounds", Truth(Rounds)},
+       {"Opaque", Truth(Opaque)},
+       {"Flags", "0x" + utohexstr(Op.Flags)},
+       {"Indices", utostr(Op.Indices)},
+       {"Controls", utostr(Known.Controls)},
+       {"Bindings", Bindings.empty()
+                        ? "{}"
+                        : Defined.table("BindingInfo", "Bindings" + Name,
+                                        "\n" + indented(Bindings))},
+       {"Fits", Fits},
+       {"MaskBound", Bound},
+       {"Source", Source},
+       {"Patched", Patched},
+       {"Lanewise", Truth(isLanewise(Known.Coarse) && !Known.Exact.Claim)},
+       {"Coarse", reads(Known.Coarse, "reads" + Name, Defined)},
+       {"Exact", reads(Known.Exact, "readsExactly" + Name, Defined)}});
 }
 
 } // namespace
 
 OperationTable::OperationTable(ArrayRef<Derived> Ops)
     : Ops(Ops), Names{"NoOp"} {
-  for (const Derived &Each : Ops) {
-    Codes[Each.Op] = Names.size();
-    std::string Name = "Op_" + Each.Op->Name.str();
+  for (const Derived &Known : Ops) {
+    Codes[Known.Op] = Names.size();
+    std::string Name = "Op_" + Known.Op->Name.str();
     Names.push_back(is_contained(Names, Name) ? "Op" + utostr(Names.size()) +
-                                                    "_" + Each.Op->Name.str()
+                                                    "_" + Known.Op->Name.str()
                                               : Name);
   }
 }
 
-std::string OperationTable::builtin(Operation::Builtin Is) const {
-  for (const Derived &Each : Ops)
-    if (Each.Op->Is == Is)
-      return name(code(Each.Op));
+std::string OperationTable::builtin(Operation::Builtin Which) const {
+  for (const Derived &Known : Ops)
+    if (Known.Op->Is == Which)
+      return name(code(Known.Op));
   return "0";
 }
 
 std::string OperationTable::write() const {
   Functions Defined;
   std::string Entries = "{},\n";
-  for (const Derived &Each : Ops)
-    Entries += entry(Each, name(code(Each.Op)), Defined);
+  for (const Derived &Known : Ops)
+    Entries += entry(Known, name(code(Known.Op)), Defined);
   return "enum : uint16_t {\n" + indented(join(Names, ",\n")) + "};\n\n" +
-         Defined.Text + "constexpr OperationInfo Operations[] = {\n" +
+         Defined.text() + "constexpr OperationInfo Operations[] = {\n" +
          indented(Entries) + "};\n\n";
 }
 

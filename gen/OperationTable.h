@@ -18,7 +18,7 @@ public:
   /// The enumerator for a code.
   const std::string &name(unsigned Code) const { return Names[Code]; }
   /// Of the first operation that is this builtin, or "0".
-  std::string builtin(Operation::Builtin Is) const;
+  std::string builtin(Operation::Builtin Which) const;
 
   /// Defines the enumerators and `Operations`.
   std::string write() const;

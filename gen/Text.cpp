@@ -34,4 +34,38 @@ std::string indented(StringRef Code) {
   return Moved;
 }
 
+/// The last space within Room at which Line may be broken, or else the first.
+static size_t breakPoint(StringRef Line, size_t Room, bool IsComment) {
+  size_t Best = StringRef::npos;
+  bool InString = false;
+  for (size_t At = 0; At < Line.size() && (At <= Room || Best > At); ++At)
+    if (InString && Line[At] == '\\')
+      ++At;
+    else if (Line[At] == '"' && !IsComment)
+      InString = !InString;
+    else if (Line[At] == ' ' && !InString &&
+             !Line.take_front(At).ends_with("?\?/"))
+      Best = At;
+  return Best;
+}
+
+std::string wrapped(StringRef Code) {
+  constexpr size_t Columns = 120, DeepestMargin = 60;
+  std::string Text;
+  for (StringRef Line : split(Code.rtrim('\n'), '\n')) {
+    std::string Margin(
+        std::min(Line.size() - Line.ltrim().size(), DeepestMargin), ' ');
+    Line = Line.ltrim();
+    bool IsComment = Line.starts_with("//");
+    std::string Next = Margin + (IsComment ? "//   " : "    ");
+    while (Margin.size() + Line.size() > Columns) {
+      size_t At = breakPoint(Line, Columns - Margin.size(), IsComment);
+      Text += (std::exchange(Margin, Next) + Line.take_front(At) + "\n").str();
+      Line = Line.substr(At).ltrim();
+    }
+    Text += (Margin + Line + "\n").str();
+  }
+  return Text;
+}
+
 } // namespace lanefold

@@ -15,6 +15,8 @@ std::string comment(llvm::StringRef Text);
 std::string quoted(llvm::StringRef Text);
 /// Each line of Code, moved right by two spaces.
 std::string indented(llvm::StringRef Code);
+/// Code with its long lines broken at spaces, outside string literals.
+std::string wrapped(llvm::StringRef Code);
 
 } // namespace lanefold
 

@@ -1,6 +1,6 @@
 // What generated code calls.
 
-#include "runtime/Engine.h"
+#include "runtime/Rewriter.h"
 #include "runtime/ir/Instructions.h"
 
 #include "llvm/Analysis/ValueTracking.h"
@@ -11,113 +11,70 @@ using namespace llvm;
 
 namespace lanefold {
 
-static Engine &engine(Matcher *Of) { return *static_cast<Engine *>(Of); }
-static const Engine &engine(const Matcher *Of) {
-  return *static_cast<const Engine *>(Of);
-}
-
-static Lane floatLane(const char *Digits, const fltSemantics &Semantics) {
-  APInt Bits = APFloat(Semantics, Digits).bitcastToAPInt().zext(128);
-  return {static_cast<__uint128_t>(Bits.getRawData()[1]) << 64 |
-          Bits.getRawData()[0]};
-}
-
 Lane Lane::of(const char *Digits, Type *Float) {
-  return floatLane(Digits, Float->getFltSemantics());
+  return laneOf(APFloat(Float->getFltSemantics(), Digits).bitcastToAPInt());
 }
 
 Lane Lane::of(const char *Digits, Typed::Formats Format) {
   constexpr APFloat::Semantics Named[] = {
       APFloat::S_IEEEhalf, APFloat::S_BFloat, APFloat::S_IEEEsingle,
       APFloat::S_IEEEdouble};
-  return floatLane(Digits,
-                   APFloat::EnumToSemantics(Named[Format - Typed::Half]));
+  return laneOf(
+      APFloat(APFloat::EnumToSemantics(Named[Format - Typed::Half]), Digits)
+          .bitcastToAPInt());
 }
 
-Node *Matcher::loadOperand(Node *Of, unsigned Position) {
-  return engine(this).Nodes.loadOperand(Of, Position);
+Node *Matcher::loadOperand(Node *N, unsigned Position) {
+  return Work.Nodes.loadOperand(N, Position);
 }
 
-LaneSet Matcher::demanded() { return engine(this).demandedLanes(); }
-
-bool Matcher::isAsDefined(const Node *Of) const {
-  return !(Of->Flags & ~engine(this).Nodes.info(*Of).Flags) &&
-         !(Of->IR && isDecorated(*cast<Instruction>(Of->IR)));
+bool Matcher::isAsDefined(const Node *N) const {
+  return !(N->Flags & ~Work.Nodes.info(*N).Flags) &&
+         !(N->IR && isAnnotated(*cast<Instruction>(N->IR)));
 }
 
 bool Matcher::littleEndian() const {
-  return engine(this).Nodes.function().getDataLayout().isLittleEndian();
+  return Work.Nodes.function().getDataLayout().isLittleEndian();
 }
 
 bool Matcher::hasFeature(const char *Name) {
-  return engine(this).Machine.hasFeatures(Name);
+  return Work.Machine.hasFeatures(Name);
 }
 
 bool Matcher::keepsDenormals() const {
-  return lanefold::keepsDenormals(engine(this).Nodes.function());
+  return lanefold::keepsDenormals(Work.Nodes.function());
 }
 
-/// ValueTracking takes an undef lane to be whatever suits it, and knows nothing
-/// of a node that is only proposed.
-static bool canAsk(const Node *Of, const Node &Root) {
-  const auto *Known = dyn_cast_or_null<Constant>(Of->IR);
-  return hasRunBefore(*Of, Root) && Of->Is != Node::Undef &&
-         !(Known && Known->containsUndefElement());
-}
-
-bool Matcher::neverPoison(const Node *Of) const {
-  return hasRunBefore(*Of, *engine(this).Root) &&
-         isGuaranteedNotToBePoison(Of->IR);
-}
-
-bool Matcher::neverUndef(const Node *Of) const {
-  return hasRunBefore(*Of, *engine(this).Root) &&
-         isGuaranteedNotToBeUndef(Of->IR);
-}
-
-bool Matcher::neverNaN(const Node *Of) const {
-  return canAsk(Of, *engine(this).Root) &&
-         isKnownNeverNaN(Of->IR, engine(this).Nodes.function().getDataLayout());
-}
-
-bool Matcher::neverInfinite(const Node *Of) const {
-  return canAsk(Of, *engine(this).Root) &&
-         isKnownNeverInfinity(Of->IR,
-                              engine(this).Nodes.function().getDataLayout());
-}
-
-bool Matcher::signSplat(const Node *Of) const {
-  return canAsk(Of, *engine(this).Root) &&
-         ComputeNumSignBits(
-             Of->IR, engine(this).Nodes.function().getDataLayout()) == Of->Bits;
-}
-
-bool Matcher::nonNegative(const Node *Of) const {
-  return canAsk(Of, *engine(this).Root) &&
-         isKnownNonNegative(Of->IR,
-                            engine(this).Nodes.function().getDataLayout());
-}
-
-bool Matcher::knownBelow(const Node *Of, int64_t Bound) const {
-  return canAsk(Of, *engine(this).Root) && Bound > 0 &&
-         computeKnownBits(Of->IR, engine(this).Nodes.function().getDataLayout())
-             .getMaxValue()
-             .ult(Bound);
+bool Matcher::knows(Fact Which, const Node *N, int64_t Bound) const {
+  if (!hasRunBefore(*N, *Work.Build.root()))
+    return false;
+  const Value *V = N->IR;
+  const DataLayout &DL = Work.Nodes.function().getDataLayout();
+  // Of a lane's value, ValueTracking takes undef to be whatever suits it.
+  const auto *Known = dyn_cast<Constant>(V);
+  bool HasUndef =
+      N->Form == Node::Undef || (Known && Known->containsUndefElement());
+  switch (Which) {
+#define FACT(Id, Name, Kinds, Query)                                           \
+  case Fact::Id:                                                               \
+    return ((Kinds) == AnyKind || !HasUndef) && (Query);
+#include "lanefold/Facts.def"
+  }
+  llvm_unreachable("not a fact");
 }
 
 Typed Matcher::integerType(int64_t Bits) const {
   if (Bits < IntegerType::MIN_INT_BITS || Bits > IntegerType::MAX_INT_BITS)
     return {};
-  return describe(
-      IntegerType::get(engine(this).Nodes.function().getContext(), Bits));
+  return describe(IntegerType::get(Work.Nodes.function().getContext(), Bits));
 }
 
 Typed Matcher::floatType(Typed::Formats Format) const {
   constexpr Type::TypeID Ids[] = {Type::VoidTyID, Type::HalfTyID,
                                   Type::BFloatTyID, Type::FloatTyID,
                                   Type::DoubleTyID};
-  return describe(Type::getPrimitiveType(
-      engine(this).Nodes.function().getContext(), Ids[Format]));
+  return describe(
+      Type::getPrimitiveType(Work.Nodes.function().getContext(), Ids[Format]));
 }
 
 Typed Matcher::type(const Typed &Element, int64_t Shape) const {
@@ -133,24 +90,18 @@ Typed Matcher::type(const Typed &Element, int64_t Shape) const {
 }
 
 Node *Matcher::constant(const Typed &Ty, ArrayRef<Lane> Lanes) {
-  return engine(this).Build.constant(Ty, Lanes);
+  return Work.Build.constant(Ty, Lanes);
 }
 
-Node *Matcher::splat(const Typed &Ty, Lane Each) {
-  return engine(this).Build.splat(Ty, Each);
+Node *Matcher::splat(const Typed &Ty, Lane Repeated) {
+  return Work.Build.splat(Ty, Repeated);
 }
 
-Node *Matcher::index(int64_t Number) {
-  return engine(this).Nodes.index(Number);
-}
+Node *Matcher::index(int64_t Number) { return Work.Nodes.index(Number); }
 
 Node *Matcher::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
                      ArrayRef<int> Mask, unsigned Flags) {
-  return engine(this).Build.apply(Op, Ty, Operands, Mask, Flags);
-}
-
-bool Matcher::offer(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
-  return engine(this).consider(Rule, Result, MustDie);
+  return Work.Build.apply(Op, Ty, Operands, Mask, Flags);
 }
 
 } // namespace lanefold

@@ -1,6 +1,6 @@
 // Lanefold.h, and the pass's place in LLVM's pipelines.
 
-#include "runtime/Engine.h"
+#include "runtime/Driver.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -41,7 +41,7 @@ Error Options::check(const RuleSet &Rules) const {
 }
 
 Combiner::Combiner(const RuleSet &Rules, const Options &Chosen)
-    : Running(std::make_unique<Engine>(Rules, Chosen)) {}
+    : Running(std::make_unique<Driver>(Rules, Chosen)) {}
 Combiner::Combiner(Combiner &&) noexcept = default;
 Combiner &Combiner::operator=(Combiner &&) noexcept = default;
 Combiner::~Combiner() = default;

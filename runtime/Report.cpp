@@ -1,6 +1,6 @@
 #include "runtime/Report.h"
 
-#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/DebugCounter.h"
 #include "llvm/Support/Format.h"
@@ -20,28 +20,26 @@ static DebugCounter::CounterInfo &Rewrites = []() -> auto & {
   return Own;
 }();
 
-using Argument = DiagnosticInfoOptimizationBase::Argument;
-
 template <typename Remark>
 static Remark &&naming(Remark &&Made, const RuleInfo &Rule) {
-  Made << "rule '" << Argument("Rule", Rule.Name) << "' ("
-       << Argument("RuleFile", Rule.File) << ":"
-       << Argument("RuleLine", Rule.Line) << ")";
+  Made << "rule '" << ore::NV("Rule", Rule.Name) << "' ("
+       << ore::NV("RuleFile", Rule.File) << ":"
+       << ore::NV("RuleLine", Rule.Line) << ")";
   return std::forward<Remark>(Made);
 }
 
-std::string printed(const Value &Of) {
-  return StringRef(to_string(Of)).trim().str();
+std::string printed(const Value &V) {
+  return StringRef(to_string(V)).trim().str();
 }
 
 static void remarkRewrite(const char *Pass, const RuleInfo &Rule,
                           const Instruction &Root) {
   LLVMContext &Context = Root.getContext();
   OptimizationRemark Made(Pass, "Rewritten", &Root);
-  naming(Made, Rule) << " rewrote " << Argument("Root", &Root);
+  naming(Made, Rule) << " rewrote " << ore::NV("Root", &Root);
   if (Context.getDiagHandlerPtr()->isAnalysisRemarkEnabled(Pass))
     Made << OptimizationRemark::setExtraArgs()
-         << Argument("Instruction", printed(Root));
+         << ore::NV("Instruction", printed(Root));
   Context.diagnose(Made);
 }
 
@@ -69,17 +67,18 @@ void Report::remarkRefusal(unsigned Rule, const Instruction &Root) const {
   Root.getContext().diagnose(
       naming(OptimizationRemarkMissed(Rules.Name, "NotCheaper", &Root),
              Rules.Rules[Rule])
-      << " matched " << Argument("Root", &Root)
+      << " matched " << ore::NV("Root", &Root)
       << ", but its result is no cheaper");
 }
 
-void Report::skipped(const Instruction &I, const OperationInfo &Op,
+void Report::skipped(const Node &Root, const OperationInfo &Op,
                      StringRef Why) const {
+  const auto &I = *cast<Instruction>(Root.IR);
   if (WantsAnalysis)
     I.getContext().diagnose(
         OptimizationRemarkAnalysis(Rules.Name, "Skipped", &I)
-        << "no rule on '" << Argument("Operation", Op.Name) << "' is tried on "
-        << Argument("Instruction", printed(I)) << ": " << Argument("Why", Why));
+        << "no rule on '" << ore::NV("Operation", Op.Name) << "' is tried on "
+        << ore::NV("Instruction", printed(I)) << ": " << ore::NV("Why", Why));
 }
 
 void Report::outOfFuel(const Function &F) const {

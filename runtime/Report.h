@@ -12,7 +12,7 @@
 namespace lanefold {
 
 /// As in a `.ll` file. It takes time in proportion to the whole function.
-std::string printed(const llvm::Value &Of);
+std::string printed(const llvm::Value &V);
 
 class Report {
 public:
@@ -28,12 +28,11 @@ public:
       remarkRefusal(Rule, Root);
   }
   bool wantsAnalysis() const { return WantsAnalysis; }
-  /// No rule on Op is tried on I.
-  void skipped(const llvm::Instruction &I, const OperationInfo &Op,
+  /// No rule on Op is tried on Root.
+  void skipped(const Node &Root, const OperationInfo &Op,
                llvm::StringRef Why) const;
   void outOfFuel(const llvm::Function &F) const;
 
-  const RuleSet &rules() const { return Rules; }
   std::vector<std::pair<llvm::StringRef, uint64_t>> counts() const;
   void printCounts() const;
 

@@ -1,11 +1,10 @@
 #include "lanefold/Watch.h"
 
-#include "runtime/Engine.h"
+#include "runtime/Rewriter.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 
 using namespace llvm;
 
@@ -15,34 +14,37 @@ namespace {
 class Watcher {
 public:
   explicit Watcher(Matcher &M)
-      : Running(static_cast<Engine &>(M)), Root(*Running.root()),
-        Rules(Running.report().rules()) {}
+      : Work(M.Work), Root(*Work.Build.root()), Rules(Work.Rules) {}
 
-  /// As LLVM IR, or for a node that is not in the IR, as a rule would write it.
-  std::string describe(Node &Of) {
-    if (Of.Block && Of.IR)
-      return printed(*Of.IR);
-    return operand(Of);
+  /// What a trial proposes is not in the function that the user sees.
+  bool isInTrial() const {
+    return Work.Build.Subject && Work.Build.Subject != &Root;
   }
 
-  std::string price(const Node &Of) const {
-    return Of.HasCost && Of.Cost != Costs::Unknown
-               ? "  ; costs " + itostr(Of.Cost)
-               : "";
+  /// As LLVM IR, or for a node that is not in the IR, as a rule would write it.
+  std::string describe(Node &N) {
+    if (N.Block && N.IR)
+      return printed(*N.IR);
+    return operand(N);
+  }
+
+  std::string price(const Node &N) const {
+    return N.HasCost && N.Cost != Costs::Unknown ? "  ; costs " + itostr(N.Cost)
+                                                 : "";
   }
 
   std::string weigh(ArrayRef<Node *> Matched, Node &Result) {
     std::string Text;
-    for (Node *Each : Matched) {
+    for (Node *N : Matched) {
       size_t Inside = 0;
       for (Node *User : Matched)
         for (unsigned Position = 0; Position < arity(*User); ++Position)
-          Inside += Running.operand(User, Position) == Each;
-      const Node &Old = Each == Matched[0] && !Each->IR ? Root : *Each;
-      Text += "old: " + (Old.IR ? printed(*Old.IR) : describe(*Each));
-      if (Each != Matched[0] && Each->Uses > Inside)
+          Inside += Work.Nodes.operand(User, Position) == N;
+      const Node &Old = N == Matched[0] && !N->IR ? Root : *N;
+      Text += "old: " + (Old.IR ? printed(*Old.IR) : describe(*N));
+      if (N != Matched[0] && N->Uses > Inside)
         Text += "  ; stays, since it has other users";
-      else if (Each != Matched[0] && Each->Block != Root.Block)
+      else if (N != Matched[0] && N->Block != Root.Block)
         Text += "  ; saves nothing, since it is in another block";
       else
         Text += price(Old);
@@ -51,49 +53,48 @@ public:
     SetVector<Node *> New;
     New.insert(&Result);
     for (size_t Next = 0; Next < New.size(); ++Next) {
-      Node &Each = *New[Next];
-      if (Each.IR || !Each.Op)
+      Node &N = *New[Next];
+      if (N.IR || !N.Op)
         continue;
-      Text += "new: " + operand(Each) + price(Each) + "\n";
-      for (unsigned Position = 0; Position < arity(Each); ++Position)
-        New.insert(Running.operand(&Each, Position));
+      Text += "new: " + operand(N) + price(N) + "\n";
+      for (unsigned Position = 0; Position < arity(N); ++Position)
+        New.insert(Work.Nodes.operand(&N, Position));
     }
     return Text;
   }
 
   bool remark(unsigned Stop, StringRef Why, StringRef Details) const {
-    using Argument = DiagnosticInfoOptimizationBase::Argument;
     const auto &At = *cast<Instruction>(Root.IR);
     At.getContext().diagnose(
         OptimizationRemarkAnalysis(Rules.Name, "Stopped", &At)
-        << Argument("Stop", Stop) << Argument("Instruction", printed(At))
-        << Argument("Why", Why) << Argument("Details", Details));
+        << ore::NV("Stop", Stop) << ore::NV("Instruction", printed(At))
+        << ore::NV("Why", Why) << ore::NV("Details", Details));
     return false;
   }
 
-  Engine &Running;
+  Workspace &Work;
   const Node &Root;
 
 private:
-  unsigned arity(const Node &Of) const { return Rules.Operations[Of.Op].Arity; }
+  unsigned arity(const Node &N) const { return Rules.Operations[N.Op].Arity; }
 
-  std::string operand(Node &Of) {
+  std::string operand(Node &N) {
     std::string Text;
     raw_string_ostream Out(Text);
-    if (Of.IR) {
-      Of.IR->printAsOperand(Out, !Of.Block && !isa<llvm::Argument>(Of.IR));
+    if (N.IR) {
+      N.IR->printAsOperand(Out, !N.Block && !isa<Argument>(N.IR));
       return Text;
     }
-    const OperationInfo &Info = Rules.Operations[Of.Op];
+    const OperationInfo &Info = Rules.Operations[N.Op];
     ListSeparator Comma;
     // The tracer's view is no operation of the table's.
-    Out << (Of.Op ? Info.Name : "traced") << "(";
-    for (Node *Below : Of.Operands)
+    Out << (N.Op ? Info.Name : "traced") << "(";
+    for (Node *Below : N.Operands)
       if (Below)
         Out << Comma << operand(*Below);
-    if (Info.HasMask || !Of.Op) {
+    if (Info.HasMask || !N.Op) {
       Out << Comma << "[";
-      interleaveComma(Of.mask(), Out);
+      interleaveComma(N.mask(), Out);
       Out << "]";
     }
     return Text + ")";
@@ -107,17 +108,15 @@ private:
 bool stopped(Matcher &M, unsigned Stop, ArrayRef<Node *> Shown,
              const LaneSet *Demanded) {
   Watcher Watch(M);
-  // What a trial proposes is not in the function that the user sees.
-  if (Watch.Running.isInTrial())
+  if (Watch.isInTrial())
     return false;
   std::string Details;
-  for (Node *Each : Shown) {
-    if (Each != &Watch.Root)
-      Details += "found: " + Watch.describe(*Each) + "\n";
-    if (Each->Block && !Each->Op)
-      Watch.Running.graph().explainMismatches(
-          *cast<Instruction>(Each->IR),
-          [&](const OperationInfo &Op, Refusal Why) {
+  for (Node *N : Shown) {
+    if (N != &Watch.Root)
+      Details += "found: " + Watch.describe(*N) + "\n";
+    if (N->Block && !N->Op)
+      Watch.Work.Nodes.explainMismatches(
+          *N, [&](const OperationInfo &Op, Refusal Why) {
             std::string Line =
                 (Twine("not seen as '") + Op.Name + "': " + Why + "\n").str();
             if (!StringRef(Details).contains(Line))
@@ -136,9 +135,9 @@ bool stopped(Matcher &M, unsigned Stop, ArrayRef<Node *> Shown,
 bool watchOffer(Matcher &M, unsigned Stop, ArrayRef<Node *> Matched,
                 unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
   Watcher Watch(M);
-  Refusal NotBuilt = std::exchange(Watch.Running.refusal(), nullptr);
+  Refusal NotBuilt = std::exchange(Watch.Work.Build.Refused, nullptr);
   bool Accepted = M.offer(Rule, Result, MustDie);
-  if (Watch.Running.isInTrial())
+  if (Watch.isInTrial())
     return Accepted;
   // The engine may accept this, which then ends the match and changes nothing.
   if (Result == &Watch.Root) {
@@ -154,7 +153,7 @@ bool watchOffer(Matcher &M, unsigned Stop, ArrayRef<Node *> Matched,
             std::string(NotBuilt ? NotBuilt : "LLVM has no such constant"),
         "");
   return Watch.remark(
-      Stop, std::exchange(Watch.Running.refusal(), nullptr),
+      Stop, std::exchange(Watch.Work.Build.Refused, nullptr),
       isa<PHINode>(Watch.Root.IR) ? "" : Watch.weigh(Matched, *Result));
 }
 

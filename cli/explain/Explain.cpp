@@ -3,7 +3,7 @@
 
 #include "cli/Compile.h"
 #include "cli/Proofs.h"
-#include "cli/explain/Story.h"
+#include "cli/explain/RemarkLog.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
@@ -72,10 +72,10 @@ Status run(const Module &Before, const Combination &Proved, Watch &Watched,
     return badInput("cannot run '" + Opt + "'; name LLVM's opt with --opt");
   Scratch Input("ll"), Plugin("so"), Output("ll"), Remarks("bitstream"),
       Log("txt");
-  for (const Scratch *Each : {&Input, &Plugin, &Output, &Remarks, &Log})
-    if (Each->Failed)
+  for (const Scratch *File : {&Input, &Plugin, &Output, &Remarks, &Log})
+    if (File->Failed)
       return badInput("cannot make a temporary file: " +
-                      Each->Failed.message());
+                      File->Failed.message());
   std::string Text;
   raw_string_ostream(Text) << Before;
   if (writeFile(Input.Path, Text) != Success ||
@@ -107,11 +107,11 @@ Status run(const Module &Before, const Combination &Proved, Watch &Watched,
   std::unique_ptr<Module> After = readModule(Output.Path, Context);
   if (!After)
     return BadInput;
-  Story Told(Watched, Sources);
-  if (Error Failed = Told.read(Remarks.text()))
+  RemarkLog Logged(Watched, Sources);
+  if (Error Failed = Logged.read(Remarks.text()))
     return badInput("cannot read opt's remarks: " +
                     toString(std::move(Failed)));
-  Told.tell(Before, *After);
+  Logged.print(Before, *After);
   return Success;
 }
 

@@ -65,19 +65,10 @@ struct Type {
 
 enum class Sort : uint8_t { Integer, Boolean, Lane, IntegerList, LaneList };
 
-/// What ValueTracking can tell a rule about a value.
-enum class Fact : uint8_t {
-  NeverPoison,
-  NeverUndef,
-  NeverNaN,
-  NeverInfinite,
-  SignSplat,
-  NonNegative,
-  KnownBelow,
-};
 constexpr llvm::StringRef FactNames[] = {
-    "never_poison", "never_undef",  "never_nan",  "never_infinite",
-    "sign_splat",   "non_negative", "known_below"};
+#define FACT(Id, Name, Kinds, Query) Name,
+#include "lanefold/Facts.def"
+};
 
 struct Term;
 

@@ -23,15 +23,15 @@ uint64_t mix(uint64_t Hash, uint64_t Word) {
   return Hash ^ Hash >> 29;
 }
 
-uint64_t typeKey(const Typed &Of) {
-  return uint64_t{Of.Bits} << 36 | static_cast<uint64_t>(Of.Shape) << 4 |
-         Of.Format;
+uint64_t typeKey(const Typed &N) {
+  return uint64_t{N.Bits} << 36 | static_cast<uint64_t>(N.Shape) << 4 |
+         N.Format;
 }
 
-bool needsLoad(const Node &Of) {
-  return Of.Is == Node::Constant &&
-         any_of(ArrayRef(Of.Lanes, Of.length()),
-                [](const Lane &Each) { return Each.Bits != 0; });
+bool needsLoad(const Node &N) {
+  return N.Form == Node::Constant &&
+         any_of(ArrayRef(N.Lanes, N.length()),
+                [](const Lane &Held) { return !Held.isZero(); });
 }
 
 /// Everything about an operand that the answer depends on.
@@ -39,13 +39,13 @@ struct OperandFacts {
   TTI::OperandValueInfo Info;
   bool IsUndef, NeedsLoad;
 
-  explicit OperandFacts(const Node &Of)
-      : IsUndef(Of.Is > Node::Constant), NeedsLoad(needsLoad(Of)) {
-    if (Of.Is != Node::Constant)
+  explicit OperandFacts(const Node &N)
+      : IsUndef(N.Form > Node::Constant), NeedsLoad(needsLoad(N)) {
+    if (N.Form != Node::Constant)
       return;
     // The backend, unlike the cost model, sees a splat with poison lanes.
-    const auto *Whole = cast<Constant>(Of.IR);
-    const Constant *Splat = Of.Shape ? Whole->getSplatValue(true) : nullptr;
+    const auto *Whole = cast<Constant>(N.IR);
+    const Constant *Splat = N.Shape ? Whole->getSplatValue(true) : nullptr;
     Info = TTI::getOperandInfo(Splat ? Splat : Whole);
   }
   uint64_t key() const {
@@ -53,13 +53,13 @@ struct OperandFacts {
   }
 };
 
-InstructionCost shuffleCost(const TTI &Target, const Node &Of) {
-  auto *To = cast<FixedVectorType>(Of.Ty);
-  auto *From = cast<FixedVectorType>(Of.Operands[0]->Ty);
-  int Length = Of.Operands[0]->Shape, Start = 0;
-  SmallVector<int> Mask(Of.mask());
+InstructionCost shuffleCost(const TTI &Target, const Node &N) {
+  auto *To = cast<FixedVectorType>(N.Ty);
+  auto *From = cast<FixedVectorType>(N.Operands[0]->Ty);
+  int Length = N.Operands[0]->Shape, Start = 0;
+  SmallVector<int> Mask(N.mask());
   for (int &Entry : Mask)
-    if (Entry >= 0 && Of.Operands[Entry >= Length]->Is > Node::Constant)
+    if (Entry >= 0 && N.Operands[Entry >= Length]->Form > Node::Constant)
       Entry = -1;
   bool Single = all_of(Mask, [&](int Entry) { return Entry < 0; }) ||
                 ShuffleVectorInst::isSingleSourceMask(Mask, Length) ||
@@ -73,52 +73,52 @@ InstructionCost shuffleCost(const TTI &Target, const Node &Of) {
   });
   if (InPlace && Single)
     return 0;
-  if (InPlace && Of.Shape == 2 * Length)
+  if (InPlace && N.Shape == 2 * Length)
     return Target.getShuffleCost(TTI::SK_InsertSubvector, To, To, {},
                                  Throughput, Length, From);
   if (Single && ShuffleVectorInst::isExtractSubvectorMask(Mask, Length, Start))
     return Target.getShuffleCost(TTI::SK_ExtractSubvector, To, From, {},
                                  Throughput, Start, To);
   // The backend builds such a vector lane by lane.
-  if (Of.Shape > Length && Of.Shape % Length)
-    return Of.Shape;
+  if (N.Shape > Length && N.Shape % Length)
+    return N.Shape;
   // Any other change of length is priced as a permute of the longer type.
   for (int &Entry : Mask)
-    if (Entry >= Length && Of.Shape > Length)
-      Entry += Of.Shape - Length;
-  FixedVectorType *Longer = Of.Shape > Length ? To : From;
+    if (Entry >= Length && N.Shape > Length)
+      Entry += N.Shape - Length;
+  FixedVectorType *Longer = N.Shape > Length ? To : From;
   Mask.resize(Longer->getNumElements(), -1);
   return Target.getShuffleCost(Single ? TTI::SK_PermuteSingleSrc
                                       : TTI::SK_PermuteTwoSrc,
                                Longer, Longer, Mask, Throughput);
 }
 
-InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
-  unsigned Opcode = Of.Spelling->Opcode, Arity = Nodes.info(Of).Arity;
-  const Node &First = *Of.Operands[0], &Last = *Of.Operands[Arity - 1];
+InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
+  unsigned Opcode = N.Spelling->Opcode, Arity = Nodes.info(N).Arity;
+  const Node &First = *N.Operands[0], &Last = *N.Operands[Arity - 1];
   unsigned Lane =
       Last.Index >= 0 && Last.Index < First.Shape ? Last.Index : -1U;
   switch (Opcode) {
   case Instruction::ShuffleVector:
     // A constant other than zero has to be loaded.
     return Arity == 1 ? 1
-                      : shuffleCost(Target, Of) +
+                      : shuffleCost(Target, N) +
                             int{needsLoad(First) || needsLoad(Last)};
   case Instruction::InsertElement:
     // Given no vector, x86 takes it for poison, whose first lane is free.
     return Target.getVectorInstrCost(
-        Opcode, Of.Ty, Throughput, Lane,
-        First.Is > Node::Constant ? First.IR : Constant::getNullValue(Of.Ty));
+        Opcode, N.Ty, Throughput, Lane,
+        First.Form > Node::Constant ? First.IR : Constant::getNullValue(N.Ty));
   case Instruction::ExtractElement:
     return Target.getVectorInstrCost(Opcode, First.Ty, Throughput, Lane);
   case Instruction::Select:
-    return Target.getCmpSelInstrCost(Opcode, Of.Ty, First.Ty,
+    return Target.getCmpSelInstrCost(Opcode, N.Ty, First.Ty,
                                      CmpInst::BAD_ICMP_PREDICATE, Throughput);
   case Instruction::ICmp:
   case Instruction::FCmp:
     return Target.getCmpSelInstrCost(
-        Opcode, First.Ty, Of.Ty,
-        static_cast<CmpInst::Predicate>(Of.Spelling->Predicate), Throughput,
+        Opcode, First.Ty, N.Ty,
+        static_cast<CmpInst::Predicate>(N.Spelling->Predicate), Throughput,
         OperandFacts(First).Info, OperandFacts(Last).Info);
   case Instruction::Freeze:
     return 0;
@@ -127,26 +127,26 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &Of) {
   default:
     // Lanes of over 64 bits live in scalar registers, and cross one by one.
     if (Instruction::isCast(Opcode))
-      return Target.getCastInstrCost(Opcode, Of.Ty, First.Ty,
+      return Target.getCastInstrCost(Opcode, N.Ty, First.Ty,
                                      TTI::CastContextHint::None, Throughput) +
-             ((Of.Bits > 64) != (First.Bits > 64) ? Of.Shape : 0);
-    return Target.getArithmeticInstrCost(Opcode, Of.Ty, Throughput,
+             ((N.Bits > 64) != (First.Bits > 64) ? N.Shape : 0);
+    return Target.getArithmeticInstrCost(Opcode, N.Ty, Throughput,
                                          OperandFacts(First).Info,
                                          OperandFacts(Last).Info);
   }
-  Intrinsic::ID Id = Nodes.intrinsic(*Of.Spelling);
+  Intrinsic::ID Id = Nodes.intrinsic(*N.Spelling);
   if (!Id || Intrinsic::isTargetIntrinsic(Id))
     return 1;
   SmallVector<Type *> Arguments;
-  for (const BindingInfo::Argument &Passed : Of.Spelling->Arguments)
+  for (const BindingInfo::Argument &Passed : N.Spelling->Arguments)
     Arguments.push_back(
         Passed.Operand >= 0
-            ? Of.Operands[Passed.Operand]->Ty
-            : Type::getIntNTy(Of.Ty->getContext(), Passed.ImmediateBits));
+            ? N.Operands[Passed.Operand]->Ty
+            : Type::getIntNTy(N.Ty->getContext(), Passed.ImmediateBits));
   InstructionCost Cost =
-      Target.getIntrinsicInstrCost({Id, Of.Ty, Arguments}, Throughput);
+      Target.getIntrinsicInstrCost({Id, N.Ty, Arguments}, Throughput);
   // A reduction within one register can always be a ladder of shuffles.
-  if (First.Shape > 0 && !Of.Shape && First.Shape * First.Bits <= 128)
+  if (First.Shape > 0 && !N.Shape && First.Shape * First.Bits <= 128)
     return std::min<InstructionCost>(Cost, 2 * Log2_32_Ceil(First.Shape) + 1);
   return Cost;
 }
@@ -193,8 +193,8 @@ int Costs::lookUp(Node *Applied) {
        isPartOfWidening(*cast<ShuffleVectorInst>(Applied->IR))))
     return 0;
   // x86 aborts on some scalable types.
-  auto IsPriced = [](const Node &Of) {
-    return Of.Shape >= 0 && Of.Shape <= LongestPriced && Of.Bits <= 128;
+  auto IsPriced = [](const Node &N) {
+    return N.Shape >= 0 && N.Shape <= LongestPriced && N.Bits <= 128;
   };
   if (!IsPriced(*Applied))
     return Unknown;

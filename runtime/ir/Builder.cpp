@@ -13,22 +13,19 @@ namespace lanefold {
 
 void Builder::start(Node *Next) {
   Root = Next;
-  Before = isa<PHINode>(Next->IR) ? nullptr : Next;
   if (Scratch.getBytesAllocated())
     Scratch.Reset();
   Proposed.clear();
 }
 
 static Constant *constantOf(const Typed &Ty, Lane From) {
-  if (From.Is != Lane::Defined)
-    return From.Is == Lane::Poison ? PoisonValue::get(Ty.Element)
-                                   : UndefValue::get(Ty.Element);
-  // A Lane holds 128 bits, so only zero is sure to be whole in a wider type.
-  if ((Ty.Bits > 128 || Ty.Kind == PointerKind) && From.Bits)
+  if (From.State != Lane::Defined)
+    return From.State == Lane::Poison ? PoisonValue::get(Ty.Element)
+                                      : UndefValue::get(Ty.Element);
+  // Only zero is sure to be whole in a wider type, and a pointer has no other.
+  if ((Ty.Bits > Lane::MostBits || Ty.Kind == PointerKind) && !From.isZero())
     return nullptr;
-  const uint64_t Words[] = {static_cast<uint64_t>(From.Bits),
-                            static_cast<uint64_t>(From.Bits >> 64)};
-  APInt Bits(Ty.Bits, Words);
+  APInt Bits(Ty.Bits, From.Bits);
   Constant *Made = constantFromBits(Ty.Element, Bits);
   // APFloat has no room for some of x86_fp80's bit patterns.
   return Ty.Element->isX86_FP80Ty() && bitsOf(*Made) != Bits ? nullptr : Made;
@@ -38,18 +35,18 @@ Node *Builder::constant(const Typed &Ty, ArrayRef<Lane> Lanes) {
   if (!Ty.Kind)
     return nullptr;
   SmallVector<Constant *, 16> Parts;
-  for (Lane Each : Lanes)
-    if (!Parts.emplace_back(constantOf(Ty, Each)))
+  for (Lane Held : Lanes)
+    if (!Parts.emplace_back(constantOf(Ty, Held)))
       return nullptr;
   return Nodes.node(Ty.Shape ? ConstantVector::get(Parts) : Parts[0]);
 }
 
-Node *Builder::splat(const Typed &Ty, Lane Each) {
+Node *Builder::splat(const Typed &Ty, Lane Held) {
   if (!Ty.Kind)
     return nullptr;
-  if (Each.Is == Lane::Poison)
+  if (Held.State == Lane::Poison)
     return Nodes.poison(Ty.Ty);
-  Constant *Part = constantOf(Ty, Each);
+  Constant *Part = constantOf(Ty, Held);
   if (Part && Ty.Shape)
     Part = ConstantVector::getSplat(cast<VectorType>(Ty.Ty)->getElementCount(),
                                     Part);
@@ -77,11 +74,11 @@ Refusal Builder::spell(Node &New) {
   return Best;
 }
 
-Node *Builder::fold(Node *Of) {
-  const OperationInfo &Info = Nodes.info(*Of);
+Node *Builder::fold(Node *N) {
+  const OperationInfo &Info = Nodes.info(*N);
   Constant *Given[Node::MostOperands] = {};
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
-    const Node *Operand = Nodes.operand(Of, Position);
+    const Node *Operand = Nodes.operand(N, Position);
     if (!Operand->isConstant())
       return nullptr;
     Given[Position] = cast<Constant>(Operand->IR);
@@ -91,36 +88,32 @@ Node *Builder::fold(Node *Of) {
       (F.hasFnAttribute(Attribute::StrictFP) || !keepsDenormals(F)))
     return nullptr;
 
-  if (Of->Spelling->Opcode == Instruction::BitCast &&
-      Of->Element->isX86_FP80Ty())
+  if (N->Spelling->Opcode == Instruction::BitCast && N->Element->isX86_FP80Ty())
     return nullptr;
 
   Constant *Folded = nullptr;
-  if (Of->Spelling->Opcode) {
-    SmallVector<Value *> Operands(Given, Given + Info.Arity);
-    Instruction *Unplaced = createInstruction(
-        Of->Spelling->Opcode, Of->Spelling->Predicate, Operands,
-        Info.HasMask ? Of->mask() : ArrayRef<int>(), Of->Ty);
+  if (N->Spelling->Opcode) {
+    Instruction *Unplaced = Nodes.instruction(*N);
     SmallVector<Constant *> Constants;
-    for (Value *Each : Unplaced->operand_values())
-      Constants.push_back(cast<Constant>(Each));
+    for (Value *Operand : Unplaced->operand_values())
+      Constants.push_back(cast<Constant>(Operand));
     Folded = ConstantFoldInstOperands(Unplaced, Constants, F.getDataLayout());
     Unplaced->deleteValue();
-  } else if (auto *Call = dyn_cast_or_null<CallInst>(Of->IR)) {
+  } else if (auto *Call = dyn_cast_or_null<CallInst>(N->IR)) {
     Folded = ConstantFoldInstruction(Call, F.getDataLayout());
-  } else if (Intrinsic::ID Id = Nodes.intrinsic(*Of->Spelling);
+  } else if (Intrinsic::ID Id = Nodes.intrinsic(*N->Spelling);
              isTriviallyVectorizable(Id) &&
-             Of->Spelling->Arguments.size() == 2 && Info.Arity == 2 &&
-             Of->Operands[0]->Ty == Of->Ty && Of->Operands[1]->Ty == Of->Ty &&
+             N->Spelling->Arguments.size() == 2 && Info.Arity == 2 &&
+             N->Operands[0]->Ty == N->Ty && N->Operands[1]->Ty == N->Ty &&
              !Info.Rounds) {
     // LLVM folds an intrinsic without a call only one lane at a time.
     SmallVector<Value *, 4> Arguments =
-        argumentsOf(*Of, [&](unsigned Position) { return Given[Position]; });
+        argumentsOf(*N, [&](unsigned Position) { return Given[Position]; });
     SmallVector<Constant *> Lanes;
-    for (int Lane = 0; Lane < Of->Shape; ++Lane)
+    for (int Lane = 0; Lane < N->Shape; ++Lane)
       Lanes.push_back(ConstantFoldBinaryIntrinsic(
           Id, cast<Constant>(Arguments[0])->getAggregateElement(Lane),
-          cast<Constant>(Arguments[1])->getAggregateElement(Lane), Of->Element,
+          cast<Constant>(Arguments[1])->getAggregateElement(Lane), N->Element,
           nullptr));
     if (!Lanes.empty() && !is_contained(Lanes, nullptr))
       Folded = ConstantVector::get(Lanes);
@@ -157,12 +150,10 @@ Node *Builder::findSame(Node &New) {
       return Other;
 
   Node **End = New.Operands + Nodes.info(New).Arity;
-  if (std::any_of(New.Operands, End,
-                  [](const Node *Each) { return !Each->IR; }))
+  if (std::any_of(New.Operands, End, [](const Node *N) { return !N->IR; }))
     return nullptr;
-  Node **Shared = std::find_if(New.Operands, End, [](const Node *Each) {
-    return !isa<Constant>(Each->IR);
-  });
+  Node **Shared = std::find_if(
+      New.Operands, End, [](const Node *N) { return !isa<Constant>(N->IR); });
   if (Shared == End)
     return nullptr;
   // All of the users or none, so that the order of the list does not matter.
@@ -171,21 +162,20 @@ Node *Builder::findSame(Node &New) {
       New.Spelling->Opcode ? New.Spelling->Opcode : unsigned{Instruction::Call};
   unsigned Seen = 0;
   Node *Earliest = nullptr;
-  for (User *Each : (*Shared)->IR->users()) {
+  for (User *Reader : (*Shared)->IR->users()) {
     if (++Seen > MostUsers)
       return nullptr;
-    auto *I = cast<Instruction>(Each);
+    auto *I = cast<Instruction>(Reader);
     // In a trial a user of the root would see, and keep, what is only proposed.
     if (I->getOpcode() != Opcode || I->getType() != New.Ty ||
-        I->getParent() != Before->Block || I->use_empty() ||
-        is_contained(I->operand_values(), Before->IR))
+        I->getParent() != Root->Block || I->use_empty() ||
+        is_contained(I->operand_values(), Root->IR))
       continue;
     Node *Other = Nodes.existing(I);
     // At the root's own place, it could be on either side.
-    if (Other && Other->Order && Before->Order &&
-        Other->Order != Before->Order &&
+    if (Other && Other->Order && Root->Order && Other->Order != Root->Order &&
         (!Earliest || Other->Order < Earliest->Order) && Serves(Other) &&
-        !isDecorated(*I))
+        !isAnnotated(*I))
       Earliest = Other;
   }
   return Earliest;
@@ -194,11 +184,19 @@ Node *Builder::findSame(Node &New) {
 Node *Builder::blank(unsigned Op, const Typed &Ty) {
   Node &New = *new (Scratch) Node{};
   static_cast<Typed &>(New) = Ty;
-  New.Is = Node::Applied;
+  New.Form = Node::Applied;
   New.Op = Op;
   New.Index = -1;
-  New.Order = Before ? Before->Order : 0;
+  // What replaces a phi does not stand where the phi stood.
+  New.Order = isa<PHINode>(Root->IR) ? 0 : Root->Order;
   return &New;
+}
+
+Node *Builder::phi(ArrayRef<Node *> Incoming) {
+  Node *New = blank(0, *Incoming[0]);
+  New->Form = Node::Opaque;
+  New->Incoming = Incoming.copy(Scratch).data();
+  return New;
 }
 
 Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
@@ -229,7 +227,7 @@ Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
   }
   if (Node *Folded = Operands[0]->isConstant() ? fold(&New) : nullptr)
     return Folded;
-  if (Node *Same = Before ? findSame(New) : nullptr)
+  if (Node *Same = isa<PHINode>(Root->IR) ? nullptr : findSame(New))
     return Same;
   New.Mask = Mask.copy(Scratch).data();
   Proposed.push_back(&New);

@@ -14,18 +14,20 @@ public:
   /// Drops the proposed nodes. New ones would replace Next. For a phi, no
   /// instruction is reused.
   void start(Node *Next);
+  Node *root() const { return Root; }
   size_t proposedCount() const { return Proposed.size(); }
 
   Node *constant(const Typed &Ty, llvm::ArrayRef<Lane> Lanes);
-  Node *splat(const Typed &Ty, Lane Each);
+  Node *splat(const Typed &Ty, Lane Held);
   Node *apply(unsigned Op, const Typed &Ty, llvm::ArrayRef<Node *> Operands,
               llvm::ArrayRef<int> Mask = {}, unsigned Flags = 0);
   /// A node of no operation, with only its type and Op set.
   Node *blank(unsigned Op, const Typed &Ty);
+  Node *phi(llvm::ArrayRef<Node *> Incoming);
   int *mask(size_t Length) { return Scratch.Allocate<int>(Length); }
 
-  /// What LLVM's folder makes of Of if all its operands are constant, or null.
-  Node *fold(Node *Of);
+  /// What LLVM's folder makes of N if all its operands are constant, or null.
+  Node *fold(Node *N);
   /// Whether both apply one operation to the same operands.
   bool isSame(Node *A, Node *B);
 
@@ -41,7 +43,7 @@ private:
 
   Graph &Nodes;
   Legality &Legal;
-  Node *Root = nullptr, *Before = nullptr;
+  Node *Root = nullptr;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> Scratch;
   llvm::SmallVector<Node *, 32> Proposed;
 };

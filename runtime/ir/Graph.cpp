@@ -47,6 +47,11 @@ Typed describe(Type *Ty) {
           Kind,  Format};
 }
 
+Lane laneOf(const APInt &Bits) {
+  const uint64_t *Words = Bits.getRawData();
+  return {{Words[0], Bits.getNumWords() > 1 ? Words[1] : 0}};
+}
+
 SmallVector<Value *, 4> argumentsOf(const Node &Call,
                                     function_ref<Value *(unsigned)> Operand) {
   SmallVector<Value *, 4> Arguments;
@@ -59,6 +64,9 @@ SmallVector<Value *, 4> argumentsOf(const Node &Call,
                   Passed.Immediate, true, true));
   return Arguments;
 }
+
+static_assert(unsigned{ir::FCmpTrue} == CmpInst::FCMP_TRUE &&
+              unsigned{ir::ICmpSle} == CmpInst::ICMP_SLE);
 
 Graph::Graph(const RuleSet &Rules)
     : Rules(Rules), ByOpcode(Instruction::OtherOpsEnd),
@@ -157,19 +165,20 @@ bool Graph::isNearVector(const Instruction &I, unsigned Reach) const {
 }
 
 void Graph::loadConstant(Node &Into, const Constant &From) {
-  constexpr unsigned IndexBits = 62, WidestLane = 128;
+  constexpr unsigned IndexBits = 62;
   if (const auto *Integer = dyn_cast<ConstantInt>(&From);
       Integer && !Into.Shape && Integer->getValue().isIntN(IndexBits))
     Into.Index = static_cast<int64_t>(Integer->getZExtValue());
   bool IsUndef = isa<UndefValue>(From);
-  if (Into.Bits > WidestLane && !IsUndef)
+  if (Into.Bits > Lane::MostBits && !IsUndef)
     return;
 
   unsigned Count = std::max(Into.Shape, 1);
   Lane *Lanes = allocate<Lane>(Count);
   if (IsUndef) {
-    Into.Is = isa<PoisonValue>(From) ? Node::Poison : Node::Undef;
-    std::fill_n(Lanes, Count, Into.Is == Node::Poison ? PoisonLane : UndefLane);
+    Into.Form = isa<PoisonValue>(From) ? Node::Poison : Node::Undef;
+    std::fill_n(Lanes, Count,
+                Into.Form == Node::Poison ? PoisonLane : UndefLane);
     Into.Lanes = Lanes;
     return;
   }
@@ -182,8 +191,7 @@ void Graph::loadConstant(Node &Into, const Constant &From) {
     if (!Part)
       return;
     if (isa<UndefValue>(Part)) {
-      Lanes[Position] = {0,
-                         isa<PoisonValue>(Part) ? Lane::Poison : Lane::Undef};
+      Lanes[Position] = isa<PoisonValue>(Part) ? PoisonLane : UndefLane;
       continue;
     }
     std::optional<APInt> Bits;
@@ -195,27 +203,14 @@ void Graph::loadConstant(Node &Into, const Constant &From) {
       Bits = Data->getElementAsAPFloat(Position).bitcastToAPInt();
     if (!Bits)
       return;
-    const uint64_t *Words = Bits->getRawData();
-    Lanes[Position] = {Words[0] |
-                       (Bits->getNumWords() > 1
-                            ? static_cast<__uint128_t>(Words[1]) << 64
-                            : 0)};
+    Lanes[Position] = laneOf(*Bits);
   }
   Into.Lanes = Lanes;
-  Into.Is = Node::Constant;
-}
-
-static Value *operandValue(const Instruction &I, const BindingInfo &Spelling,
-                           unsigned Position) {
-  for (auto [Argument, Passed] : enumerate(Spelling.Arguments))
-    if (Passed.Operand == static_cast<int>(Position))
-      return I.getOperand(Argument);
-  return I.getOperand(Position);
+  Into.Form = Node::Constant;
 }
 
 Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
-  constexpr Refusal OtherForm = "it has another form than its spelling",
-                    Untouchable = "no rule may touch one of its types";
+  constexpr Refusal Untouchable = "no rule may touch one of its types";
   const OperationInfo &Info = Rules.Operations[As.Op];
   const BindingInfo &Spelling = *As.Spelling;
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
@@ -229,23 +224,18 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   // A load stays structured only while all its shuffles keep their form.
   if (Shuffle && Info.HasMask && isPartOfLoad(*Shuffle))
     return "it is left alone, as part of an interleaved load";
-  if (Call) {
-    if (Call->arg_size() != Spelling.Arguments.size() ||
-        (Spelling.Only && !Spelling.Only(&Into)))
-      return OtherForm;
-    for (auto [Passed, Given] : zip(Spelling.Arguments, Call->args()))
-      if (Passed.Operand < 0 &&
-          !isImmediate(*Given, Passed.ImmediateBits, Passed.Immediate))
-        return OtherForm;
-    if (Refusal Why = checkEffects(*Call->getCalledFunction(), Call, Info))
-      return Why;
-  }
+  if (Call &&
+      (!isSpelled(I, Spelling) || (Spelling.Only && !Spelling.Only(&Into))))
+    return "it has another form than its spelling";
+  if (Refusal Why =
+          Call ? checkEffects(*Call->getCalledFunction(), Call, Info) : nullptr)
+    return Why;
 
   Typed Described[Node::MostOperands];
   const Typed *Types[Node::MostOperands + 1];
   bool IsScalable = Into.Shape < 0;
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
-    Type *Ty = operandValue(I, Spelling, Position)->getType();
+    Type *Ty = operandOf(I, Spelling, Position)->getType();
     Types[Position] =
         Ty == Into.Ty ? &Into : &(Described[Position] = describe(Ty));
     if (!Types[Position]->Kind ||
@@ -267,7 +257,7 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
     Into.Mask = Shuffle->getShuffleMask().data();
   }
 
-  Into.Is = Node::Applied;
+  Into.Form = Node::Applied;
   Into.Op = As.Op;
   Into.Spelling = &Spelling;
   Into.Flags = flagsOf(I);
@@ -277,9 +267,10 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
 }
 
 void Graph::explainMismatches(
-    Instruction &I, function_ref<void(const OperationInfo &, Refusal)> Tell) {
+    const Node &Known,
+    function_ref<void(const OperationInfo &, Refusal)> Tell) {
+  auto &I = *cast<Instruction>(Known.IR);
   const Candidates *All = candidates(I);
-  const Node &Known = *node(&I);
   for (Candidate As : All ? ArrayRef<Candidate>(*All) : ArrayRef<Candidate>()) {
     Node Scratch = Known;
     const OperationInfo &Info = Rules.Operations[As.Op];
@@ -293,11 +284,11 @@ void Graph::explainMismatches(
 
 /// To count a long list of uses in each window would take quadratic time. Such
 /// a value is given so many that it never dies.
-constexpr unsigned MostCounted = 256, Crowd = 1 << 29;
+constexpr unsigned MostCounted = 256, ManyUses = 1 << 29;
 
 Node *Graph::root(Instruction &I) {
   Node *Found = node(&I);
-  if (Found->Uses > Crowd)
+  if (Found->Uses > ManyUses)
     Found->Uses = I.getNumUses();
   return Found;
 }
@@ -309,13 +300,13 @@ Node *Graph::load(Value *From) {
   New.Index = -1;
   if (auto *I = dyn_cast<Instruction>(From)) {
     New.Block = I->getParent();
-    for (auto Use = I->use_begin(); Use != I->use_end() && New.Uses < Crowd;
+    for (auto Use = I->use_begin(); Use != I->use_end() && New.Uses < ManyUses;
          ++Use)
       if (++New.Uses > MostCounted)
-        New.Uses = 2 * Crowd;
+        New.Uses = 2 * ManyUses;
     if (const Candidates *All = candidates(*I))
-      for (Candidate Each : *All)
-        if (!recognize(New, *I, Each))
+      for (Candidate As : *All)
+        if (!recognize(New, *I, As))
           break;
     if (New.Callee)
       Calls.push_back(&New);
@@ -325,11 +316,10 @@ Node *Graph::load(Value *From) {
   return &New;
 }
 
-Node *Graph::loadOperand(Node *Of, unsigned Position) {
-  Node *&Slot = Of->Operands[Position];
+Node *Graph::loadOperand(Node *N, unsigned Position) {
+  Node *&Slot = N->Operands[Position];
   if (!Slot)
-    Slot =
-        node(operandValue(*cast<Instruction>(Of->IR), *Of->Spelling, Position));
+    Slot = node(operandOf(*cast<Instruction>(N->IR), *N->Spelling, Position));
   if (Slot->Forward) {
     Shortened.push_back({&Slot, Slot});
     Slot = latest(Slot);
@@ -337,12 +327,12 @@ Node *Graph::loadOperand(Node *Of, unsigned Position) {
   return Slot;
 }
 
-bool Graph::hasConstantControls(Node *Of) {
-  const OperationInfo &Info = info(*Of);
-  if (Of->Shape < 0)
+bool Graph::hasConstantControls(Node *N) {
+  const OperationInfo &Info = info(*N);
+  if (N->Shape < 0)
     return false;
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
-    const Node *Operand = operand(Of, Position);
+    const Node *Operand = operand(N, Position);
     if (Operand->Shape < 0 ||
         (Info.Controls >> Position & 1 &&
          (Info.Indices >> Position & 1 ? Operand->Index < 0
@@ -363,10 +353,31 @@ Node *Graph::adopt(const Node &Proposed, Instruction *Made) {
   return Nodes[Made] = &New;
 }
 
+Instruction *Graph::instruction(const Node &N) const {
+  Value *Operands[Node::MostOperands] = {};
+  for (unsigned Position = 0; Position < info(N).Arity; ++Position)
+    Operands[Position] = N.Operands[Position]->IR;
+  return createInstruction(N.Spelling->Opcode, N.Spelling->Predicate,
+                           ArrayRef(Operands, info(N).Arity),
+                           info(N).HasMask ? N.mask() : ArrayRef<int>(), N.Ty);
+}
+
+bool Graph::agreesWithIR() const {
+  return all_of(make_second_range(Nodes), [&](const Node *N) {
+    for (unsigned Position = 0; Position < info(*N).Arity; ++Position)
+      if (Node *Operand = N->Operands[Position];
+          Operand && latest(Operand)->IR != operandOf(*cast<Instruction>(N->IR),
+                                                      *N->Spelling, Position))
+        return false;
+    return !N->Block ||
+           (!N->Forward && (N->Uses > ManyUses || N->IR->hasNUses(N->Uses)));
+  });
+}
+
 void Graph::forget(Node *Gone) {
   Gone->IR = nullptr;
   Gone->Block = nullptr;
-  Gone->Is = Node::Opaque;
+  Gone->Form = Node::Opaque;
   Gone->Op = 0;
   Gone->Traceable = false;
 }

@@ -7,6 +7,7 @@
 #include "lanefold/Runtime.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
@@ -16,8 +17,10 @@ namespace lanefold {
 
 /// Why something cannot be done, in words for the user. Null if it can.
 using Refusal = const char *;
+constexpr Refusal WouldStay = "an instruction that it must remove would stay";
 
 Typed describe(llvm::Type *Ty);
+Lane laneOf(const llvm::APInt &Bits);
 
 /// What a call is passed, with Operand giving the value of each operand.
 llvm::SmallVector<llvm::Value *, 4>
@@ -40,31 +43,31 @@ public:
   /// No rewrite changes it.
   const llvm::DominatorTree &dominators();
   llvm::Function &function() const { return *Current; }
-  const OperationInfo &info(const Node &Of) const {
-    return Rules.Operations.data()[Of.Op];
+  const OperationInfo &info(const Node &N) const {
+    return Rules.Operations.data()[N.Op];
   }
 
-  Node *node(llvm::Value *Of) {
-    Node *&Slot = Nodes[Of];
-    return Slot && Slot->IR ? Slot : Slot = load(Of);
+  Node *node(llvm::Value *N) {
+    Node *&Slot = Nodes[N];
+    return Slot && Slot->IR ? Slot : Slot = load(N);
   }
   /// Unlike another node, it has all its uses counted, however many.
   Node *root(llvm::Instruction &I);
   Node *poison(llvm::Type *Ty);
   Node *index(int64_t Number);
-  Node *existing(llvm::Value *Of) const {
-    Node *Found = Nodes.lookup(Of);
+  Node *existing(llvm::Value *N) const {
+    Node *Found = Nodes.lookup(N);
     return Found && Found->IR ? Found : nullptr;
   }
-  Node *operand(Node *Of, unsigned Position) {
-    Node *Found = Of->Operands[Position];
-    return Found && !Found->Forward ? Found : loadOperand(Of, Position);
+  Node *operand(Node *N, unsigned Position) {
+    Node *Found = N->Operands[Position];
+    return Found && !Found->Forward ? Found : loadOperand(N, Position);
   }
-  Node *loadOperand(Node *Of, unsigned Position);
-  /// Brings Of->Operands up to date, for the code that reads them directly.
-  void loadOperands(Node *Of) {
-    for (unsigned Position = 0; Position < info(*Of).Arity; ++Position)
-      operand(Of, Position);
+  Node *loadOperand(Node *N, unsigned Position);
+  /// Brings N->Operands up to date, for the code that reads them directly.
+  void loadOperands(Node *N) {
+    for (unsigned Position = 0; Position < info(*N).Arity; ++Position)
+      operand(N, Position);
   }
 
   /// Operands that were moved on to a replacement, and what they were before.
@@ -72,11 +75,11 @@ public:
   llvm::SmallVector<std::pair<Node **, Node *>> Shortened;
 
   /// Whether the operation only copies lanes, given its constant operands.
-  bool isLaneMove(Node *Of) {
-    return info(*Of).Source && (Of->Traceable || hasConstantControls(Of));
+  bool isLaneMove(Node *N) {
+    return info(*N).Source && (N->Traceable || hasConstantControls(N));
   }
-  bool movesLanesOrBits(Node *Of) {
-    return Of->Op == Rules.Bitcast ? Of->Shape >= 0 : isLaneMove(Of);
+  bool movesLanesOrBits(Node *N) {
+    return N->Op == Rules.Bitcast ? N->Shape >= 0 : isLaneMove(N);
   }
   /// Whether some rule might have I as its root, with a vector at most Reach
   /// operands below.
@@ -86,14 +89,19 @@ public:
            (!llvm::isa<llvm::CallInst, llvm::CmpInst>(I) || candidates(I));
   }
 
+  /// In no block yet. N is no call, and its operands are in the IR.
+  llvm::Instruction *instruction(const Node &N) const;
+  /// For assertions: whether all use counts and operands are those of the IR.
+  bool agreesWithIR() const;
   /// The lasting node for a proposed one that has become Made.
   Node *adopt(const Node &Proposed, llvm::Instruction *Made);
   /// To be called before Gone is erased.
   static void forget(Node *Gone);
 
-  /// Says why I is not each of the operations that are spelled as it is.
+  /// Says why an instruction is not each of the operations that are spelled as
+  /// it is.
   void explainMismatches(
-      llvm::Instruction &I,
+      const Node &Known,
       llvm::function_ref<void(const OperationInfo &, Refusal)> Tell);
   /// The calls that have nodes.
   llvm::ArrayRef<Node *> calls() const { return Calls; }
@@ -119,12 +127,13 @@ private:
   /// LLVM's own hash puts instructions that were made in a row into clusters.
   struct Scattered : llvm::DenseMapInfo<llvm::Value *> {
     static unsigned getHashValue(const llvm::Value *Key) {
-      return reinterpret_cast<uintptr_t>(Key) * 0x9e3779b97f4a7c15 >> 32;
+      constexpr uint64_t GoldenRatio = 0x9e3779b97f4a7c15;
+      return reinterpret_cast<uintptr_t>(Key) * GoldenRatio >> 32;
     }
   };
 
   bool isNearVector(const llvm::Instruction &I, unsigned Reach) const;
-  bool hasConstantControls(Node *Of);
+  bool hasConstantControls(Node *N);
   Node *load(llvm::Value *From);
   void loadConstant(Node &Into, const llvm::Constant &From);
   const Candidates *candidates(const llvm::Instruction &I) const;
@@ -147,11 +156,18 @@ private:
   llvm::DenseMap<const BindingInfo *, llvm::Intrinsic::ID> Intrinsics;
 };
 
-/// What Of has become.
-inline Node *latest(Node *Of) {
-  while (Of->Forward)
-    Of = Of->Forward;
-  return Of;
+/// The lanes of ToBits that share bits with a lane of FromBits, after a
+/// bitcast.
+inline auto overlap(int64_t Lane, int64_t FromBits, int64_t ToBits) {
+  return llvm::seq_inclusive(Lane * FromBits / ToBits,
+                             ((Lane + 1) * FromBits - 1) / ToBits);
+}
+
+/// What N has become.
+inline Node *latest(Node *N) {
+  while (N->Forward)
+    N = N->Forward;
+  return N;
 }
 
 } // namespace lanefold

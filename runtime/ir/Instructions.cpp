@@ -96,8 +96,7 @@ Instruction *createInstruction(unsigned Opcode, unsigned Predicate,
 
 FunctionType *signatureOf(Type *Result, ArrayRef<Value *> Arguments) {
   return FunctionType::get(
-      Result,
-      map_to_vector(Arguments, [](Value *Each) { return Each->getType(); }),
+      Result, map_to_vector(Arguments, [](Value *V) { return V->getType(); }),
       false);
 }
 
@@ -143,7 +142,7 @@ bool isAboutPassing(Attribute Given) {
          Given.hasAttribute(Attribute::InReg);
 }
 
-bool isDecorated(const Instruction &I) {
+bool isAnnotated(const Instruction &I) {
   if (I.hasMetadataOtherThanDebugLoc())
     return true;
   const auto *Call = dyn_cast<CallInst>(&I);

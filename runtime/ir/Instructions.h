@@ -34,12 +34,43 @@ std::optional<llvm::APInt> bitsOf(const llvm::Constant &Lane);
 llvm::Constant *constantFromBits(llvm::Type *Element, const llvm::APInt &Bits);
 bool isImmediate(const llvm::Value &Argument, unsigned Bits, int64_t Number);
 
+// Spelling is a binding, in the runtime's form or in the rule IR's.
+
+/// Whether I has the opcode, predicate and fixed arguments of As. The callee is
+/// for the caller to look up.
+template <typename Spelling>
+bool isSpelled(const llvm::Instruction &I, const Spelling &As) {
+  if (const auto *Compare = llvm::dyn_cast<llvm::CmpInst>(&I);
+      Compare && Compare->getPredicate() != As.Predicate)
+    return false;
+  const auto *Call = llvm::dyn_cast<llvm::CallInst>(&I);
+  if (As.Opcode || !Call)
+    return I.getOpcode() == As.Opcode;
+  return Call->arg_size() == As.Arguments.size() &&
+         llvm::all_of_zip(As.Arguments, Call->args(),
+                          [](auto Passed, const llvm::Value *Given) {
+                            return Passed.Operand >= 0 ||
+                                   isImmediate(*Given, Passed.ImmediateBits,
+                                               Passed.Immediate);
+                          });
+}
+
+/// The operand at Position, in the order of the operation.
+template <typename Spelling>
+llvm::Value *operandOf(const llvm::Instruction &I, const Spelling &As,
+                       unsigned Position) {
+  for (auto [Argument, Passed] : llvm::enumerate(As.Arguments))
+    if (Passed.Operand == static_cast<int>(Position))
+      return I.getOperand(Argument);
+  return I.getOperand(Position);
+}
+
 bool keepsDenormals(const llvm::Function &F);
 
 /// Such an attribute says how a value is passed, and nothing of the value.
 bool isAboutPassing(llvm::Attribute Given);
 /// Whether attributes or metadata say more of I than its operation does.
-bool isDecorated(const llvm::Instruction &I);
+bool isAnnotated(const llvm::Instruction &I);
 /// Whether the call may be moved, copied or dropped like an instruction.
 bool isPlainCall(const llvm::CallInst &Call);
 

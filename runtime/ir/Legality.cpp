@@ -145,7 +145,7 @@ bool Legality::passesVerifier(const Node &New) {
     Callee =
         declareIntrinsic(Scratch, Nodes.intrinsic(*New.Spelling), Signature);
   bool TypesDecide = true;
-  for (llvm::Argument &Formal : Caller->args())
+  for (Argument &Formal : Caller->args())
     if (!Callee->hasParamAttribute(Formal.getArgNo(), Attribute::ImmArg))
       Arguments[Formal.getArgNo()] = &Formal;
     else if (!isa<ConstantInt, ConstantFP>(Arguments[Formal.getArgNo()]))

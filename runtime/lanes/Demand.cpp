@@ -12,7 +12,7 @@ namespace {
 /// Past these, every lane counts as demanded.
 constexpr unsigned DeepestUser = 8, MostUses = 64;
 
-size_t wordCount(const Node &Of) { return divideCeil(Of.length(), 64); }
+size_t wordCount(const Node &N) { return divideCeil(N.length(), 64); }
 
 bool hasUndefControl(const Graph &Nodes, const Node &User) {
   const OperationInfo &Info = Nodes.info(User);
@@ -20,33 +20,33 @@ bool hasUndefControl(const Graph &Nodes, const Node &User) {
     if (const Node &Control = *User.Operands[Position];
         (Info.Controls & ~Info.Indices) >> Position & 1 &&
         any_of(ArrayRef(Control.Lanes, Control.length()),
-               [](const Lane &Each) { return Each.Is == Lane::Undef; }))
+               [](const Lane &Held) { return Held.State == Lane::Undef; }))
       return true;
   return false;
 }
 
-LaneSet demand(Graph &Nodes, Node *Of, unsigned Depth);
+LaneSet demand(Graph &Nodes, Node *N, unsigned Depth);
 
-/// Adds the lanes of Of that User reads to Lanes; false if it may read them
+/// Adds the lanes of N that User reads to Lanes; false if it may read them
 /// all.
-bool addReads(Graph &Nodes, Node *Of, uint64_t *Lanes, Node *User,
+bool addReads(Graph &Nodes, Node *N, uint64_t *Lanes, Node *User,
               unsigned Depth) {
   const OperationInfo &Info = Nodes.info(*User);
   bool IsBitcast = User->Op && User->Op == Nodes.Rules.Bitcast;
   if (User->Shape < 0 ||
       (!IsBitcast && !Info.Coarse.Lanes && !Info.Exact.Lanes) ||
-      isDecorated(*cast<Instruction>(User->IR)))
+      isAnnotated(*cast<Instruction>(User->IR)))
     return false;
   // On a call, these flags speak of every lane of every argument.
   if (User->Callee && !Info.Lanewise &&
       User->Flags & ~Info.Flags & (NoNaNs | NoInfinities))
     return false;
-  LaneReader Reader{0, Of->length(), Lanes};
+  LaneReader Reader{0, N->length(), Lanes};
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
     Node *Operand = Nodes.operand(User, Position);
     if (Operand->Shape < 0)
       return false;
-    Reader.Operands |= (Operand == Of) << Position;
+    Reader.Operands |= (Operand == N) << Position;
   }
   bool IsExact = Info.Exact.Lanes && Nodes.isLaneMove(User) &&
                  !hasUndefControl(Nodes, *User);
@@ -59,10 +59,10 @@ bool addReads(Graph &Nodes, Node *Of, uint64_t *Lanes, Node *User,
     return false;
   int64_t Patched =
       IsExact && Info.Patched && Reader.Operands == 1 ? Info.Patched(User) : -1;
-  if (Info.Lanewise || (Patched >= 0 && Patched < Of->length())) {
+  if (Info.Lanewise || (Patched >= 0 && Patched < N->length())) {
     if (!Wanted.Words && Patched < 0)
       return false;
-    for (size_t Word = 0; Word < wordCount(*Of); ++Word) {
+    for (size_t Word = 0; Word < wordCount(*N); ++Word) {
       uint64_t Passed = Wanted.Words ? Wanted.Words[Word] : ~uint64_t{0};
       if (Patched >= 0 && static_cast<size_t>(Patched / 64) == Word)
         Passed &= ~(uint64_t{1} << Patched % 64);
@@ -79,53 +79,52 @@ bool addReads(Graph &Nodes, Node *Of, uint64_t *Lanes, Node *User,
       Known.Lanes(User, Lane, Reader);
       continue;
     }
-    for (int64_t Overlapped = Lane * User->Bits / Of->Bits;
-         Overlapped * Of->Bits < (Lane + 1) * User->Bits; ++Overlapped)
+    for (int64_t Overlapped : overlap(Lane, User->Bits, N->Bits))
       Reader.read(0, Overlapped);
   }
   return true;
 }
 
-bool isFull(const Node &Of, const uint64_t *Lanes) {
-  size_t Last = wordCount(Of) - 1;
+bool isFull(const Node &N, const uint64_t *Lanes) {
+  size_t Last = wordCount(N) - 1;
   return std::all_of(Lanes, Lanes + Last,
                      [](uint64_t Word) { return !~Word; }) &&
          countr_one(Lanes[Last]) >=
-             Of.length() - static_cast<int64_t>(64 * Last);
+             N.length() - static_cast<int64_t>(64 * Last);
 }
 
-LaneSet demand(Graph &Nodes, Node *Of, unsigned Depth) {
-  if (Of->HasDemand)
-    return {Of->Demand};
-  if (Of->Shape <= 0 || Depth > DeepestUser || Of->Uses > MostUses)
+LaneSet demand(Graph &Nodes, Node *N, unsigned Depth) {
+  if (N->HasDemand)
+    return {N->Demand};
+  if (N->Shape <= 0 || Depth > DeepestUser || N->Uses > MostUses)
     return {};
-  size_t Words = wordCount(*Of);
+  size_t Words = wordCount(*N);
   uint64_t *Lanes =
-      Words == 1 ? &Of->FewDemanded : Nodes.allocate<uint64_t>(Words);
+      Words == 1 ? &N->FewDemanded : Nodes.allocate<uint64_t>(Words);
   std::fill_n(Lanes, Words, 0);
 
   // In an unreachable block an instruction may be its own user. Until the set
   // is complete, whoever asks is told that every lane is read.
-  Of->HasDemand = true;
-  Of->Demand = nullptr;
-  bool All = any_of(Of->IR->users(), [&](User *Each) {
-    return Each->getType()->isVoidTy() ||
-           !addReads(Nodes, Of, Lanes, Nodes.node(Each), Depth) ||
-           isFull(*Of, Lanes);
+  N->HasDemand = true;
+  N->Demand = nullptr;
+  bool All = any_of(N->IR->users(), [&](User *Reader) {
+    return Reader->getType()->isVoidTy() ||
+           !addReads(Nodes, N, Lanes, Nodes.node(Reader), Depth) ||
+           isFull(*N, Lanes);
   });
-  Of->Demand = All ? nullptr : Lanes;
-  return {Of->Demand};
+  N->Demand = All ? nullptr : Lanes;
+  return {N->Demand};
 }
 
 } // namespace
 
-LaneSet demandOf(Graph &Nodes, Node *Of) { return demand(Nodes, Of, 0); }
+LaneSet demandOf(Graph &Nodes, Node *N) { return demand(Nodes, N, 0); }
 
-void forgetDemand(Graph &Nodes, Node *Of) {
-  if (!Of->HasDemand)
+void forgetDemand(Graph &Nodes, Node *N) {
+  if (!N->HasDemand)
     return;
-  SmallVector<Node *> Stale{Of};
-  Of->HasDemand = false;
+  SmallVector<Node *> Stale{N};
+  N->HasDemand = false;
   while (!Stale.empty()) {
     Node *Next = Stale.pop_back_val();
     for (unsigned Position = 0; Position < Nodes.info(*Next).Arity; ++Position)

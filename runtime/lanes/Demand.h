@@ -9,10 +9,10 @@
 namespace lanefold {
 
 /// Of an instruction with a fixed number of lanes. It is kept in the node.
-LaneSet demandOf(Graph &Nodes, Node *Of);
+LaneSet demandOf(Graph &Nodes, Node *N);
 
-/// To be called when Of gains or loses a user.
-void forgetDemand(Graph &Nodes, Node *Of);
+/// To be called when N gains or loses a user.
+void forgetDemand(Graph &Nodes, Node *N);
 
 } // namespace lanefold
 

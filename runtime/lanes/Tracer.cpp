@@ -28,8 +28,8 @@ void Tracer::setLeaf(int Position, Node *Value) {
 }
 
 void Tracer::dropLeaf(int Position) {
-  for (LeafSet *Each : {&Now.Used, &Now.Casts, &Now.Open})
-    Each->set(Position, false);
+  for (LeafSet *Set : {&Now.Used, &Now.Casts, &Now.Open})
+    Set->set(Position, false);
 }
 
 int Tracer::findLeaf(const Node *Value) const {
@@ -53,25 +53,27 @@ int Tracer::leafFor(Node *Value) {
 
 /// A leaf of another type needs a bitcast, which takes back one that died.
 int Tracer::Frontier::merit() const {
+  constexpr int MeritPerDeath = 4;
   int Width = width(Used.Bits);
-  return Width > 2 ? INT_MIN : 4 * (Dying - popcount(Casts.Bits)) - Width;
+  return Width > 2 ? INT_MIN
+                   : MeritPerDeath * (Dying - popcount(Casts.Bits)) - Width;
 }
 
 int Tracer::nextLeaf(bool ThroughShared) {
   // Outside the window no order is known. Few lanes then keep the frontier
   // narrow.
-  auto Rank = [](const Leaf &Of) {
-    return std::pair(Of.Value->Order, -Of.Count);
+  auto Rank = [](const Leaf &Candidate) {
+    return std::pair(Candidate.Value->Order, -Candidate.Count);
   };
   int Latest = -1;
   for (int Position : Now.Open) {
-    const Leaf &Each = Now.Leaves[Position];
-    bool Dies = Each.DyingUses >= Each.Value->Uses;
+    const Leaf &Candidate = Now.Leaves[Position];
+    bool Dies = Candidate.DyingUses >= Candidate.Value->Uses;
     // What is in another block runs at another time, and cannot be merged.
-    bool IsNear =
-        !Each.Value->Block || !Root->Block || Each.Value->Block == Root->Block;
+    bool IsNear = !Candidate.Value->Block || !Root->Block ||
+                  Candidate.Value->Block == Root->Block;
     if ((ThroughShared || (Dies && IsNear)) &&
-        (Latest < 0 || Rank(Each) > Rank(Now.Leaves[Latest])))
+        (Latest < 0 || Rank(Candidate) > Rank(Now.Leaves[Latest])))
       Latest = Position;
   }
   return Latest;
@@ -81,26 +83,24 @@ int Tracer::nextLeaf(bool ThroughShared) {
 /// root's lane at Position does not stay in one piece.
 bool Tracer::sourceOf(Node *Move, int Position, LaneSource &Found) const {
   auto Source = Nodes.info(*Move).Source;
-  if (Move->Bits > Root->Bits) {
-    int Parts = static_cast<int>(Move->Bits / Root->Bits);
-    Found = Source(Move, Position / Parts);
-    Found.Lane = Found.Lane * Parts + Position % Parts;
-  } else {
-    int64_t Parts = Root->Bits / Move->Bits;
-    Found = Source(Move, Position * Parts);
-    bool Whole = Found.Lane % Parts == 0;
-    for (int64_t Part = 1; Part < Parts && Found.Operand != LaneSource::Poison;
-         ++Part) {
-      LaneSource Next = Source(Move, Position * Parts + Part);
-      Whole &= Next.Operand == Found.Operand &&
-               (Next.Operand < 0 || Next.Lane == Found.Lane + Part);
-      if (Next.Operand == LaneSource::Poison)
-        Found = Next;
-    }
-    Found.Lane /= Parts;
-    return Whole || Found.Operand == LaneSource::Poison;
+  auto Parts = overlap(Position, Root->Bits, Move->Bits);
+  int64_t First = *Parts.begin();
+  Found = Source(Move, First);
+  bool Whole = true;
+  for (int64_t Part : drop_begin(Parts)) {
+    if (Found.Operand == LaneSource::Poison)
+      break;
+    LaneSource Next = Source(Move, Part);
+    Whole &= Next.Operand == Found.Operand &&
+             (Next.Operand < 0 || Next.Lane == Found.Lane + Part - First);
+    if (Next.Operand == LaneSource::Poison)
+      Found = Next;
   }
-  return true;
+  int64_t Bit =
+      (Found.Lane - First) * Move->Bits + int64_t{Position} * Root->Bits;
+  Found.Lane = Bit / Root->Bits;
+  return (Whole && Bit % Root->Bits == 0) ||
+         Found.Operand == LaneSource::Poison;
 }
 
 /// Sends on the Count lanes from First on that a leaf holds.
@@ -110,7 +110,7 @@ bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count) {
   bool SameWidth = Source && Move->Bits == Root->Bits;
   Origin *All = Origins.data();
   Overwritten.resize_for_overwrite(Overwritten.size() + Count);
-  Before *Log = Overwritten.end() - Count;
+  Undo *Log = Overwritten.end() - Count;
   int Into[Node::MostOperands] = {-1, -1, -1, -1, -1};
 
   for (int Lane = First; Log != Overwritten.end(); ++Lane, --MovesLeft) {
@@ -132,7 +132,7 @@ bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count) {
       continue;
     }
     if (Operand->isConstant() &&
-        Operand->Lanes[To.Lane * Root->Bits / Operand->Bits].Is ==
+        Operand->Lanes[To.Lane * Root->Bits / Operand->Bits].State ==
             Lane::Poison) {
       Here = {Origin::Poison, 0};
       continue;
@@ -167,7 +167,8 @@ bool Tracer::expandInPlace(int Expanded, Node *Move) {
     return false;
   setLeaf(Expanded, Base);
   Leaf &Same = Now.Leaves[Expanded];
-  if (Lane < std::ssize(Origins) && Origins[Lane].Leaf == Expanded) {
+  if (static_cast<size_t>(Lane) < Origins.size() &&
+      Origins[Lane].Leaf == Expanded) {
     --Same.Count;
     moveLanes(Expanded, Move, static_cast<int>(Lane), 1);
   }
@@ -199,9 +200,9 @@ bool Tracer::expand(int Expanded) {
   Now.Dying += Dies;
   for (unsigned Position = 0; Dies && Position < Nodes.info(*Move).Arity;
        ++Position)
-    for (int Each : Now.Open)
-      Now.Leaves[Each].DyingUses +=
-          Now.Leaves[Each].Value == Move->Operands[Position];
+    for (int Open : Now.Open)
+      Now.Leaves[Open].DyingUses +=
+          Now.Leaves[Open].Value == Move->Operands[Position];
   return true;
 }
 
@@ -327,12 +328,12 @@ Node *Tracer::view() {
       return nullptr;
     (First.Value ? Second : First) = {Value, Position};
   }
-  auto Rank = [&](const Shown &Each) {
-    const auto *Given = dyn_cast_or_null<llvm::Argument>(Each.Value->IR);
-    return std::tuple(-Each.Value->Shape, Each.Value != Root->Operands[0],
-                      Each.Value == Root->Operands[1],
-                      Given ? Given->getArgNo() : UINT_MAX,
-                      Now.Leaves[Each.Leaf].First);
+  auto Rank = [&](const Shown &Candidate) {
+    const auto *Given = dyn_cast_or_null<llvm::Argument>(Candidate.Value->IR);
+    return std::tuple(
+        -Candidate.Value->Shape, Candidate.Value != Root->Operands[0],
+        Candidate.Value == Root->Operands[1],
+        Given ? Given->getArgNo() : UINT_MAX, Now.Leaves[Candidate.Leaf].First);
   };
   if (Second.Value && Rank(Second) < Rank(First))
     std::swap(First, Second);

@@ -21,22 +21,21 @@ class Tracer {
 public:
   Tracer(Graph &Nodes, Builder &Build) : Nodes(Nodes), Build(Build) {}
 
-  bool canTrace(Node *Of) {
-    if (Of->Traceable || !Of->Op)
-      return Of->Traceable;
-    bool Can = Nodes.movesLanesOrBits(Of);
+  bool canTrace(Node *N) {
+    if (N->Traceable || !N->Op)
+      return N->Traceable;
+    bool Can = Nodes.movesLanesOrBits(N);
     // An instruction's constants stay constant. A proposed node's may come from
     // a trial that is taken back.
-    Of->Traceable = Can && Of->IR;
+    N->Traceable = Can && N->IR;
     return Can;
   }
-  /// Whether the view of Of could be anything but Of itself.
-  bool isWorthTracing(Node *Of) {
-    if (!canTrace(Of))
+  /// Whether the view of N could be anything but N itself.
+  bool isWorthTracing(Node *N) {
+    if (!canTrace(N))
       return false;
-    Node *From = Nodes.operand(Of, 0);
-    return Of->Op != Nodes.Rules.Bitcast || From->Ty == Of->Ty ||
-           canTrace(From);
+    Node *From = Nodes.operand(N, 0);
+    return N->Op != Nodes.Rules.Bitcast || From->Ty == N->Ty || canTrace(From);
   }
   /// Lanes outside Demanded are left poison.
   Trace trace(Node *From, LaneSet Demanded, bool ThroughShared);
@@ -48,7 +47,7 @@ private:
     int Leaf, Position;
   };
 
-  struct Before {
+  struct Undo {
     int Lane;
     Origin Was;
   };
@@ -76,7 +75,7 @@ private:
     static LeafSet end() { return {}; }
     int operator*() const { return llvm::countr_zero(Bits); }
     void operator++() { Bits &= Bits - 1; }
-    bool operator==(const LeafSet &) const = default;
+    bool operator!=(LeafSet Other) const { return Bits != Other.Bits; }
   };
 
   /// All that changes as the trace goes deeper, but for Origins.
@@ -118,7 +117,7 @@ private:
   int64_t MovesLeft = 0;
   llvm::SmallVector<Origin, 64> Origins;
   /// The entries of Origins overwritten since the best frontier so far.
-  llvm::SmallVector<Before, 64> Overwritten;
+  llvm::SmallVector<Undo, 64> Overwritten;
 };
 
 } // namespace lanefold

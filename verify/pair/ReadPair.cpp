@@ -171,30 +171,14 @@ private:
   static std::optional<SmallVector<const Value *>>
   operandsOf(const Instruction &I, const Operation &Op,
              const Binding &Spelling) {
-    SmallVector<const Value *> Found(I.operand_values());
-    if (Spelling.Is == Binding::Instruction) {
-      const auto *Compare = dyn_cast<CmpInst>(&I);
-      if (I.getOpcode() != Spelling.Opcode ||
-          Found.size() != Op.Operands.size() ||
-          (Compare && Compare->getPredicate() != Spelling.Predicate))
-        return std::nullopt;
-      return Found;
-    }
-    const auto *Call = dyn_cast<CallInst>(&I);
-    const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    if (!Callee || Call->arg_size() != Spelling.Arguments.size() ||
-        Spelling.Name != (Callee->getIntrinsicID()
-                              ? Intrinsic::getBaseName(Callee->getIntrinsicID())
-                              : Callee->getName()) ||
+    if (!isSpelled(I, Spelling) ||
+        (Spelling.Opcode ? I.getNumOperands() != Op.Operands.size()
+                         : Spelling.Name != spellingOf(I)) ||
         (Spelling.OnlyElement && !hasType(Spelling, *I.getType())))
       return std::nullopt;
-    Found.resize(Op.Operands.size());
-    for (auto [Expected, Given] : zip(Spelling.Arguments, Call->args())) {
-      if (Expected.Operand >= 0)
-        Found[Expected.Operand] = Given;
-      else if (!isImmediate(*Given, Expected.ImmediateBits, Expected.Immediate))
-        return std::nullopt;
-    }
+    SmallVector<const Value *> Found;
+    for (unsigned Position = 0; Position < Op.Operands.size(); ++Position)
+      Found.push_back(operandOf(I, Spelling, Position));
     return Found;
   }
 
@@ -232,7 +216,7 @@ private:
 
   void instruction(const Instruction &I) {
     const auto *Call = dyn_cast<CallInst>(&I);
-    if (I.getType()->isVoidTy() || isDecorated(I) ||
+    if (I.getType()->isVoidTy() || isAnnotated(I) ||
         (Call && (!isPlainCall(*Call) || Call->doesNotReturn())))
       unsupported(textOf(I));
     for (const Operation *Op : Scope.operationsFor(spellingOf(I)))

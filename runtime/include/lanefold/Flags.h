@@ -1,4 +1,4 @@
-// Instruction flags and element kinds, as rules and the runtime both name them.
+// Flags, element kinds and facts, as rules and the runtime both name them.
 
 #ifndef LANEFOLD_FLAGS_H
 #define LANEFOLD_FLAGS_H
@@ -36,6 +36,11 @@ enum ElementKinds : unsigned char {
   FloatKind = 2,
   PointerKind = 4,
   AnyKind = IntegerKind | FloatKind | PointerKind,
+};
+
+enum class Fact : unsigned char {
+#define FACT(Id, Name, Kinds, Query) Id,
+#include "lanefold/Facts.def"
 };
 
 unsigned flagsOf(const llvm::Instruction &From);

@@ -22,7 +22,7 @@ namespace lanefold {
 
 /// What `lanefold gen` writes. It never changes, so threads may share it.
 struct RuleSet;
-class Engine;
+class Driver;
 
 struct Options {
   /// Names of rules. If Only has any, no other rule runs.
@@ -65,7 +65,7 @@ public:
   std::vector<std::pair<llvm::StringRef, uint64_t>> counts() const;
 
 private:
-  std::unique_ptr<Engine> Running;
+  std::unique_ptr<Driver> Running;
 };
 
 class CombinerPass : public llvm::PassInfoMixin<CombinerPass> {

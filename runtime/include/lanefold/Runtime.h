@@ -8,8 +8,9 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/MathExtras.h"
 
-#include <cstdint>
+#include <array>
 
 namespace llvm {
 class BasicBlock;
@@ -22,6 +23,22 @@ class Value;
 namespace lanefold {
 
 struct BindingInfo;
+struct Workspace;
+
+/// LLVM's opcodes and predicates. The headers that have them are slow to read.
+namespace ir {
+enum Opcode : unsigned {
+#define HANDLE_INST(Number, Name, Class) Name = Number,
+#include "llvm/IR/Instruction.def"
+};
+// clang-format off
+enum Predicate : unsigned {
+  FCmpFalse, FCmpOeq, FCmpOgt, FCmpOge, FCmpOlt, FCmpOle, FCmpOne, FCmpOrd,
+  FCmpUno, FCmpUeq, FCmpUgt, FCmpUge, FCmpUlt, FCmpUle, FCmpUne, FCmpTrue,
+  ICmpEq = 32, ICmpNe, ICmpUgt, ICmpUge, ICmpUlt, ICmpUle, ICmpSgt, ICmpSge, ICmpSlt, ICmpSle,
+};
+// clang-format on
+} // namespace ir
 
 /// The parts of a type that rules ask about.
 struct Typed {
@@ -41,29 +58,36 @@ struct Typed {
 
 /// One lane of a constant. Poison and undef lanes have zero bits.
 struct Lane {
-  enum State : uint8_t { Defined, Undef, Poison };
+  static constexpr unsigned MostBits = 128;
+  enum States : uint8_t { Defined, Undef, Poison };
 
-  __uint128_t Bits = 0;
-  State Is = Defined;
+  /// The low word first.
+  std::array<uint64_t, 2> Bits = {};
+  States State = Defined;
 
   static Lane of(int64_t Number, unsigned Width) {
-    auto All = static_cast<__uint128_t>(static_cast<__int128_t>(Number));
-    return {Width >= 128 ? All : All & ((__uint128_t{1} << Width) - 1)};
+    auto Word = [&](int64_t All, unsigned First) {
+      unsigned Count = std::clamp(Width, First, First + 64) - First;
+      return All & llvm::maskTrailingOnes<uint64_t>(Count);
+    };
+    return {{Word(Number, 0), Word(Number < 0 ? -1 : 0, 64)}};
   }
   static Lane of(const char *Digits, llvm::Type *Float);
   static Lane of(const char *Digits, Typed::Formats Format);
-  bool sign(unsigned Width) const {
-    return Width <= 128 && Bits >> (Width - 1);
-  }
+  bool sign(unsigned Width) const { return field(Width - 1, 1); }
   int64_t field(unsigned First, unsigned Count) const {
-    return static_cast<int64_t>(Bits >> First & ((1U << Count) - 1));
+    uint64_t Low = First < MostBits ? Bits[First / 64] >> First % 64 : 0;
+    uint64_t High = First && First < 64 ? Bits[1] << (64 - First) : 0;
+    return (Low | High) & llvm::maskTrailingOnes<uint64_t>(Count);
   }
+  bool isZero() const { return !(Bits[0] | Bits[1]); }
   bool operator==(const Lane &Other) const {
-    return Bits == Other.Bits && Is == Other.Is;
+    return Bits == Other.Bits && State == Other.State;
   }
+  bool operator!=(const Lane &Other) const { return !(*this == Other); }
 };
 
-constexpr Lane PoisonLane{0, Lane::Poison}, UndefLane{0, Lane::Undef};
+constexpr Lane PoisonLane{{}, Lane::Poison}, UndefLane{{}, Lane::Undef};
 
 /// A set of lanes, kept by someone else.
 struct LaneSet {
@@ -78,9 +102,9 @@ struct LaneSet {
 /// An LLVM value, or one that a rule proposes and that is not in the IR yet.
 struct Node : Typed {
   static constexpr unsigned MostOperands = 5;
-  enum Form : uint8_t { Opaque, Applied, Constant, Undef, Poison };
+  enum Forms : uint8_t { Opaque, Applied, Constant, Undef, Poison };
 
-  Form Is;
+  Forms Form;
   /// A position in RuleSet::Operations; 0 unless it is Applied.
   uint16_t Op;
   uint16_t Flags;
@@ -89,20 +113,22 @@ struct Node : Typed {
     const int *Mask;
     /// Of a constant. A scalable one has just the one that it repeats.
     const Lane *Lanes;
+    /// Of a proposed phi, which is Opaque: its value on each edge of the root.
+    Node *const *Incoming;
   };
   /// The value of an integer constant below 2^62, or else -1.
   int64_t Index;
 
   /// What the decision tree switches on.
-  int code() const { return Op ? Op : -Is; }
-  bool isConstant() const { return Is >= Constant; }
+  int code() const { return Op ? Op : -Form; }
+  bool isConstant() const { return Form >= Constant; }
   llvm::ArrayRef<int> mask() const {
     return {Mask, static_cast<size_t>(length())};
   }
   bool isSplatOf(Lane Wanted) const {
     return isConstant() &&
            llvm::all_of(llvm::ArrayRef(Lanes, std::max(Shape, 1)),
-                        [&](Lane Each) { return Each == Wanted; });
+                        [&](Lane Held) { return Held == Wanted; });
   }
   bool hasLanes(llvm::ArrayRef<Lane> Wanted) const {
     return isConstant() && Shape > 0 && Wanted.equals({Lanes, mask().size()});
@@ -226,26 +252,20 @@ struct RuleSet {
 /// or if it is given null.
 class Matcher {
 public:
-  Node *operand(Node *Of, unsigned Position) {
-    Node *Found = Of->Operands[Position];
-    return Found && !Found->Forward ? Found : loadOperand(Of, Position);
+  Node *operand(Node *N, unsigned Position) {
+    Node *Found = N->Operands[Position];
+    return Found && !Found->Forward ? Found : loadOperand(N, Position);
   }
   bool tries(unsigned Rule) const { return Enabled[Rule]; }
   /// The lanes of the root that anyone reads.
-  LaneSet demanded();
+  virtual LaneSet demanded() { return {}; }
 
   /// Whether no flag or attribute makes it differ from its definition.
-  bool isAsDefined(const Node *Of) const;
+  bool isAsDefined(const Node *N) const;
   bool littleEndian() const;
   bool hasFeature(const char *Name);
   bool keepsDenormals() const;
-  bool neverPoison(const Node *Of) const;
-  bool neverUndef(const Node *Of) const;
-  bool neverNaN(const Node *Of) const;
-  bool neverInfinite(const Node *Of) const;
-  bool signSplat(const Node *Of) const;
-  bool nonNegative(const Node *Of) const;
-  bool knownBelow(const Node *Of, int64_t Bound) const;
+  bool knows(Fact Which, const Node *N, int64_t Bound = 0) const;
 
   /// These return a Kind of 0 if there is no such type.
   Typed integerType(int64_t Bits) const;
@@ -253,28 +273,36 @@ public:
   Typed type(const Typed &Element, int64_t Shape) const;
 
   Node *constant(const Typed &Ty, llvm::ArrayRef<Lane> Lanes);
-  Node *splat(const Typed &Ty, Lane Each);
+  Node *splat(const Typed &Ty, Lane Repeated);
   Node *index(int64_t Number);
   Node *apply(unsigned Op, const Typed &Ty, llvm::ArrayRef<Node *> Operands,
               llvm::ArrayRef<int> Mask = {}, unsigned Flags = 0);
 
   /// Proposes to replace the root, on condition that nothing then uses the
   /// nodes in MustDie. Returns whether it was accepted.
-  bool offer(unsigned Rule, Node *Result, llvm::ArrayRef<Node *> MustDie = {});
+  bool offer(unsigned Rule, Node *Result, llvm::ArrayRef<Node *> MustDie = {}) {
+    return Result && consider(Rule, Result, MustDie);
+  }
+
+  Workspace &Work;
 
 protected:
-  Matcher() = default;
-  const bool *Enabled = nullptr;
+  Matcher(Workspace &Work, const bool *Enabled)
+      : Work(Work), Enabled(Enabled) {}
+  ~Matcher() = default;
+  virtual bool consider(unsigned Rule, Node *Result,
+                        llvm::ArrayRef<Node *> MustDie) = 0;
 
 private:
-  Node *loadOperand(Node *Of, unsigned Position);
+  const bool *Enabled;
+  Node *loadOperand(Node *N, unsigned Position);
 };
 
 /// Vectors longer than this are left alone.
 constexpr int64_t MostLanes = 1 << 16;
 
 inline int64_t floorDivide(int64_t A, int64_t B) {
-  return A / B - (A % B != 0 && (A < 0) != (B < 0));
+  return llvm::divideFloorSigned(A, B);
 }
 
 inline int64_t floorModulo(int64_t A, int64_t B) {

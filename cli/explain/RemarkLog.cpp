@@ -1,4 +1,4 @@
-#include "cli/explain/Story.h"
+#include "cli/explain/RemarkLog.h"
 
 #include "gen/Text.h"
 
@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace lanefold {
 
-Error Story::read(StringRef Remarks) {
+Error RemarkLog::read(StringRef Remarks) {
   if (Remarks.empty())
     return Error::success();
   auto Parser = createRemarkParser(remarks::Format::Bitstream, Remarks);
@@ -26,39 +26,40 @@ Error Story::read(StringRef Remarks) {
   }
 }
 
-void Story::add(const remarks::Remark &Made) {
-  StringMap<std::string> Said;
-  for (const remarks::Argument &Each : Made.Args)
-    Said[Each.Key] = Each.Val;
-  Chapter &Here = ByFunction[Made.FunctionName];
+void RemarkLog::add(const remarks::Remark &Made) {
+  StringMap<std::string> Fields;
+  for (const remarks::Argument &Part : Made.Args)
+    Fields[Part.Key] = Part.Val;
+  FunctionLog &Here = ByFunction[Made.FunctionName];
   if (Made.RemarkName == "OutOfFuel") {
     Here.Events += Made.getArgsAsMsg() + "\n";
   } else if (Made.RemarkName == "Rewritten") {
-    Heard.insert(Said["Rule"]);
-    Here.Attempts[{Said["Rule"], Said["Instruction"]}].Fired = true;
-    Here.Events += Said["Rule"] + " (" + Said["RuleFile"] + ":" +
-                   Said["RuleLine"] + ") rewrote " + Said["Instruction"] + "\n";
+    SeenRules.insert(Fields["Rule"]);
+    Here.Attempts[{Fields["Rule"], Fields["Instruction"]}].Fired = true;
+    Here.Events += Fields["Rule"] + " (" + Fields["RuleFile"] + ":" +
+                   Fields["RuleLine"] + ") rewrote " + Fields["Instruction"] +
+                   "\n";
   } else if (Made.RemarkName == "Skipped") {
     for (auto [Rule, Operation] : Watched.Roots) {
-      if (Operation != Said["Operation"])
+      if (Operation != Fields["Operation"])
         continue;
-      Heard.insert(Rule);
-      Attempt &Best = Here.Attempts[{Rule.str(), Said["Instruction"]}];
+      SeenRules.insert(Rule);
+      Attempt &Best = Here.Attempts[{Rule.str(), Fields["Instruction"]}];
       if (!Best.At)
         Best.Why =
-            "it is not seen as '" + Said["Operation"] + "': " + Said["Why"];
+            "it is not seen as '" + Fields["Operation"] + "': " + Fields["Why"];
     }
   } else if (Made.RemarkName == "Stopped") {
-    const Stop &At = Watched.Stops[std::stoul(Said["Stop"])];
-    Heard.insert(At.RuleName);
-    Attempt &Best = Here.Attempts[{At.RuleName.str(), Said["Instruction"]}];
+    const Stop &At = Watched.Stops[std::stoul(Fields["Stop"])];
+    SeenRules.insert(At.RuleName);
+    Attempt &Best = Here.Attempts[{At.RuleName.str(), Fields["Instruction"]}];
     if (!Best.At || Best.At->Progress <= At.Progress)
-      Best = {&At, At.Why + Said["Why"], Said["Details"], Best.Fired};
+      Best = {&At, At.Why + Fields["Why"], Fields["Details"], Best.Fired};
   }
 }
 
-void Story::tellStops(const Chapter &Of) const {
-  for (const auto &[Key, Tried] : Of.Attempts) {
+void RemarkLog::printStops(const FunctionLog &Logged) const {
+  for (const auto &[Key, Tried] : Logged.Attempts) {
     if (Tried.Fired)
       continue;
     outs() << "\n" << Key.first << " did not rewrite " << Key.second << "\n";
@@ -70,7 +71,7 @@ void Story::tellStops(const Chapter &Of) const {
   }
 }
 
-void Story::tell(const Module &Before, const Module &After) const {
+void RemarkLog::print(const Module &Before, const Module &After) const {
   ListSeparator Gap("\n");
   for (const Function &Old : Before) {
     if (Old.isDeclaration())
@@ -78,7 +79,7 @@ void Story::tell(const Module &Before, const Module &After) const {
     // Functions without a name keep their places, as does every other.
     const Function &New = *std::next(
         After.begin(), std::distance(Before.begin(), Old.getIterator()));
-    Chapter Here = ByFunction.lookup(Old.getName());
+    FunctionLog Here = ByFunction.lookup(Old.getName());
     outs() << Gap;
     Old.printAsOperand(outs(), false);
     if (Here.Events.empty())
@@ -89,10 +90,10 @@ void Story::tell(const Module &Before, const Module &After) const {
              << indented(Here.Events) << "\nbefore:\n"
              << indented(to_string(Old)) << "after:\n"
              << indented(to_string(New));
-    tellStops(Here);
+    printStops(Here);
   }
   for (const std::string &Name : Watched.RuleNames)
-    if (!Heard.contains(Name))
+    if (!SeenRules.contains(Name))
       outs() << Gap << Name
              << " was never tried: no instruction that is reachable, used and "
                 "near a vector has its "

@@ -1,7 +1,7 @@
 // Tells what the pass did to a module, from the remarks that it made.
 
-#ifndef LANEFOLD_CLI_EXPLAIN_STORY_H
-#define LANEFOLD_CLI_EXPLAIN_STORY_H
+#ifndef LANEFOLD_CLI_EXPLAIN_REMARKLOG_H
+#define LANEFOLD_CLI_EXPLAIN_REMARKLOG_H
 
 #include "gen/Watch.h"
 #include "grammar/syntax/Diagnostics.h"
@@ -22,14 +22,14 @@ struct Remark;
 
 namespace lanefold {
 
-class Story {
+class RemarkLog {
 public:
-  Story(const Watch &Watched, const Diagnostics &Sources)
+  RemarkLog(const Watch &Watched, const Diagnostics &Sources)
       : Watched(Watched), Sources(Sources) {}
 
   /// Takes remarks in LLVM's bitstream format.
   llvm::Error read(llvm::StringRef Remarks);
-  void tell(const llvm::Module &Before, const llvm::Module &After) const;
+  void print(const llvm::Module &Before, const llvm::Module &After) const;
 
 private:
   /// How far one watched rule got on one instruction.
@@ -39,7 +39,7 @@ private:
     bool Fired = false;
   };
   using RuleAndInstruction = std::pair<std::string, std::string>;
-  struct Chapter {
+  struct FunctionLog {
     std::string Events;
     llvm::MapVector<RuleAndInstruction, Attempt,
                     std::map<RuleAndInstruction, unsigned>>
@@ -47,13 +47,13 @@ private:
   };
 
   void add(const llvm::remarks::Remark &Made);
-  void tellStops(const Chapter &Of) const;
+  void printStops(const FunctionLog &Logged) const;
 
   const Watch &Watched;
   const Diagnostics &Sources;
-  llvm::StringMap<Chapter> ByFunction;
+  llvm::StringMap<FunctionLog> ByFunction;
   /// The rules that fired or were stopped.
-  llvm::StringSet<> Heard;
+  llvm::StringSet<> SeenRules;
 };
 
 } // namespace lanefold

@@ -1,0 +1,187 @@
+// A sweep goes from the last instruction to the first. So a chain is rewritten
+// at its end before any link is looked at, and each value's users are settled
+// by the time its demand is needed. Costs and demand depend on neighbours that
+// can be far off, so only a sweep that changes nothing ends the run.
+//
+// A long function is swept in windows, and has nodes for only one at a time.
+
+#include "runtime/Driver.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+constexpr unsigned DeepestTrial = 10;
+constexpr size_t FuelPerRoot = 32, SpareFuel = 64;
+/// A root takes time in proportion to its lanes. Those past LongVector come out
+/// of a budget, or a function of n instructions on n lanes would take n * n.
+constexpr int64_t LongVector = 256, LanesPerRoot = 32, SpareLanes = 1 << 20;
+
+void Driver::start(Function &F, TargetInfoSource Costs) {
+  Window.clear();
+  Work.Nodes.start(F);
+  Work.Machine.start(F, Costs);
+  Work.Legal.start();
+  Work.Remarks.start(F);
+}
+
+bool Driver::nextWindow(bool KeepNodes) {
+  for (Node *Stale : Window) {
+    Stale->Order = 0;
+    Stale->HasCost = false;
+  }
+  Window.clear();
+  if (!KeepNodes)
+    Work.Nodes.forgetNodes();
+  bool Erased = false;
+  while (!Pending.isDone() && Window.size() < WindowRoots) {
+    Instruction &I = Pending.take();
+    // No operand has a node yet that counts this use.
+    if (!KeepNodes && I.use_empty() && !I.getType()->isVoidTy() &&
+        !isa<PHINode>(I) && isInstructionTriviallyDead(&I)) {
+      Edits.erase(I);
+      Erased = true;
+    } else if (Work.Nodes.mayMatch(I)) {
+      Window.push_back(Work.Nodes.root(I));
+    }
+  }
+  std::reverse(Window.begin(), Window.end());
+  for (auto [Position, Root] : enumerate(Window))
+    Root->Order = Position + 1;
+  return Erased;
+}
+
+bool Driver::canAfford(const Node &Root) {
+  if (Root.Shape <= LongVector)
+    return true;
+  // The last insert of a chain sees all of it.
+  auto IsInsert = [](const Value *V) { return isa<InsertElementInst>(V); };
+  if ((IsInsert(Root.IR) && any_of(Root.IR->users(), IsInsert)) ||
+      LaneBudget < Root.Shape) {
+    Work.Remarks.skipped(
+        Root, Work.Nodes.info(Root),
+        "it is one of too many instructions on very long vectors");
+    return false;
+  }
+  LaneBudget -= Root.Shape;
+  return true;
+}
+
+Rewrite Driver::rewrite(Node *Root, Sweep Kind) {
+  if (Work.Remarks.wantsAnalysis())
+    Work.Nodes.explainMismatches(*Root,
+                                 [&](const OperationInfo &Op, Refusal Why) {
+                                   Work.Remarks.skipped(*Root, Op, Why);
+                                 });
+  Work.Changes.begin(Root->Block);
+  Work.Build.start(Root);
+  Rewrite Found;
+  if (Root->Form == Node::Applied)
+    Found =
+        rewriteOperation(Work, Root, Kind == Sweep::Quick ? 0 : DeepestTrial);
+  else if (isa<PHINode>(Root->IR))
+    Found = rewritePhi(Work, Root);
+  if (!Found.Result || Report::allowsRewrite())
+    return Found;
+  Work.Changes.rollBack({});
+  return {};
+}
+
+void Driver::revisit(ArrayRef<Node *> Affected, Sweep Kind) {
+  if (Kind == Sweep::Thorough)
+    for (Node *N : Affected)
+      if (N && N->Order && !std::exchange(N->Queued, true))
+        Queue.push_back(N);
+}
+
+void Driver::commit(const Rewrite &Found, Sweep Kind) {
+  --Fuel;
+  if (Kind == Sweep::Thorough)
+    for (User *Reader : Found.Root->IR->users())
+      revisit(Work.Nodes.existing(Reader), Kind);
+  Edits.commit(Found);
+  revisit(Edits.released(), Kind);
+  revisit(Edits.created(), Kind);
+  append_range(Window, Edits.created());
+}
+
+bool Driver::sweepWindow(Sweep Kind) {
+  Queue = Window;
+  for (Node *Root : Queue)
+    Root->Queued = true;
+  bool Changed = false;
+  while (!Queue.empty() && Fuel) {
+    Node *Root = Queue.back();
+    Queue.pop_back();
+    Root->Queued = false;
+    if (!Root->IR)
+      continue;
+    if (!Root->Uses) {
+      Changed |= Edits.eraseUnused(Root);
+      revisit(Edits.released(), Kind);
+    } else if (Rewrite Found =
+                   canAfford(*Root) ? rewrite(Root, Kind) : Rewrite();
+               Found.Result) {
+      commit(Found, Kind);
+      Changed = true;
+    }
+  }
+  assert(Work.Nodes.agreesWithIR() &&
+         "a node is out of step with its instruction");
+  return Changed;
+}
+
+bool Driver::sweep(Sweep Kind) {
+  Pending.rewind();
+  bool Changed = false;
+  size_t Windows = 0;
+  for (; Fuel && !Pending.isDone(); ++Windows) {
+    Changed |= nextWindow(Kind == Sweep::Thorough && !Windows &&
+                          WindowsInLastSweep == 1);
+    if (Kind == Sweep::Quick) {
+      LaneBudget += LanesPerRoot * Window.size();
+      Fuel += Chosen.Once ? 0 : FuelPerRoot * Window.size();
+    }
+    Changed |= sweepWindow(Kind);
+  }
+  WindowsInLastSweep = Windows;
+  return Changed;
+}
+
+bool Driver::run(Function &F, TargetInfoSource Costs) {
+  if (F.hasOptNone() || none_of(instructions(F), [&](const Instruction &I) {
+        return Work.Nodes.mayMatch(I, /*Reach=*/1);
+      }))
+    return false;
+  start(F, Costs);
+  Pending.start(F);
+  Fuel = Chosen.Once ? 1 : SpareFuel;
+  LaneBudget = SpareLanes;
+  bool Changed = sweep(Sweep::Quick);
+  while (Fuel && sweep(Sweep::Thorough))
+    Changed = true;
+  if (!Fuel && !Chosen.Once)
+    Work.Remarks.outOfFuel(F);
+  return Changed;
+}
+
+Value *Driver::combine(Instruction &I, TargetInfoSource Costs,
+                       function_ref<void(Instruction &)> Inserted) {
+  Function &F = *I.getFunction();
+  if (I.use_empty() || !Work.Nodes.mayMatch(I) || F.hasOptNone())
+    return nullptr;
+  start(F, Costs);
+  Rewrite Found = rewrite(Work.Nodes.root(I), Sweep::Thorough);
+  if (!Found.Result)
+    return nullptr;
+  Value *Result = Edits.insert(Found)->IR;
+  if (Inserted)
+    for (Node *New : Edits.created())
+      Inserted(*cast<Instruction>(New->IR));
+  return Result;
+}
+
+} // namespace lanefold

@@ -1,0 +1,45 @@
+// Finds what should replace one instruction. The IR does not change yet.
+
+#ifndef LANEFOLD_RUNTIME_REWRITER_H
+#define LANEFOLD_RUNTIME_REWRITER_H
+
+#include "lanefold/Lanefold.h"
+#include "runtime/Report.h"
+#include "runtime/cost/Gate.h"
+#include "runtime/lanes/Tracer.h"
+
+namespace lanefold {
+
+/// The parts that the driver, the rewriters and the committer share.
+struct Workspace {
+  Workspace(const RuleSet &Rules, const Options &Chosen);
+
+  const RuleSet &Rules;
+  /// For each rule: whether it was chosen, and whether it is also no `try`.
+  llvm::SmallVector<bool, 0> ChosenRules, PlainRules;
+  Graph Nodes{Rules};
+  Target Machine;
+  Legality Legal{Nodes, Machine};
+  Builder Build{Nodes, Legal};
+  Tracer Lanes{Nodes, Build};
+  Transaction Changes{Nodes};
+  Gate Profit;
+  Report Remarks{Rules};
+};
+
+/// One that the transaction holds, and that is still to be committed.
+struct Rewrite {
+  Node *Root = nullptr;
+  /// Null if no rule applies.
+  Node *Result = nullptr;
+  /// The result may differ from the root in lanes that nobody reads.
+  bool UsedDemand = false;
+};
+
+/// With a TrialDepth of 0, no `try` rule runs.
+Rewrite rewriteOperation(Workspace &Work, Node *Root, unsigned TrialDepth);
+Rewrite rewritePhi(Workspace &Work, Node *Root);
+
+} // namespace lanefold
+
+#endif

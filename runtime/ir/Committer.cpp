@@ -1,0 +1,221 @@
+#include "runtime/ir/Committer.h"
+
+#include "runtime/ir/Instructions.h"
+#include "runtime/lanes/Demand.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+static Instruction *createCall(Node &N, Intrinsic::ID Id, Function &Into) {
+  SmallVector<Value *, 4> Arguments = argumentsOf(
+      N, [&](unsigned Position) { return N.Operands[Position]->IR; });
+  if (Id)
+    N.Callee =
+        declareIntrinsic(*Into.getParent(), Id, signatureOf(N.Ty, Arguments));
+  CallInst *Call = CallInst::Create(N.Callee, Arguments);
+  Call->setCallingConv(N.Callee->getCallingConv());
+  if (!Id)
+    Call->setAttributes(
+        N.Callee->getAttributes().removeFnAttributes(Into.getContext()));
+  if (Into.hasFnAttribute(Attribute::StrictFP))
+    Call->addFnAttr(Attribute::StrictFP);
+  // A call that may be inlined must have a location.
+  if (DISubprogram *Scope = Into.getSubprogram(); Scope && !Id)
+    Call->setDebugLoc(DILocation::get(Into.getContext(), 0, 0, Scope));
+  return Call;
+}
+
+/// Moves an instruction that a result reuses up, if it comes after the root.
+void Committer::hoist(Node *Reused) {
+  if (hasRunBefore(*Reused, *Root))
+    return;
+  for (unsigned Position = 0; Position < Nodes.info(*Reused).Arity; ++Position)
+    hoist(Nodes.operand(Reused, Position));
+  cast<Instruction>(Reused->IR)->moveBefore(InsertionPoint);
+  Reused->Order = Root->Order;
+}
+
+Instruction *Committer::createPhi(Node &N) {
+  auto &Old = *cast<PHINode>(Root->IR);
+  PHINode *Phi =
+      PHINode::Create(N.Ty, Old.getNumIncomingValues(), "", Old.getIterator());
+  for (auto [Edge, From] : enumerate(Old.blocks())) {
+    Phi->addIncoming(N.Incoming[Edge]->IR, From);
+    // The transaction does not look through a phi.
+    ++latest(N.Incoming[Edge])->Uses;
+    forgetDemand(Nodes, N.Incoming[Edge]);
+  }
+  return Phi;
+}
+
+Instruction *Committer::createOperation(Node &N) {
+  for (Node *&Operand : MutableArrayRef(N.Operands, Nodes.info(N).Arity))
+    Operand = materialize(Operand);
+  Instruction *Made =
+      N.Spelling->Opcode
+          ? Nodes.instruction(N)
+          : createCall(N, Nodes.intrinsic(*N.Spelling), Nodes.function());
+  setFlags(*Made, N.Flags);
+  Made->insertInto(Root->Block, InsertionPoint);
+  return Made;
+}
+
+Node *Committer::materialize(Node *N) {
+  N = latest(N);
+  if (N->IR) {
+    hoist(N);
+    forgetDemand(Nodes, N);
+    return N;
+  }
+  Instruction *Made = N->Op ? createOperation(*N) : createPhi(*N);
+  if (const DebugLoc &Location = cast<Instruction>(Root->IR)->getDebugLoc())
+    Made->setDebugLoc(Location);
+  // A splat of a fixed vector is a shuffle from now on.
+  bool Respelled =
+      isa<ShuffleVectorInst>(Made) && !Nodes.info(*N).HasMask && N->Shape > 0;
+  return record(N, Respelled ? Nodes.node(Made) : Nodes.adopt(*N, Made));
+}
+
+Node *Committer::record(Node *Proposed, Node *Made) {
+  Proposed->Forward = Made;
+  Made->Uses = Proposed->Uses;
+  Made->Order = Proposed->Order;
+  return Created.emplace_back(Made);
+}
+
+void Committer::start(const Rewrite &Found) {
+  Root = Found.Root;
+  auto &Replaced = *cast<Instruction>(Root->IR);
+  InsertionPoint = isa<PHINode>(Replaced) ? Root->Block->getFirstInsertionPt()
+                                          : Replaced.getIterator();
+  Created.clear();
+  Released.clear();
+  Work.Remarks.fired(Work.Changes.rules(), Replaced);
+  if (!Found.UsedDemand || !Nodes.function().getSubprogram())
+    return;
+  // A debugger reads every lane, of the root and of all that those flow into.
+  SetVector<Value *> Stale;
+  Stale.insert(&Replaced);
+  for (size_t Next = 0; Next < Stale.size(); ++Next) {
+    replaceDbgUsesWithUndef(cast<Instruction>(Stale[Next]));
+    for (User *Reader : Stale[Next]->users())
+      if (const Node *Known = Nodes.existing(Reader);
+          Known && Known->HasDemand && Known->Demand)
+        Stale.insert(Reader);
+  }
+}
+
+Node *Committer::insert(const Rewrite &Found) {
+  start(Found);
+  Node *Result = materialize(Found.Result);
+  if (!Created.empty() && Root->IR->hasName())
+    Result->IR->takeName(Root->IR);
+  return Result;
+}
+
+/// A shuffle that stays one keeps its instruction, and so its name and users.
+void Committer::reshuffle(Node *Result) {
+  auto &Shuffle = *cast<ShuffleVectorInst>(Root->IR);
+  OperandList Before = usedBy(*Root);
+  for (unsigned Position : {0, 1}) {
+    Node *&Operand = Result->Operands[Position];
+    Operand = materialize(Operand);
+    Shuffle.setOperand(Position, Operand->IR);
+  }
+  if (Shuffle.getShuffleMask() != Result->mask())
+    Shuffle.setShuffleMask(Result->mask());
+  Graph::forget(Root);
+  Root->Forward = record(Result, Nodes.adopt(*Result, &Shuffle));
+  release(Before, /*Counted=*/true);
+}
+
+void Committer::replaceRoot(Node *Result) {
+  // A user with a new constant control reads fewer lanes of its other operands.
+  if (Result->isConstant())
+    for (User *Reader : Root->IR->users())
+      for (Value *Sibling : Reader->operands())
+        if (Node *Read = Nodes.existing(Sibling))
+          forgetDemand(Nodes, Read);
+  Root->IR->replaceAllUsesWith(Result->IR);
+  Root->Forward = Result;
+  Dead.emplace_back(Root, Work.Changes.isDead(*Root));
+}
+
+void Committer::commit(const Rewrite &Found) {
+  assert(!Found.Root->Uses && "the transaction has not replaced the root");
+  if (Nodes.info(*Found.Root).HasMask && !Found.Result->IR &&
+      Found.Result->Op == Found.Root->Op &&
+      !isAnnotated(*cast<Instruction>(Found.Root->IR))) {
+    start(Found);
+    reshuffle(Found.Result);
+  } else {
+    replaceRoot(insert(Found));
+  }
+  eraseDead();
+}
+
+bool Committer::eraseUnused(Node *N) {
+  Released.clear();
+  if (N->Form != Node::Applied ||
+      (N->Callee && !isInstructionTriviallyDead(cast<Instruction>(N->IR))))
+    return false;
+  Dead.emplace_back(N, false);
+  eraseDead();
+  return true;
+}
+
+void Committer::erase(Instruction &Unused) {
+  assert(Unused.use_empty() && "erasing an instruction that is used");
+  if (Unused.isUsedByMetadata())
+    salvageDebugInfo(Unused);
+  Pending.forget(Unused);
+  Unused.eraseFromParent();
+}
+
+Committer::OperandList Committer::usedBy(const Node &User) {
+  OperandList Operands;
+  for (Use &Operand : cast<Instruction>(User.IR)->operands())
+    if (isa<Instruction>(Operand)) {
+      // Most are at hand, which saves a lookup.
+      Node *Known = User.Op && !User.Callee
+                        ? User.Operands[Operand.getOperandNo()]
+                        : nullptr;
+      Operands.push_back(Known && Known->IR == Operand ? Known
+                                                       : Nodes.node(Operand));
+    }
+  return Operands;
+}
+
+/// Each of Operands has just lost a use in the IR.
+void Committer::release(ArrayRef<Node *> Operands, bool Counted) {
+  for (auto [Position, Operand] : enumerate(Operands)) {
+    Operand->Uses -= !Counted;
+    forgetDemand(Nodes, Operand);
+    auto *Used = cast<Instruction>(Operand->IR);
+    if (!Used->use_empty())
+      Released.push_back(Operand);
+    else if (!is_contained(Operands.take_front(Position), Operand) &&
+             (Operand->Form == Node::Applied ||
+              isInstructionTriviallyDead(Used)))
+      Dead.emplace_back(Operand, Counted && Work.Changes.isDead(*Operand));
+  }
+}
+
+void Committer::eraseDead() {
+  while (!Dead.empty()) {
+    auto [Gone, Counted] = Dead.pop_back_val();
+    auto &I = *cast<Instruction>(Gone->IR);
+    OperandList Operands = usedBy(*Gone);
+    Graph::forget(Gone);
+    erase(I);
+    release(Operands, Counted);
+  }
+}
+
+} // namespace lanefold
