@@ -71,6 +71,8 @@ bool Driver::canAfford(const Node &Root) {
 }
 
 Rewrite Driver::rewrite(Node *Root, Sweep Kind) {
+  if (!Root->Op && Root->Flags)
+    Work.Nodes.identify(*Root);
   if (Work.Remarks.wantsAnalysis())
     Work.Nodes.explainMismatches(*Root,
                                  [&](const OperationInfo &Op, Refusal Why) {
@@ -84,9 +86,10 @@ Rewrite Driver::rewrite(Node *Root, Sweep Kind) {
         rewriteOperation(Work, Root, Kind == Sweep::Quick ? 0 : DeepestTrial);
   else if (isa<PHINode>(Root->IR))
     Found = rewritePhi(Work, Root);
-  if (!Found.Result || Report::allowsRewrite())
+  if (Found.Result && Report::allowsRewrite())
     return Found;
   Work.Changes.rollBack({});
+  Work.Nodes.conceal(*Root);
   return {};
 }
 

@@ -88,7 +88,12 @@ Node *Builder::fold(Node *N) {
       (F.hasFnAttribute(Attribute::StrictFP) || !keepsDenormals(F)))
     return nullptr;
 
-  if (N->Spelling->Opcode == Instruction::BitCast && N->Element->isX86_FP80Ty())
+  // LLVM's folder loses some of x86_fp80's bit patterns, and regroups lanes
+  // wrongly unless one width divides the other.
+  if (const Node &From = *N->Operands[0];
+      N->Spelling->Opcode == Instruction::BitCast &&
+      (N->Element->isX86_FP80Ty() ||
+       (N->Bits % From.Bits && From.Bits % N->Bits)))
     return nullptr;
 
   Constant *Folded = nullptr;
@@ -119,7 +124,8 @@ Node *Builder::fold(Node *N) {
       Folded = ConstantVector::get(Lanes);
   }
   Node *Result = Folded ? Nodes.node(Folded) : nullptr;
-  return Result && Result->isConstant() ? Result : nullptr;
+  return Result && Result->isConstant() && Result->Ty == N->Ty ? Result
+                                                               : nullptr;
 }
 
 bool Builder::isSame(Node *A, Node *B) {

@@ -275,6 +275,9 @@ void Graph::explainMismatches(
     Node Scratch = Known;
     const OperationInfo &Info = Rules.Operations[As.Op];
     Refusal Why = recognize(Scratch, I, As);
+    if (!Why && !Known.Op)
+      Why = "it has a fast-math flag that the definition leaves out, and so "
+            "can only be a pattern's outermost part";
     if (StringRef(Info.Name) != info(Known).Name)
       Tell(Info,
            Why ? Why
@@ -293,6 +296,24 @@ Node *Graph::root(Instruction &I) {
   return Found;
 }
 
+void Graph::identify(Node &N) {
+  auto &I = *cast<Instruction>(N.IR);
+  if (const Candidates *All = candidates(I))
+    for (Candidate As : *All)
+      if (!recognize(N, I, As))
+        break;
+  if (N.Callee)
+    Calls.push_back(&N);
+}
+
+void Graph::conceal(Node &N) {
+  if (!N.Op || !hasUnprovedChoice(N))
+    return;
+  N.Form = Node::Opaque;
+  N.Op = 0;
+  N.Traceable = false;
+}
+
 Node *Graph::load(Value *From) {
   Node &New = *new (Arena) Node{};
   static_cast<Typed &>(New) = describe(From->getType());
@@ -304,12 +325,8 @@ Node *Graph::load(Value *From) {
          ++Use)
       if (++New.Uses > MostCounted)
         New.Uses = 2 * ManyUses;
-    if (const Candidates *All = candidates(*I))
-      for (Candidate As : *All)
-        if (!recognize(New, *I, As))
-          break;
-    if (New.Callee)
-      Calls.push_back(&New);
+    identify(New);
+    conceal(New);
   } else if (auto *Known = dyn_cast<Constant>(From); Known && New.Kind) {
     loadConstant(New, *Known);
   }

@@ -53,6 +53,15 @@ public:
   }
   /// Unlike another node, it has all its uses counted, however many.
   Node *root(llvm::Instruction &I);
+  /// A flag such as `nsz` lets an instruction choose its result. If the
+  /// definition leaves that out, a rule that looked through it could choose
+  /// otherwise than its other users see. So it is opaque but while it is the
+  /// root.
+  bool hasUnprovedChoice(const Node &N) const {
+    return N.Flags & ~info(N).Flags & (NoSignedZeros | LooseFlags);
+  }
+  void identify(Node &N);
+  void conceal(Node &N);
   Node *poison(llvm::Type *Ty);
   Node *index(int64_t Number);
   Node *existing(llvm::Value *N) const {
