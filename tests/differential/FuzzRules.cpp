@@ -9,6 +9,7 @@
 #include "verify/Cache.h"
 #include "verify/exec/TestRule.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -34,31 +35,47 @@ Setting<unsigned> Seed(FuzzRules, "seed", 1, "Picks the rules"),
     Milliseconds(FuzzRules, "milliseconds", 300, "Time for one proof"),
     Instances(FuzzRules, "instances", 4, "Instances of each proved rule"),
     Variants(FuzzRules, "variants", 30, "Variants of each instance");
+Setting<bool> Verbose(FuzzRules, "verbose", false,
+                      "Print each rule, and what became of it");
+
+constexpr StringRef VerdictNames[] = {"proved", "wrong", "never applies",
+                                      "undecided"};
 
 class RuleFuzzer {
 public:
   Status run() {
-    std::vector<std::string> Proved;
+    MapVector<StringRef, std::vector<std::string>> ByPrelude;
     for (unsigned Number = First; Valid < Count; ++Number) {
       Random Draw(Seed, "rule " + Twine(Number));
-      std::string Text = randomRule("r" + utostr(Number), Draw);
-      if (isProved(Text))
-        Proved.push_back(std::move(Text));
-      if (Proved.size() == Batch || Valid == Count)
-        buildAndRun(std::exchange(Proved, {}));
+      auto [Text, Prelude] = randomRule("r" + utostr(Number), Draw);
+      std::optional<Verdict::Kind> Judged = judge(Prelude.str() + Text);
+      if (!Judged)
+        continue;
+      ++Valid;
+      ++Verdicts[*Judged];
+      std::vector<std::string> &Proved = ByPrelude[Prelude];
+      if (Judged == Verdict::Proved)
+        Proved.push_back(Text);
+      else if (Verbose)
+        outs() << "# " << VerdictNames[*Judged] << "\n"
+               << Prelude << Text << "\n";
+      if (Proved.size() == Batch)
+        buildAndRun(Prelude, std::exchange(Proved, {}));
     }
-    outs() << Valid << " rules: " << Verdicts[Verdict::Proved] << " proved, "
-           << Verdicts[Verdict::Wrong] << " wrong, "
-           << Verdicts[Verdict::NeverApplies] << " never apply, "
-           << Verdicts[Verdict::Undecided] << " undecided; " << Fired
-           << " fired\n"
+    for (const auto &[Prelude, Proved] : ByPrelude)
+      buildAndRun(Prelude, Proved);
+    outs() << Valid << " rules: ";
+    for (auto [Number, Name] : zip(Verdicts, VerdictNames))
+      outs() << Number << " " << Name << ", ";
+    outs() << Fired << " fired\n"
            << Functions << " functions, " << Compared
            << " rewritten and compared; " << Failures << " failed\n";
     return Failures ? Wrong : Success;
   }
 
 private:
-  bool isProved(const std::string &Text) {
+  /// Nothing if Text is not valid.
+  static std::optional<Verdict::Kind> judge(const std::string &Text) {
     PrettyStackTraceString OnCrash(Text.c_str());
     Diagnostics Errors;
     Sources Files({}, Errors);
@@ -66,8 +83,7 @@ private:
     Program Rules(std::move(Files), Errors);
     std::vector<const Operation *> Own = Rules.ownOperations();
     if (Errors.errorCount())
-      return false;
-    ++Valid;
+      return std::nullopt;
     std::vector<Derived> Operations;
     ProofCache Cache(Prover.cacheFolder());
     for (Subject &Next : subjectsOf(Rules, Own, Operations)) {
@@ -75,20 +91,17 @@ private:
         Next.Verdicts.push_back(
             Cache.prove(*Claim, {std::chrono::milliseconds(Milliseconds)}));
       // Building would wait for a claim that is undecided, needed or not.
-      bool Hangs = any_of(Next.Verdicts, [](const Verdict &Found) {
-        return Found.Is == Verdict::Undecided;
-      });
-      if (Hangs || Next.outcome() != Verdict::Proved) {
-        ++Verdicts[Hangs ? Verdict::Undecided : Next.outcome()];
-        return false;
-      }
+      if (is_contained(map_range(Next.Verdicts, std::mem_fn(&Verdict::Is)),
+                       Verdict::Undecided))
+        return Verdict::Undecided;
+      if (Next.outcome() != Verdict::Proved)
+        return Next.outcome();
     }
-    ++Verdicts[Verdict::Proved];
-    return true;
+    return Verdict::Proved;
   }
 
   /// What does not build is halved until the rule at fault is alone.
-  void buildAndRun(ArrayRef<std::string> Texts) {
+  void buildAndRun(StringRef Prelude, ArrayRef<std::string> Texts) {
     if (Texts.empty())
       return;
     // A process loads each path only once.
@@ -97,7 +110,7 @@ private:
     FileRemover Remover(Plugin);
     TestPlan Plan{Seed,       Instances, Plugin, "lanefold",
                   PairFolder, Variants,  false};
-    if (writeFiles({{Path, join(Texts, "\n")}}) != Success)
+    if (writeFiles({{Path, Prelude.str() + join(Texts, "\n")}}) != Success)
       exit(BadInput);
     Inputs Loaded(Given);
     std::vector<const Operation *> Needed = operationsNeeded(Loaded.Rules);
@@ -108,25 +121,31 @@ private:
     } else if (Combination Proved = Done.take(Plan.PassName);
                compilePlugin(generateSource(Proved, true), Plan.Plugin, "",
                              true) == Success) {
-      return runAll(Loaded, Proved, Texts, Plan);
+      return runAll(Loaded, Proved, Prelude, Texts, Plan);
     }
     if (Texts.size() > 1) {
-      buildAndRun(Texts.take_front(Texts.size() / 2));
-      return buildAndRun(Texts.drop_front(Texts.size() / 2));
+      buildAndRun(Prelude, Texts.take_front(Texts.size() / 2));
+      return buildAndRun(Prelude, Texts.drop_front(Texts.size() / 2));
     }
     ++Failures;
-    outs() << "error: this rule is proved, but does not build\n" << Texts[0];
+    outs() << "error: this rule is proved, but does not build\n"
+           << Prelude << Texts[0];
   }
 
-  void runAll(Inputs &Loaded, const Combination &Proved,
+  void runAll(Inputs &Loaded, const Combination &Proved, StringRef Prelude,
               ArrayRef<std::string> Texts, const TestPlan &Plan) {
     Executor Run(Loaded.Rules);
-    for (auto [Tested, Text] : zip_equal(Proved.Rules, Texts)) {
+    for (auto [Tested, Own] : zip_equal(Proved.Rules, Texts)) {
+      std::string Text = Prelude.str() + Own;
       PrettyStackTraceString OnCrash(Text.c_str());
       RuleResult Result = ExitOnError()(testRule(Tested, Plan, Run));
       Fired += Result.FunctionsCompared > 0;
       Functions += Result.Functions;
       Compared += Result.FunctionsCompared;
+      if (Verbose)
+        outs() << "# proved; compared on " << Result.FunctionsCompared
+               << " functions\n"
+               << Text << "\n";
       if (!Result.Failure)
         continue;
       ++Failures;
@@ -136,7 +155,7 @@ private:
     }
   }
 
-  unsigned Valid = 0, Verdicts[Verdict::Undecided + 1] = {}, Plugins = 0,
+  unsigned Valid = 0, Verdicts[std::size(VerdictNames)] = {}, Plugins = 0,
            Fired = 0, Functions = 0, Compared = 0, Failures = 0;
 };
 

@@ -34,7 +34,7 @@ constexpr Identity Identities[] = {
   {"v", "freeze(shuffle($v, $w, $m): $R)", "shuffle(freeze($v), freeze($w), $m): $R"},
   {"s", "freeze(extract($v, $k))", "extract(freeze($v), $k)"},
   {"", "freeze(bitcast($z): $R)", "bitcast(freeze($z)): $R"},
-  {"i-", "$1(add|sub|xor)($u, $a)", "$($N: $R|$a|undef: $R|$u)"},
+  {"i-*", "$1(add|sub|xor)($u, $a)", "$($N: $R|$N: $R|$a|undef: $R|$u)"},
   {"i-", INTEGER "($a, $u)", "$(0: $R|$a|-1: $R|poison: $R)"},
   {"f-", FLOAT "($a, $u)", "$(0.0: $R|$a|$u)"},
   {"-", "select($c, $a, $u)", "$a", "$(true|never_poison($a))"},
@@ -47,7 +47,7 @@ constexpr Identity Identities[] = {
   {"i", "$1(add|sub|or|xor|shl|mul|udiv|and)($a, $1(0|0|0|0|0|1|1|-1))", "$a"},
   {"i", "$(and|or|umin|smax)($a, $a)", "$a"},
   {"i", "$(sub|xor|urem)($a, $a)", "0: $R"},
-  {"i", "$(mul($a, 2)|shl($a, 1))", "add($a, $a)"},
+  {"i*", "$(mul($a, 2)|shl($a, 1))", "add($a, $a)"},
   {"i", "mul($a, 3)", "add(add($a, $a), $a)"},
   {"i", "$1(sub|xor|add)($1(add|xor|sub)($a, $b), $b)", "$a"},
   {"i", "xor($a, $b)", "sub(or($a, $b), and($a, $b))"},
@@ -98,7 +98,7 @@ constexpr Identity Identities[] = {
   {"f", FLOAT "($a, $b)", FLOAT "($b, $a)"},
   {"f", "$1(fadd|fadd|fsub|fmul|fdiv)($a, $1(-0.0|0.0|0.0|1.0|1.0))", "$a"},
   {"f", "$(minimum|maxnum|copysign)($a, $a)", "$a"},
-  {"4", "$(x86_min|x86_max)($a, $a)", "$a"},
+  {"4-*", "$(x86_min|x86_max)($a, $a)", "$a"},
   {"4", "select(fcmp_$1(olt|ogt)($a, $b), $a, $b)", "$1(x86_min|x86_max)($a, $b)"},
   {"f", "fneg(fneg($a))", "$a"},
   {"f", "$(fsub(-0.0, $a)|fmul($a, -1.0))", "fneg($a)"},
@@ -116,7 +116,7 @@ constexpr Identity Identities[] = {
   {"iv", "insert(" INTEGER "($a, $b), " INTEGER "($x, $y), $k)", INTEGER "(insert($a, $x, $k), insert($b, $y, $k))"},
   {"v-", "shuffle(shuffle($v, $w, $l): $V, poison, $m): $R", "shuffle($v, $w, [e == -1 or e >= len($l) ? -1 : $l[e] for e in $m])"},
   {"v-", "shuffle($v, $w, $m): $R", "shuffle($w, $v, [e == -1 ? -1 : (e + len($v)) % (2 * len($v)) for e in $m])"},
-  {"v-", "shuffle($v, $w, $m): $R", "shuffle($v, poison, $m)", "$(true|all(e < len($v) for e in $m)|all(e <= len($v) for e in $m))"},
+  {"v-*", "shuffle($v, $w, $m): $R", "shuffle($v, poison, $m)", "$(true|all(e < len($v) for e in $m)|all(e <= len($v) for e in $m))"},
   {"v-", "shuffle($v, $v, $m): $R", "shuffle($v, poison, [e == -1 ? -1 : e % len($v) for e in $m])"},
   {"v-", "reverse($a)", "shuffle($a, poison, [len($a) - 1 - e for e in lanes($a)])"},
   {"v", "reverse(reverse($a))", "$a"},
@@ -127,11 +127,11 @@ constexpr Identity Identities[] = {
   {"s", "extract(insert($v, $a, $k), $k)", "$a"},
   {"s-", "extract(reverse($v), $j)", "extract($v, len($v) - 1 - $j)", "$j < len($v)"},
   {"s-", "extract(shuffle($v, poison, $l): $V, $j)", "extract($v, $l[$j])", "$j < len($l) and $l[$j] >= 0"},
-  {"is", "$1(mul($a, 2)|0: $R|$a)", "$1(reduce_add|reduce_xor|reduce_or)(shuffle(insert(poison, $a, 0): <2 x $X>, poison, [0, 0]))"},
+  {"is*", "$1(mul($a, 2)|0: $R|$a)", "$1(reduce_add|reduce_xor|reduce_or)(shuffle(insert(poison, $a, 0): <2 x $X>, poison, [0, 0]))"},
 
   // An index as a value.
-  {"iv-", "insert($a, $N, $j)", "insert($a, $(zext|sext|trunc)($j), $j)", "$j == $N"},
-  {"fv-", "insert($a, $N.0, $j)", "insert($a, $(uitofp|sitofp)($j), $j)", "$j == $N"},
+  {"iv-*", "insert($a, $N, $j)", "insert($a, $(zext|sext|sext|trunc)($j), $j)", "$j == $N"},
+  {"fv-*", "insert($a, $N.0, $j)", "insert($a, $(uitofp|sitofp)($j), $j)", "$j == $N"},
   {"s-", "extract($v, $j)", "extract($v, $(add($j, $j)|shl($j, 1)|mul($j, $j)))", "$j == $(0|1)"},
   {"s-", "extract(reverse($v), $j)", "extract($v, $(add($j, 1)|xor($j, 3)))", "len($v) == 4 and $j == 1"},
 
@@ -152,14 +152,14 @@ constexpr Identity Identities[] = {
    "$(commutative|) lanewise op $F(a: T, b: T) -> T {"
    " value = $1(~(a & b)|a & ~b|bv_umax(a, b) - bv_umin(a, b))"
    " $(||poison if a == 0|traps if b == 1|where bits(T) % 2 == 0|where bits(T) > 64)" CALL("$(a, b|b, a|a, b, false)")},
-  {"isL", "$F($v, $2($w|0))", "reduce_add($1(sub|xor|and)($v, $2($w|0)))", {},
-   "$(commutative|commutative|) op $F(a: <n x $X>, b: <n x $X>) -> $X { where n $(% $W == 0|== $W|>= $W)"
-   " value = fold(bv_add, a[i] $1(-|^|&) b[i] for i in lanes(a))" CALL("a, b")},
+  {"isL*", "$F($v, $2($w|0))", "reduce_add($1(sub|sub|xor|and)($v, $2($w|0)))", {},
+   "$(commutative|commutative|) op $F(a: <n x $X>, b: <n x $X>) -> $X { where n $(% $W == 0|% $W == 0|== $W|>= $W)"
+   " value = fold(bv_add, a[i] $1(-|-|^|&) b[i] for i in lanes(a))" CALL("a, b")},
   {"v-", "$F($a)", "shuffle($a, $(0|poison), [$1((e + 1) % len($a)|e / 2|0) for e in lanes($a)])", {},
    "op $F(a: <n x T>) -> <n x T> { lane i = a[$1((i + 1) % n|i / 2|0)]" CALL("a")},
   {"s", "$F($v, $k)", "extract($v, $k)", {},
    "op $F(a: <n x T>, k: index) -> T { value = k < n ? a[k] : $(poison|a[0]|choice)" CALL("a, k")},
-  {"i", "$1($F($a)|sub($F($a), $F($a))|$F($F($a)))", "$1($(freeze($a)|$a)|0: $R|$F($a))", {},
+  {"i*", "$1($F($a)|sub($F($a), $F($a))|$F($F($a)))", "$1($(freeze($a)|$a)|0: $R|$F($a))", {},
    "op $F(a: <n x integer T>?) -> <n x T>? { lane i = $(is_poison(a[i])|a[i] == 0) ? choice : a[i]" CALL("a")},
   {"v", "shuffle($F($v), poison, $m): $R", "$F(shuffle($v, poison, $m): $R)", {}, OPAQUE_FOR("$V", "$R")},
   {"v", "shuffle($F($v), poison, $m): $R", "$F(shuffle($v, poison, $m): $R)", {}, OVERLOAD("$V", "0") OVERLOAD("$R", "1")},
@@ -167,8 +167,19 @@ constexpr Identity Identities[] = {
   {"i<", EXTEND "($F($p)): $R", "$F(" EXTEND "($p): $R)", {}, OPAQUE_FOR("$P", "$R")},
   {"", "bitcast($F($z)): $R", "$F(bitcast($z): $R)", {}, OPAQUE_FOR("$Z", "$R")},
 };
+
+#define PERMUTE(Bound) \
+  "op permute(a: <n x T>, b: <n x T>, m: mask(" Bound ")) -> <k x T> {" \
+  " lane i = m[i] == -1 ? poison : m[i] < n ? a[m[i]] : b[m[i] - n] instruction \"shufflevector\" }\n"
+
+constexpr Dialect Dialects[] = {
+  {"shuffle", "permute", PERMUTE("n")},
+  {"shuffle", "permute", PERMUTE("n + 1")},
+  {"add", "plus", "lanewise op plus(a: T, b: T) -> T { where bits(T) > 1 value = a + b instruction \"add\" }\n"},
+};
 // clang-format on
 
 llvm::ArrayRef<Identity> identities() { return Identities; }
+llvm::ArrayRef<Dialect> dialects() { return Dialects; }
 
 } // namespace lanefold

@@ -28,12 +28,21 @@ struct Identity {
   ///   < > I F  $P has narrower, wider or any integers, or floats
   ///   L        $V may be long
   ///   r        at the root
+  ///   *        four times as often, since it leans on a subtle part of a proof
   ///   -        from left to right only
   llvm::StringRef Conditions;
   llvm::StringRef Left, Right, Guard = {}, Declaration = {};
 };
 
 llvm::ArrayRef<Identity> identities();
+
+/// A user's own definition of an instruction, to be used instead of a shipped
+/// operation. A plugin has room for only one of the two.
+struct Dialect {
+  llvm::StringRef Shipped, Own, Declaration;
+};
+
+llvm::ArrayRef<Dialect> dialects();
 
 } // namespace lanefold
 

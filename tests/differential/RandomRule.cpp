@@ -78,15 +78,17 @@ const Regex &holePattern() {
 class RuleGenerator {
 public:
   RuleGenerator(StringRef Name, Random &Draw)
-      : Name(Name), Draw(Draw), ThroughPhi(Draw.percent(12)),
+      : Name(Name), Draw(Draw), ThroughPhi(Draw.percent(20)),
         StepsLeft(Draw.among({1, 1, 1, 2, 2, 3})) {}
 
   std::string run() {
-    ValueType Root{Draw.among<unsigned>({0, 0, 0, 1, 2, 2, 2, 3, 4, 4}),
-                   element()};
-    if (Draw.percent(3))
-      Root = {4, Scalar{Scalar::Float, 32}};
-    Equation Whole = applyIdentity(Root, true);
+    // The type follows the identity, so that a choosy one is no rarer.
+    Identity First = anyIdentity();
+    ValueType Root = anyType();
+    while (!suits(First, Root, true))
+      Root = anyType();
+    ThroughPhi &= !First.Conditions.contains('r');
+    Equation Whole = apply(instantiate(First, Root, true));
     if (ThroughPhi)
       Whole.Pattern = "phi(" + Whole.Pattern + ")";
     std::string Body =
@@ -113,14 +115,23 @@ private:
   Scalar integer() {
     return Scalar::integer(Draw.among({1, 2, 2, 3, 4, 4, 8}));
   }
-  Scalar element() {
-    return Draw.percent(15) ? Scalar{Scalar::Half, 16} : integer();
+  Identity anyIdentity() {
+    for (;;)
+      if (Identity Next = Draw.among(identities());
+          Next.Conditions.contains('*') || Draw.percent(25))
+        return Next;
+  }
+  ValueType anyType() {
+    if (Draw.percent(1))
+      return {4, Scalar{Scalar::Float, 32}};
+    return {Draw.among<unsigned>({0, 0, 0, 1, 2, 2, 3, 4, 4, 4}),
+            Draw.percent(12) ? Scalar{Scalar::Half, 16} : integer()};
   }
   std::string fresh(StringRef Prefix) {
     return (Prefix + Twine(Names++)).str();
   }
 
-  bool suits(const Identity &Candidate, ValueType Ty, bool IsRoot) const {
+  static bool suits(const Identity &Candidate, ValueType Ty, bool IsRoot) {
     return all_of(Candidate.Conditions, [&](char Condition) {
       return StringSwitch<bool>(StringRef(&Condition, 1))
           .Case("i", !Ty.isFloat())
@@ -130,7 +141,7 @@ private:
           .Case("v", Ty.Length)
           .Case("s", !Ty.Length)
           .Case("<", Ty.Element.Bits > 1)
-          .Case("r", IsRoot && !ThroughPhi)
+          .Case("r", IsRoot)
           .Default(true);
     });
   }
@@ -150,7 +161,7 @@ private:
     return {Length, Scalar::integer(Bits / std::max(Length, 1U))};
   }
 
-  Instantiation instantiate(const Identity &Chosen, ValueType Ty) {
+  Instantiation instantiate(const Identity &Chosen, ValueType Ty, bool IsRoot) {
     constexpr unsigned AnyPosition = 1 << 20;
     unsigned Picks[] = {Draw.below(AnyPosition), Draw.below(AnyPosition)};
     auto Pick = [&](StringRef Text) {
@@ -172,21 +183,21 @@ private:
                                : integer()},
         reinterpreted(Ty)};
     bool Reversible = !Has('-') && bindsAll(New.Right, New.Left) &&
-                      !StringRef(New.Right).contains(" for ");
+                      !StringRef(New.Right).contains(" for ") &&
+                      (!IsRoot || StringRef(New.Right).contains('('));
     if (Reversible && Draw.percent(50))
       std::swap(New.Left, New.Right);
     return New;
   }
 
-  Equation applyIdentity(ValueType Ty, bool IsRoot) {
-    --StepsLeft;
-    Instantiation Current;
-    // A pattern starts with an operation.
-    while (Current.Left.empty() ||
-           (IsRoot && !StringRef(Current.Left).contains('(')))
-      if (Identity Next = Draw.among(identities()); suits(Next, Ty, IsRoot))
-        Current = instantiate(Next, Ty);
+  Equation anyEquation(ValueType Ty) {
+    for (;;)
+      if (Identity Next = anyIdentity(); suits(Next, Ty, false))
+        return apply(instantiate(Next, Ty, false));
+  }
 
+  Equation apply(Instantiation Current) {
+    StepsLeft -= Current.Left != Current.Right;
     std::map<char, std::string> Later;
     Equation Whole;
     Whole.Pattern = replaceAll(Current.Left, holePattern(), [&](auto Groups) {
@@ -235,7 +246,7 @@ private:
     if (Letter == 'u')
       Hole = arbitrary(*Ty);
     else if (StepsLeft > 0 && !IsGuarded && Draw.percent(60))
-      Hole = applyIdentity(*Ty, false);
+      Hole = anyEquation(*Ty);
     else
       Hole = leaf(*Ty, IsGuarded, Later);
     if (Later.empty() && StringRef(Hole.Pattern).ends_with(")") &&
@@ -259,7 +270,7 @@ private:
       Lines += ("  if never_undef(" + Matched + ")\n").str();
     else if (Draw.percent(50))
       Value = "freeze(" + Value + ")";
-    if (Draw.percent(25))
+    if (Draw.percent(25) || StringRef(Value).split('(').first.contains(':'))
       return Value;
     std::string Shared = fresh("_shared");
     Lines += "  let " + Shared + " = " + Value + "\n";
@@ -356,7 +367,7 @@ private:
         formatv(Draw.among({"undef: {0}", "poison: {0}", "freeze(undef: {0})",
                             "freeze(poison: {0})", "freeze(poison: {0})"}),
                 Ty.symbolic());
-    if (Draw.percent(50))
+    if (Draw.percent(70))
       Term = formatv(Ty.isFloat() ? "fneg({0})"
                                   : Draw.among({"xor({0}, 1)", "add({0}, 1)",
                                                 "or({0}, 1)"}),
@@ -432,8 +443,18 @@ private:
 
 } // namespace
 
-std::string randomRule(StringRef Name, Random &Draw) {
-  return RuleGenerator(Name, Draw).run();
+RandomRule randomRule(StringRef Name, Random &Draw) {
+  std::string Text = RuleGenerator(Name, Draw).run();
+  Dialect Spoken = Draw.among(dialects());
+  Regex Call(("(^|[^_])" + Spoken.Shipped + "\\(").str());
+  if (!Call.match(Text) || Regex("traced|demanding").match(Text) ||
+      !Draw.percent(40))
+    return {Text, ""};
+  return {replaceAll(Text, Call,
+                     [&](ArrayRef<StringRef> Groups) {
+                       return (Groups[1] + Spoken.Own + "(").str();
+                     }),
+          Spoken.Declaration};
 }
 
 } // namespace lanefold

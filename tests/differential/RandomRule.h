@@ -7,9 +7,16 @@
 
 namespace lanefold {
 
-/// The text of a rule, after that of any operations made for it, whose names
-/// start with Name too. It need not be valid.
-std::string randomRule(llvm::StringRef Name, Random &Draw);
+struct RandomRule {
+  /// The rule, after any operations that were made for it.
+  std::string Text;
+  /// Declarations that it needs. It shares a plugin only with rules that need
+  /// the same.
+  llvm::StringRef Prelude;
+};
+
+/// All that it declares starts with Name. It need not be valid.
+RandomRule randomRule(llvm::StringRef Name, Random &Draw);
 
 } // namespace lanefold
 

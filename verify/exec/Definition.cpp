@@ -14,6 +14,8 @@ namespace {
 
 /// Holds any lane as a number, and the product of two.
 constexpr unsigned NumberBits = 320;
+/// `choice` is given each value of so many bits.
+constexpr unsigned TriedChoiceBits = 4;
 
 /// A lane, a number or a condition.
 struct Datum {
@@ -322,7 +324,7 @@ LaneOutcome DefinedCall::lane(unsigned Position, LaneReader Read) const {
     return Evaluator;
   };
   LaneEvaluator First = Evaluate(APInt::getZero(Width));
-  unsigned Tried = std::min(Width, WidestEnumerated);
+  unsigned Tried = std::min(Width, TriedChoiceBits);
   for (unsigned Bits = 1; First.UsedChoice && Bits < 1U << Tried; ++Bits)
     Evaluate(APInt(Tried, Bits).sext(Width));
   if (First.UsedUnknown || (First.UsedChoice && Tried < Width))

@@ -17,7 +17,11 @@ namespace {
 constexpr size_t MostValues = 32, MostReadings = 256;
 /// For one function and input: the runs, and the lanes computed in all of them.
 constexpr size_t MostRuns = 256, MostSampledRuns = 8, MostLanes = 4096;
-constexpr unsigned MostBlocks = 1000, WidestChoice = 8, SampledValues = 3;
+constexpr unsigned MostBlocks = 1000;
+/// Of an undef lane, an upper bound tries every value up to the first width,
+/// and a lower bound up to the second. Past that, a lower bound tries a few.
+constexpr unsigned WidestEnumerated = 8, WidestSampledWhole = 4,
+                   SampledValues = 3;
 
 /// Goes through every combination of choices, as far as a budget allows.
 class Enumeration {
@@ -118,7 +122,7 @@ private:
 
   ValueSet sampleOf(llvm::Type *Element) {
     ValueSet Sample;
-    bool IsNarrow = laneWidth(Element) <= WidestEnumerated;
+    bool IsNarrow = laneWidth(Element) <= WidestSampledWhole;
     for (unsigned Bits :
          seq(IsNarrow ? 1 << laneWidth(Element) : SampledValues))
       insert(Sample, IsNarrow ? ConstantInt::get(Element, Bits)
@@ -139,15 +143,14 @@ private:
   }
 
   /// One value of Lane after another; null if there are too many.
-  Constant *enumerate(const ValueSet &Lane, Enumeration &Rounds,
-                      unsigned Widest) const {
+  Constant *enumerate(const ValueSet &Lane, Enumeration &Rounds) const {
     if (!isUndef(Lane)) {
       std::optional<size_t> Next = Rounds.choose(Lane.size());
       return Next ? Lane[*Next] : Draw ? Draw->among(Lane) : nullptr;
     }
     llvm::Type *Element = Lane[0]->getType();
     std::optional<size_t> Bits =
-        laneWidth(Element) <= Widest
+        laneWidth(Element) <= WidestEnumerated
             ? Rounds.choose(size_t{1} << laneWidth(Element))
             : std::nullopt;
     return Bits ? ConstantInt::get(Element, *Bits) : nullptr;
@@ -220,10 +223,6 @@ private:
   }
 
   ValueSets compute(Instruction &I, MutableArrayRef<ValueSets> Operands) {
-    if (I.getType()->isAggregateType() || I.getType()->isVoidTy()) {
-      stop(Ending::Unknown);
-      return {};
-    }
     for (auto [Position, Operand] : llvm::enumerate(Operands))
       if (Draw && isReadOnce(I, Position))
         for (ValueSet &Lane : Operand)
@@ -255,7 +254,7 @@ private:
         return Lane[0];
       Constant *&Value = Seen[&Lane];
       if (!Value)
-        Value = enumerate(Lane, Readings, WidestEnumerated);
+        Value = enumerate(Lane, Readings);
       return Value = Value ? Value : UndefValue::get(Lane[0]->getType());
     };
     SmallVector<ValueSet, 1> ByReading;
@@ -281,7 +280,7 @@ private:
            ArrayRef(Options).take_front(Draw && !ChoosesOnce ? 1 : SIZE_MAX))
         insert(Lane, Option);
     if (ChoosesOnce && (Lane.size() > 1 || (Freezes && isUndef(Lane))))
-      if (Constant *Chosen = enumerate(Lane, Choices, WidestChoice))
+      if (Constant *Chosen = enumerate(Lane, Choices))
         return {Chosen};
     return Lane;
   }
@@ -304,11 +303,27 @@ private:
 
 } // namespace
 
+static bool isSupported(const Instruction &I) {
+  if (I.getType()->isVoidTy() && isa<IntrinsicInst>(I))
+    return isa<AssumeInst>(I);
+  return (!I.getType()->isAggregateType() || isa<InsertValueInst>(I)) &&
+         none_of(I.operand_values(), [](const Value *Operand) {
+           const auto *Whole = dyn_cast<Constant>(Operand);
+           if (Whole && Whole->getType()->isScalableTy() && isDefined(Whole))
+             return !Whole->getSplatValue();
+           return Whole && (isa<ConstantExpr>(Whole) ||
+                            Whole->containsConstantExpression());
+         });
+}
+
 static Behaviour explore(Interpreter &Owner, Function &F,
                          const FunctionInput &Input, Random *Draw) {
   size_t Lanes = 1;
-  for (Instruction &I : instructions(F))
+  for (Instruction &I : instructions(F)) {
+    if (!isSupported(I))
+      return {Ending::Unknown, {}};
     Lanes += laneCount(I.getType());
+  }
   Enumeration Choices(std::clamp(MostLanes / Lanes, size_t{1},
                                  Draw ? MostSampledRuns : MostRuns));
   Behaviour Found;

@@ -17,9 +17,6 @@ using Lanes = llvm::SmallVector<llvm::Constant *, 8>;
 using ValueSet = llvm::SmallVector<llvm::Constant *, 2>;
 using ValueSets = llvm::SmallVector<ValueSet, 4>;
 
-/// An undef lane of so many bits is read as each of its values in turn.
-constexpr unsigned WidestEnumerated = 4;
-
 enum class Ending : uint8_t { Returns, Traps, Unknown };
 
 /// One lane of one instruction, for one reading of its operands.
