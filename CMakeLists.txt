@@ -27,7 +27,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin$<0:>)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib$<0:>)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib$<0:>)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rules ${PROJECT_BINARY_DIR}/share/lanefold SYMBOLIC)
 
 include(cmake/Dependencies.cmake)
@@ -36,7 +35,7 @@ include(cmake/AddCombiner.cmake)
 # What every target of our own is compiled with. Most builds of LLVM have no RTTI.
 add_library(LanefoldOptions INTERFACE)
 target_include_directories(LanefoldOptions INTERFACE
-  ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
+  ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/include)
 target_include_directories(LanefoldOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(LanefoldOptions INTERFACE
   -fno-rtti -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LANEFOLD_WERROR}>:-Werror>)

@@ -4,6 +4,7 @@
 #define LANEFOLD_CLI_COMPILE_H
 
 #include "cli/Command.h"
+#include "gen/Generate.h"
 
 namespace lanefold {
 
@@ -11,6 +12,15 @@ namespace lanefold {
 /// the one that built lanefold. Quick gives up the plugin's speed for its own.
 Status compilePlugin(llvm::StringRef Source, llvm::StringRef Output,
                      llvm::StringRef Compiler = "", bool Quick = false);
+
+/// Compiles only the parts whose objects are not in CacheFolder, and keeps them
+/// there unless it is empty.
+Status compilePlugin(const Combination &Proved, llvm::StringRef CacheFolder,
+                     llvm::StringRef Output, llvm::StringRef Compiler,
+                     bool Quick);
+
+/// `generateParts`, for the rules that are shipped with this program.
+std::vector<SourcePart> partsOf(const Combination &Proved, bool AsPlugin);
 
 } // namespace lanefold
 

@@ -3,11 +3,13 @@
 #include "cli/Compile.h"
 #include "cli/Output.h"
 #include "cli/Proofs.h"
+#include "cli/Standalone.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 #include <functional>
+#include <map>
 
 using namespace llvm;
 
@@ -16,7 +18,7 @@ namespace {
 
 struct GeneratorOptions {
   explicit GeneratorOptions(Command &Of)
-      : Given(Of), Prover(Of), Output("o", cl::Required, cl::value_desc("file"),
+      : Given(Of), Prover(Of), Output("o", cl::value_desc("file"),
                                       cl::desc("Where to write"), cl::sub(Of),
                                       cl::cat(optionCategory())),
         Name("name", cl::init("lanefold"),
@@ -39,6 +41,15 @@ cl::opt<std::string>
 cl::opt<std::string> Depfile("depfile", cl::value_desc("file"),
                              cl::desc("List the files read, as Make would"),
                              cl::sub(Generate), cl::cat(optionCategory()));
+cl::opt<bool> InParts("parts",
+    cl::desc("Write several files, so that an edit recompiles little"),
+    cl::sub(Generate), cl::cat(optionCategory()));
+cl::opt<std::string> Standalone("standalone", cl::value_desc("folder"),
+    cl::desc("Write a CMake project that needs only LLVM"),
+    cl::sub(Generate), cl::cat(optionCategory()));
+cl::opt<bool> OnlyCheck("check",
+    cl::desc("With --standalone: write nothing, and fail if it is stale"),
+    cl::sub(Generate), cl::cat(optionCategory()));
 
 Status build();
 Command Build("build", "Prove rules, then compile a plugin for opt and clang",
@@ -64,7 +75,7 @@ withProved(const GeneratorOptions &Options, ArrayRef<StringRef> Outputs,
   for (auto [Position, Output] : enumerate(Outputs)) {
     auto IsOutput = std::bind_front(isSameFile, Output);
     if (Output.empty())
-      return badInput("the name of the output is empty");
+      return badInput("the name of the output is empty; give it with -o");
     if (any_of(Loaded.Rules.sources().dependencies(), IsOutput))
       return badInput("'" + Output + "' is an input; write somewhere else");
     if (any_of(Outputs.take_front(Position), IsOutput))
@@ -90,16 +101,8 @@ std::string escapedForMake(StringRef Path) {
   return Escaped;
 }
 
-bool holds(StringRef Path, StringRef Text) {
-  if (!sys::fs::is_regular_file(Path))
-    return false;
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Old = MemoryBuffer::getFile(Path);
-  return Old && (*Old)->getBuffer() == Text;
-}
-
 Status writeSources(const Combination &Proved, const Sources &Read) {
-  std::string Source = generateSource(Proved, Header.empty()),
-              Declaration = generateHeader(Proved.Name),
+  std::string Declaration = generateHeader(Proved.Name),
               Dependencies = escapedForMake(ForGenerate.Output) + ":";
   for (const std::string &Path : Read.dependencies())
     Dependencies += " " + escapedForMake(Path);
@@ -111,15 +114,47 @@ Status writeSources(const Combination &Proved, const Sources &Read) {
       return badInput("a depfile cannot name a path with a line break in it");
     Files.push_back({Depfile, Dependencies});
   }
-  // Touching the header would recompile every file that includes it.
+  // Touching a file would recompile it, or every file that includes it.
   if (!Header.empty() && !holds(Header, Declaration))
     Files.push_back({Header, Declaration});
+  std::string Main;
+  std::map<std::string, std::string> Parts;
+  if (InParts) {
+    SmallString<128> Stem(ForGenerate.Output);
+    sys::path::replace_extension(Stem, "");
+    for (SourcePart &Part : partsOf(Proved, Header.empty()))
+      Parts[(Stem + "-" + Part.Name + ".cpp").str()] = std::move(Part.Text);
+  } else {
+    Main = generateSource(Proved, Header.empty());
+  }
+  for (const auto &[Path, Text] : Parts) {
+    Main += Path + "\n";
+    if (!holds(Path, Text))
+      Files.push_back({Path, Text});
+  }
   // Last, since it is by this file that a build tool knows the step is done.
-  Files.push_back({ForGenerate.Output, Source});
+  Files.push_back({ForGenerate.Output, Main});
   return writeFiles(Files);
 }
 
+Status generateStandalone() {
+  if (ForGenerate.Output.getNumOccurrences() || !Header.empty() ||
+      !Depfile.empty() || InParts)
+    return badInput("--standalone takes no -o, --header, --depfile or --parts");
+  if (Standalone.empty())
+    return badInput("the name of the folder is empty");
+  return withProved(ForGenerate, {}, [](const Combination &Proved, const Sources &) {
+    return (OnlyCheck ? checkStandalone : writeStandalone)(Proved, Standalone);
+  });
+}
+
 Status generate() {
+  if (Standalone.getNumOccurrences())
+    return generateStandalone();
+  if (OnlyCheck)
+    return badInput("--check needs --standalone");
+  if (InParts && ForGenerate.Output == "-")
+    return badInput("--parts needs a file for -o");
   SmallVector<StringRef, 3> Outputs{ForGenerate.Output};
   for (const cl::opt<std::string> *Optional : {&Header, &Depfile})
     if (!Optional->empty())
@@ -130,8 +165,7 @@ Status generate() {
 Status build() {
   return withProved(ForBuild, {ForBuild.Output},
                     [](const Combination &Proved, const Sources &) {
-                      return compilePlugin(generateSource(Proved, true),
-                                           ForBuild.Output, Compiler);
+                      return compilePlugin(Proved, ForBuild.Prover.cacheFolder(), ForBuild.Output, Compiler, false);
                     });
 }
 

@@ -1,5 +1,7 @@
 #include "cli/Command.h"
+#include "verify/smt/Smt.h"
 
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/InitLLVM.h"
 
@@ -21,7 +23,7 @@ int main(int Count, char **Arguments) {
   InitLLVM Initialized(Count, Arguments);
   setBugReportMsg("lanefold crashed. Please report it, with the input.\n");
   cl::SetVersionPrinter(
-      [](raw_ostream &Out) { Out << "lanefold " LANEFOLD_VERSION "\n"; });
+      [](raw_ostream &Out) { Out << "lanefold " LANEFOLD_VERSION "\nLLVM " LLVM_VERSION_STRING "\nZ3 " << solverVersion() << "\n"; });
   for (Command *Each : Command::all())
     if (!Each->Run && Count > 1 && Each->getName() == Arguments[1])
       return handOver(Arguments);

@@ -6,6 +6,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
@@ -67,6 +68,13 @@ Status cannotWrite(StringRef Path, std::error_code Why) {
 }
 
 } // namespace
+
+bool holds(StringRef Path, StringRef Text) {
+  if (!sys::fs::is_regular_file(Path))
+    return false;
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Old = MemoryBuffer::getFile(Path);
+  return Old && (*Old)->getBuffer() == Text;
+}
 
 Status writeFiles(ArrayRef<OutputFile> Files) {
   // Past `ulimit -f`, a write then fails as it does on a full disk.

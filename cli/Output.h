@@ -17,6 +17,9 @@ struct OutputFile {
 /// Ctrl-C leaves the old ones.
 Status writeFiles(llvm::ArrayRef<OutputFile> Files);
 
+/// Whether Path is a regular file with just this text.
+bool holds(llvm::StringRef Path, llvm::StringRef Text);
+
 } // namespace lanefold
 
 #endif

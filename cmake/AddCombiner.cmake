@@ -6,6 +6,8 @@
 # The function keeps these, whatever version its caller asks for.
 cmake_policy(VERSION 3.25)
 
+include(${CMAKE_CURRENT_LIST_DIR}/RuntimeTargets.cmake)
+
 set(LANEFOLD_PROOF_CACHE ${CMAKE_BINARY_DIR}/lanefold-proofs CACHE PATH "Where proofs are kept")
 
 function(lanefold_add_combiner target)
@@ -24,40 +26,41 @@ function(lanefold_add_combiner target)
   # A folder of its own, since it goes on the include path of the host.
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}.lanefold)
   file(MAKE_DIRECTORY ${folder})
-  set(source ${folder}/${target}.cpp)
+  set(list ${folder}/${target}.txt)
+  set(parts lines operations own shipped)
   set(header "")
   list(TRANSFORM arg_IMPORT_DIRS PREPEND -I OUTPUT_VARIABLE options)
-  if(NOT arg_PLUGIN)
+  if(arg_PLUGIN)
+    list(APPEND parts plugin)
+  else()
     set(header ${folder}/${target}.h)
     list(APPEND options --header ${header})
   endif()
+  list(TRANSFORM parts PREPEND ${folder}/${target}-)
+  list(TRANSFORM parts APPEND .cpp)
   # For Make, CMake adds to this record of the depfile and never takes away, so an
   # import that was deleted would regenerate the combiner in every later build.
   set(old_imports ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/compiler_depend.internal)
-  add_custom_command(OUTPUT ${source}
-    BYPRODUCTS ${header}
-    COMMAND Lanefold::lanefold gen --name ${arg_NAME} -o ${source} --depfile ${source}.d
+  # A byproduct that has not changed is not touched, and so not compiled again.
+  add_custom_command(OUTPUT ${list}
+    BYPRODUCTS ${header} ${parts}
+    COMMAND Lanefold::lanefold gen --name ${arg_NAME} --parts -o ${list} --depfile ${list}.d
             --cache ${LANEFOLD_PROOF_CACHE} ${options} -- ${arg_RULES}
     COMMAND ${CMAKE_COMMAND} -E rm -f ${old_imports}
     DEPENDS Lanefold::lanefold ${arg_RULES}
-    DEPFILE ${source}.d
+    DEPFILE ${list}.d
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMENT "Proving the rules of ${target}"
     VERBATIM)
 
   if(arg_PLUGIN)
-    add_library(${target} MODULE ${source})
-    target_link_libraries(${target} PRIVATE Lanefold::Runtime)
-    # Or a second plugin in the process would run the first one's rules.
-    target_link_options(${target} PRIVATE LINKER:-Bsymbolic)
-    set_target_properties(${target} PROPERTIES PREFIX "")
+    add_library(${target} MODULE ${list} ${parts})
   else()
-    add_library(${target} STATIC ${source})
-    target_link_libraries(${target} PUBLIC Lanefold::Runtime)
+    add_library(${target} STATIC ${list} ${parts})
+    target_link_libraries(${target} PUBLIC Lanefold::Headers)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${folder}>)
-    # The runtime must precede whichever static LLVM libraries the host names next.
-    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
-      INTERFACE_LINK_LIBRARIES_DIRECT "$<TARGET_FILE:${target}>;Lanefold::Runtime")
   endif()
-  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:Lanefold::Runtime>)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  lanefold_isolate(${target})
 endfunction()

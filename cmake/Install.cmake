@@ -1,8 +1,15 @@
 # The folders are fixed, since `lanefold` finds the others from its own.
-install(TARGETS lanefold LanefoldRuntime Lanefold EXPORT LanefoldTargets
-  RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib
-  INCLUDES DESTINATION include)
-install(DIRECTORY runtime/include/ DESTINATION include)
+install(TARGETS lanefold Lanefold EXPORT LanefoldTargets
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+# The library is for `lanefold build`. Users' builds compile the sources.
+install(TARGETS LanefoldRuntime DESTINATION lib)
+install(DIRECTORY runtime/include/ DESTINATION include PATTERN *.in EXCLUDE)
+install(FILES ${PROJECT_BINARY_DIR}/include/lanefold/Version.h DESTINATION include/lanefold)
+set(sources share/lanefold-runtime)
+install(DIRECTORY runtime DESTINATION ${sources}
+  PATTERN include EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
+install(FILES ${PROJECT_BINARY_DIR}/${sources}/Runtime.cpp DESTINATION ${sources})
+install(FILES cmake/RuntimeTargets.cmake cmake/Standalone.cmake DESTINATION ${sources}/cmake)
 install(DIRECTORY rules/ DESTINATION share/lanefold FILES_MATCHING PATTERN *.rules)
 install(DIRECTORY docs examples DESTINATION share/doc/lanefold)
 
@@ -11,7 +18,7 @@ set(package ${PROJECT_BINARY_DIR}/CMakeFiles/LanefoldConfig)
 configure_file(cmake/LanefoldConfig.cmake.in ${package}.cmake @ONLY)
 write_basic_package_version_file(${package}Version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${package}.cmake ${package}Version.cmake cmake/AddCombiner.cmake
-  DESTINATION lib/cmake/Lanefold)
+  cmake/RuntimeTargets.cmake DESTINATION lib/cmake/Lanefold)
 install(EXPORT LanefoldTargets NAMESPACE Lanefold:: DESTINATION lib/cmake/Lanefold)
 
 # CPack's settings belong to the whole build.

@@ -1,4 +1,4 @@
-// Proved rules to one C++ file, the same bytes on every run.
+// Proved rules to C++, the same bytes on every run.
 
 #ifndef LANEFOLD_GEN_GENERATE_H
 #define LANEFOLD_GEN_GENERATE_H
@@ -33,6 +33,21 @@ std::vector<const Operation *> operationsNeeded(Program &Rules);
 /// The rules that Watched names say where they give up, and it gains the stops.
 std::string generateSource(const Combination &Proved, bool AsPlugin,
                            Watch *Watched = nullptr);
+/// One of several files that are compiled apart and linked together.
+struct SourcePart {
+  llvm::StringRef Name;
+  std::string Text;
+};
+
+/// The same combiner, split so that an edit changes little: `operations`, the
+/// `shipped` rules, the `own` rules, their `lines`, and perhaps the `plugin`.
+/// IsShipped takes the path of a rule file.
+std::vector<SourcePart>
+generateParts(const Combination &Proved, bool AsPlugin,
+              llvm::function_ref<bool(llvm::StringRef)> IsShipped);
+
+/// Such as `mineRules`.
+std::string accessorName(llvm::StringRef PassName);
 /// Declares the function that returns the RuleSet.
 std::string generateHeader(llvm::StringRef Name);
 

@@ -308,13 +308,19 @@ std::string OperationTable::builtin(Operation::Builtin Which) const {
   return "0";
 }
 
+std::string OperationTable::declare() const {
+  return "enum : uint16_t {\n" + indented(join(Names, ",\n")) +
+         "};\n\nextern const OperationInfo Operations[" + utostr(Names.size()) +
+         "];\n";
+}
+
 std::string OperationTable::write() const {
   Functions Defined;
   std::string Entries = "{},\n";
   for (const Derived &Known : Ops)
     Entries += entry(Known, name(code(Known.Op)), Defined);
-  return "enum : uint16_t {\n" + indented(join(Names, ",\n")) + "};\n\n" +
-         Defined.text() + "constexpr OperationInfo Operations[] = {\n" +
+  return "namespace {\n\n" + Defined.text() +
+         "} // namespace\n\nconstexpr OperationInfo Operations[] = {\n" +
          indented(Entries) + "};\n\n";
 }
 

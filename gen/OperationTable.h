@@ -20,7 +20,9 @@ public:
   /// Of the first operation that is this builtin, or "0".
   std::string builtin(Operation::Builtin Which) const;
 
-  /// Defines the enumerators and `Operations`.
+  /// The enumerators, and a declaration of `Operations`.
+  std::string declare() const;
+  /// Defines `Operations`, after those.
   std::string write() const;
 
 private:

@@ -1,4 +1,4 @@
-// Users' text in generated C++, where it must stay text.
+// The layout of generated C++, and users' text in it, which must stay text.
 
 #ifndef LANEFOLD_GEN_TEXT_H
 #define LANEFOLD_GEN_TEXT_H
@@ -15,7 +15,7 @@ std::string comment(llvm::StringRef Text);
 std::string quoted(llvm::StringRef Text);
 /// Each line of Code, moved right by two spaces.
 std::string indented(llvm::StringRef Code);
-/// Code with its long lines broken at spaces, outside string literals.
+/// Breaks each line that is over 120 columns, at spaces outside literals.
 std::string wrapped(llvm::StringRef Code);
 
 } // namespace lanefold

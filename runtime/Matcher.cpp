@@ -1,5 +1,6 @@
 // What generated code calls.
 
+#include "runtime/Releases.h"
 #include "runtime/Rewriter.h"
 #include "runtime/ir/Instructions.h"
 

@@ -1,5 +1,7 @@
 #include "runtime/Report.h"
 
+#include "runtime/Releases.h"
+
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/DebugCounter.h"
@@ -10,15 +12,8 @@ using namespace llvm;
 
 namespace lanefold {
 
-/// All combiners in a process share it: a second one would hide the first.
-static DebugCounter::CounterInfo &Rewrites = []() -> auto & {
-  constexpr StringLiteral Name = "lanefold-rewrite";
-  if (auto *Known = DebugCounter::instance().getCounterInfo(Name))
-    return *Known;
-  static DebugCounter::CounterInfo Own(
-      Name, "Controls which lanefold rewrites are committed");
-  return Own;
-}();
+static release::Counter Rewrites = release::sharedCounter(
+    "lanefold-rewrite", "Controls which lanefold rewrites are committed");
 
 template <typename Remark>
 static Remark &&naming(Remark &&Made, const RuleInfo &Rule) {

@@ -70,8 +70,7 @@ Status buildPlugin(Inputs &Loaded, StringRef Path) {
   Done.report(false);
   if (Done.status() != Success)
     return Done.status();
-  return compilePlugin(generateSource(Done.take("lanefold"), true), Path, "",
-                       true);
+  return compilePlugin(Done.take("lanefold"), Prover.cacheFolder(), Path, "", true);
 }
 
 Status writeReproducers(const Survey &Found) {

@@ -1,5 +1,7 @@
 #include "runtime/cost/Costs.h"
 
+#include "runtime/Releases.h"
+
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
@@ -74,11 +76,11 @@ InstructionCost shuffleCost(const TTI &Target, const Node &N) {
   if (InPlace && Single)
     return 0;
   if (InPlace && N.Shape == 2 * Length)
-    return Target.getShuffleCost(TTI::SK_InsertSubvector, To, To, {},
-                                 Throughput, Length, From);
+    return release::getShuffleCost(Target, TTI::SK_InsertSubvector, To, To, {},
+                                   Throughput, Length, From);
   if (Single && ShuffleVectorInst::isExtractSubvectorMask(Mask, Length, Start))
-    return Target.getShuffleCost(TTI::SK_ExtractSubvector, To, From, {},
-                                 Throughput, Start, To);
+    return release::getShuffleCost(Target, TTI::SK_ExtractSubvector, To, From,
+                                   {}, Throughput, Start, To);
   // The backend builds such a vector lane by lane.
   if (N.Shape > Length && N.Shape % Length)
     return N.Shape;
@@ -88,9 +90,9 @@ InstructionCost shuffleCost(const TTI &Target, const Node &N) {
       Entry += N.Shape - Length;
   FixedVectorType *Longer = N.Shape > Length ? To : From;
   Mask.resize(Longer->getNumElements(), -1);
-  return Target.getShuffleCost(Single ? TTI::SK_PermuteSingleSrc
-                                      : TTI::SK_PermuteTwoSrc,
-                               Longer, Longer, Mask, Throughput);
+  return release::getShuffleCost(
+      Target, Single ? TTI::SK_PermuteSingleSrc : TTI::SK_PermuteTwoSrc, Longer,
+      Longer, Mask, Throughput);
 }
 
 InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
@@ -116,8 +118,8 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
                                      CmpInst::BAD_ICMP_PREDICATE, Throughput);
   case Instruction::ICmp:
   case Instruction::FCmp:
-    return Target.getCmpSelInstrCost(
-        Opcode, First.Ty, N.Ty,
+    return release::getCmpSelInstrCost(
+        Target, Opcode, First.Ty, N.Ty,
         static_cast<CmpInst::Predicate>(N.Spelling->Predicate), Throughput,
         OperandFacts(First).Info, OperandFacts(Last).Info);
   case Instruction::Freeze:
@@ -135,7 +137,7 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
                                          OperandFacts(Last).Info);
   }
   Intrinsic::ID Id = Nodes.intrinsic(*N.Spelling);
-  if (!Id || Intrinsic::isTargetIntrinsic(Id))
+  if (!Id || release::isTargetIntrinsic(Id))
     return 1;
   SmallVector<Type *> Arguments;
   for (const BindingInfo::Argument &Passed : N.Spelling->Arguments)
@@ -227,10 +229,9 @@ int Costs::lookUp(Node *Applied) {
         OperandFacts(*Applied->Operands[1]).Info.Kind ==
             TTI::OK_NonUniformConstantValue)
       ++Cost;
-    Entry->second =
-        Cost.isValid()
-            ? static_cast<int>(std::min<int64_t>(Cost.getValue(), INT16_MAX))
-            : Unknown;
+    Entry->second = Cost.isValid() ? static_cast<int>(std::min<int64_t>(
+                                         release::valueOf(Cost), INT16_MAX))
+                                   : Unknown;
   }
   return Entry->second;
 }

@@ -1,5 +1,7 @@
 #include "runtime/cost/FreeShuffles.h"
 
+#include "runtime/Releases.h"
+
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -12,7 +14,7 @@ constexpr unsigned MostFields = 8;
 /// Whether the target has such an access for Fields vectors of Lanes lanes.
 static bool hasAccess(const ShuffleVectorInst &Shuffle, unsigned Fields,
                       unsigned Lanes, bool Stores) {
-  const Triple &Machine = Shuffle.getModule()->getTargetTriple();
+  const Triple &Machine = release::tripleOf(*Shuffle.getModule());
   unsigned Bits = Shuffle.getType()->getScalarSizeInBits();
   if (Machine.isX86())
     return Bits == 8 && ((Fields == 3 && Lanes >= 16) ||
@@ -55,7 +57,7 @@ bool isPartOfStore(const ShuffleVectorInst &Shuffle) {
 bool isPartOfWidening(const ShuffleVectorInst &Shuffle) {
   int First = 0;
   return Shuffle.getType()->getPrimitiveSizeInBits() == 64 &&
-         Shuffle.getModule()->getTargetTriple().isAArch64() &&
+         release::tripleOf(*Shuffle.getModule()).isAArch64() &&
          Shuffle.isExtractSubvectorMask(First) &&
          all_of(Shuffle.users(), [](const User *Reader) {
            return Reader->getType()->getPrimitiveSizeInBits() == 128 &&

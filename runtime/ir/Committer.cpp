@@ -37,7 +37,7 @@ void Committer::hoist(Node *Reused) {
     return;
   for (unsigned Position = 0; Position < Nodes.info(*Reused).Arity; ++Position)
     hoist(Nodes.operand(Reused, Position));
-  cast<Instruction>(Reused->IR)->moveBefore(InsertionPoint);
+  cast<Instruction>(Reused->IR)->moveBefore(*Root->Block, InsertionPoint);
   Reused->Order = Root->Order;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/ir/Graph.h"
 
+#include "runtime/Releases.h"
 #include "runtime/cost/FreeShuffles.h"
 #include "runtime/ir/Instructions.h"
 #include "runtime/ir/Legality.h"
@@ -56,12 +57,11 @@ SmallVector<Value *, 4> argumentsOf(const Node &Call,
                                     function_ref<Value *(unsigned)> Operand) {
   SmallVector<Value *, 4> Arguments;
   for (const BindingInfo::Argument &Passed : Call.Spelling->Arguments)
-    Arguments.push_back(
-        Passed.Operand >= 0
-            ? Operand(Passed.Operand)
-            : ConstantInt::get(
-                  Type::getIntNTy(Call.Ty->getContext(), Passed.ImmediateBits),
-                  Passed.Immediate, true, true));
+    Arguments.push_back(Passed.Operand >= 0
+                            ? Operand(Passed.Operand)
+                            : ConstantInt::get(Call.Ty->getContext(),
+                                               immediate(Passed.ImmediateBits,
+                                                         Passed.Immediate)));
   return Arguments;
 }
 
@@ -74,6 +74,8 @@ Graph::Graph(const RuleSet &Rules)
   RootOpcodes[Instruction::PHI] = Rules.MatchEdge;
   for (auto [Op, Info] : enumerate(Rules.Operations))
     for (const BindingInfo &Spelling : Info.Bindings) {
+      if (Spelling.Callee && !hasSpelling(Spelling.Callee))
+        continue;
       Candidate Entry{static_cast<uint16_t>(Op), &Spelling};
       RootOpcodes[Spelling.Opcode ? Spelling.Opcode
                                   : unsigned{Instruction::Call}] = true;
@@ -83,7 +85,7 @@ Graph::Graph(const RuleSet &Rules)
       } else if (Spelling.Opcode) {
         ByOpcode[Spelling.Opcode].push_back(Entry);
       } else if (Intrinsic::ID Id =
-                     Intrinsic::lookupIntrinsicID(Spelling.Callee)) {
+                     release::lookupIntrinsicID(Spelling.Callee)) {
         // A file's own definition comes after the shipped one, and wins.
         ByIntrinsic[Id].insert(ByIntrinsic[Id].begin(), Entry);
         Intrinsics[&Spelling] = Id;

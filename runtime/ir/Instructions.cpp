@@ -1,5 +1,7 @@
 #include "runtime/ir/Instructions.h"
 
+#include "runtime/Releases.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
@@ -36,6 +38,7 @@ unsigned flagsOf(const Instruction &From) {
 }
 
 void setFlags(Instruction &On, unsigned Flags) {
+  Flags &= release::flagsAlike(On);
   if (!Flags)
     return;
   if (isa<FPMathOperator>(On)) {
@@ -56,7 +59,7 @@ void setFlags(Instruction &On, unsigned Flags) {
   } else if (isa<PossiblyNonNegInst>(On)) {
     On.setNonNeg(Flags & NonNegative);
   } else if (auto *Compare = dyn_cast<ICmpInst>(&On)) {
-    Compare->setSameSign(Flags & SameSign);
+    release::setSameSign(*Compare, Flags & SameSign);
   }
 }
 
@@ -104,7 +107,7 @@ Function *declareIntrinsic(Module &In, Intrinsic::ID Id,
                            FunctionType *Signature) {
   SmallVector<Type *> Overloads;
   Intrinsic::getIntrinsicSignature(Id, Signature, Overloads);
-  return Intrinsic::getOrInsertDeclaration(&In, Id, Overloads);
+  return release::getOrInsertDeclaration(&In, Id, Overloads);
 }
 
 std::optional<APInt> bitsOf(const Constant &Lane) {
@@ -125,10 +128,21 @@ Constant *constantFromBits(Type *Element, const APInt &Bits) {
   return ConstantFP::get(Element, APFloat(Element->getFltSemantics(), Bits));
 }
 
+APInt immediate(unsigned Bits, int64_t Number) {
+  return APInt(64, Number).sextOrTrunc(Bits);
+}
+
+bool hasSpelling(StringRef Callee) {
+  // A release that lacks llvm.a.b may take it for an overload of llvm.a.
+  return !Callee.starts_with("llvm.") ||
+         (Intrinsic::getBaseName(release::lookupIntrinsicID(Callee)) == Callee &&
+          release::definesAlike(Callee));
+}
+
 bool isImmediate(const Value &Argument, unsigned Bits, int64_t Number) {
   const auto *Integer = dyn_cast<ConstantInt>(&Argument);
   return Integer && Argument.getType()->isIntegerTy(Bits) &&
-         Integer->getValue() == APInt(Bits, Number, true, true);
+         Integer->getValue() == immediate(Bits, Number);
 }
 
 bool keepsDenormals(const Function &F) {

@@ -32,6 +32,10 @@ inline bool isMaskBelow(llvm::ArrayRef<int> Mask, int64_t Bound) {
 /// Of an integer, a float or a null pointer, which has 64.
 std::optional<llvm::APInt> bitsOf(const llvm::Constant &Lane);
 llvm::Constant *constantFromBits(llvm::Type *Element, const llvm::APInt &Bits);
+/// False for an intrinsic that this LLVM lacks, or defines otherwise.
+bool hasSpelling(llvm::StringRef Callee);
+
+llvm::APInt immediate(unsigned Bits, int64_t Number);
 bool isImmediate(const llvm::Value &Argument, unsigned Bits, int64_t Number);
 
 // Spelling is a binding, in the runtime's form or in the rule IR's.

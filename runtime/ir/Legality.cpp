@@ -1,5 +1,6 @@
 #include "runtime/ir/Legality.h"
 
+#include "runtime/Releases.h"
 #include "runtime/ir/Instructions.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -57,6 +58,9 @@ Refusal Legality::check(Node &New, const Node &Root) {
   const BindingInfo &Spelling = *New.Spelling;
   if (Spelling.Only && !Spelling.Only(&New))
     return OtherTypes;
+  if (Spelling.Callee && !Nodes.intrinsic(Spelling) &&
+      !hasSpelling(Spelling.Callee))
+    return "this release of LLVM lacks it, or defines it otherwise";
   if (Refusal Why = Spelling.Opcode             ? checkInstruction(New)
                     : Nodes.intrinsic(Spelling) ? checkIntrinsic(New, Root)
                                                 : checkFunction(New, Root))
@@ -205,8 +209,7 @@ Refusal Legality::checkIntrinsic(Node &New, const Node &Root) {
   SmallVector<Type *> Overloads;
   if (!Intrinsic::getIntrinsicSignature(Id, Signature, Overloads))
     return OtherTypes;
-  AttributeList Attributes =
-      Intrinsic::getAttributes(Whole.getContext(), Id, Signature);
+  AttributeList Attributes = release::intrinsicAttributes(Id, Signature);
   if (Attributes.hasFnAttr(Attribute::Convergent) ||
       !Attributes.getMemoryEffects().doesNotAccessMemory())
     return "the intrinsic has effects";
@@ -214,13 +217,11 @@ Refusal Legality::checkIntrinsic(Node &New, const Node &Root) {
     return Why;
 
   const char *Needs = New.Spelling->Feature;
-  Refusal Why = Intrinsic::isTargetIntrinsic(Id) ? checkTargetIntrinsic(New)
+  Refusal Why = release::isTargetIntrinsic(Id) ? checkTargetIntrinsic(New)
                 : Needs && !Machine.hasFeatures(Needs) ? LacksFeature
                                                        : nullptr;
-  if (Why && !hasCalled(Intrinsic::isOverloaded(Id)
-                            ? Intrinsic::getDeclarationIfExists(
-                                  &Whole, Id, Overloads, Signature)
-                            : Intrinsic::getDeclarationIfExists(&Whole, Id),
+  if (Why && !hasCalled(Whole.getFunction(Intrinsic::getName(
+                            Id, Overloads, &Whole, Signature)),
                         Root))
     return Why;
   return passesVerifier(New) ? nullptr : "the verifier rejects the call";
@@ -406,7 +407,7 @@ Refusal Legality::checkVectorTypes(const Node &New) {
     Cost =
         Info.getCastInstrCost(Opcode, New.Ty, First.Ty,
                               TargetTransformInfo::CastContextHint::None, Kind);
-  else if (Id && !Intrinsic::isTargetIntrinsic(Id) &&
+  else if (Id && !release::isTargetIntrinsic(Id) &&
            (isTriviallyVectorizable(Id) || !New.Shape))
     Cost = Info.getIntrinsicInstrCost(
         {Id, New.Ty, signatureOf(New.Ty, knownArguments(New))->params()}, Kind);

@@ -1,9 +1,10 @@
 #include "runtime/ir/Target.h"
 
+#include "runtime/Releases.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/MC/TargetRegistry.h"
 
 using namespace llvm;
 
@@ -14,7 +15,7 @@ Target::~Target() = default;
 
 void Target::start(const Function &F, TargetInfoSource From) {
   Current = &F;
-  Arch = &F.getParent()->getTargetTriple();
+  Arch = &release::tripleOf(*F.getParent());
   Source = From;
   Info = nullptr;
   Hash.reset();
@@ -36,15 +37,9 @@ uint64_t Target::hash() {
 bool Target::hasFeatures(StringRef Names) {
   if (SubtargetHash != hash()) {
     SubtargetHash = hash();
-    std::string Error;
-    const llvm::Target *Found = TargetRegistry::lookupTarget(*Arch, Error);
-    Subtarget.reset(
-        Found
-            ? Found->createMCSubtargetInfo(
-                  *Arch,
-                  Current->getFnAttribute("target-cpu").getValueAsString(),
-                  Current->getFnAttribute("target-features").getValueAsString())
-            : nullptr);
+    Subtarget.reset(release::createSubtarget(
+        *Arch, Current->getFnAttribute("target-cpu").getValueAsString(),
+        Current->getFnAttribute("target-features").getValueAsString()));
   }
   if (!Subtarget)
     return false;

@@ -11,6 +11,8 @@ lanefold_add_combiner(second PLUGIN RULES second.rules)
 file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/lanefold-config.cmake)
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/embedded embedded)
 target_link_libraries(toyc PRIVATE LanefoldOptions)
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/jit jit)
+target_link_libraries(swizzle-jit PRIVATE LanefoldOptions)
 
 add_executable(lanefold-api Api.cpp ../unit/Main.cpp)
 target_link_libraries(lanefold-api

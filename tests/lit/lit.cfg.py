@@ -24,6 +24,19 @@ config.environment["CC"] = config.c_compiler
 config.environment["CXX"] = config.cxx_compiler
 
 
+# `-Dllvm=PREFIX -Dplugin=FILE` runs the plugin in another release's opt.
+if "llvm" in lit_config.params:
+    config.llvm_tools = os.path.join(lit_config.params["llvm"], "bin")
+    wrappers = pathlib.Path(os.path.dirname(lit_config.params["plugin"]), "wrappers")
+    wrappers.mkdir(exist_ok=True)
+    for tool in ["opt", "llc"]:
+        (wrappers / tool).unlink(missing_ok=True)
+        (wrappers / tool).symlink_to(os.path.join(config.llvm_tools, tool))
+    config.environment["PATH"] = f"{wrappers}{os.pathsep}{config.environment['PATH']}"
+release = subprocess.check_output([os.path.join(config.llvm_tools, "llvm-config"), "--version"], text=True)
+config.available_features.add("llvm-" + release.split(".")[0])
+
+
 def wrap_for_sanitizers():
     """LLVM's tools are not sanitized, so a plugin that is needs the runtime preloaded."""
     runtime = subprocess.check_output(
@@ -46,7 +59,7 @@ if config.sanitized:
     config.available_features.add("sanitized")
     wrap_for_sanitizers()
 
-plugin = os.path.join(config.build_root, "lib", "Lanefold.so")
+plugin = lit_config.params.get("plugin", os.path.join(config.build_root, "lib", "Lanefold.so"))
 config.substitutions += [
     # `%exits 2 lanefold check f` passes only on that status, and merges stderr into stdout.
     ("%exits", """bash -c '"$@" 2>&1; test $? -eq $0'"""),

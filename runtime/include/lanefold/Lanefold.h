@@ -32,12 +32,15 @@ struct Options {
   /// For testing a rule: makes the first rewrite that matches in each function,
   /// whatever it costs, and no other.
   bool Once = false;
+  /// Where `registerPass` puts the pass in the default pipelines, such as
+  /// "peephole" or "none". Without any, at "vectorizer-end".
+  std::vector<std::string> At = {};
 
-  /// Reads `disable=a;only=b;counts;once`, and checks the names against Rules.
+  /// Reads `disable=a;only=b;at=peephole;counts;once`, and checks the names.
   static llvm::Expected<Options> parse(llvm::StringRef Text,
                                        const RuleSet &Rules);
-  /// Fails on a name that is not in Rules. To give such options to a combiner
-  /// is a fatal error.
+  /// Fails on a rule that is not in Rules, or an unknown place. To give such
+  /// options to a combiner is a fatal error.
   llvm::Error check(const RuleSet &Rules) const;
 };
 
@@ -84,7 +87,9 @@ private:
 };
 
 /// Registers the pass under the name of Rules, and in the default pipelines.
-void registerPass(llvm::PassBuilder &Builder, const RuleSet &Rules);
+/// Parameters after its name in a pipeline add to Chosen.
+void registerPass(llvm::PassBuilder &Builder, const RuleSet &Rules,
+                  const Options &Chosen = {});
 
 } // namespace lanefold
 

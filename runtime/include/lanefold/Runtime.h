@@ -5,6 +5,7 @@
 #define LANEFOLD_RUNTIME_H
 
 #include "lanefold/Flags.h"
+#include "lanefold/Version.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
@@ -15,7 +16,6 @@
 namespace llvm {
 class BasicBlock;
 class Function;
-class PassBuilder;
 class Type;
 class Value;
 } // namespace llvm
@@ -226,13 +226,16 @@ struct OperationInfo {
 
 struct RuleInfo {
   const char *Name, *File;
-  unsigned Line;
-  bool Canonical, OnTrial;
+  /// Kept elsewhere, so that moving a rule recompiles next to nothing.
+  const unsigned &Line;
+  bool Canonical, OnTrial, Preferred;
 };
 
 class Matcher;
 
 struct RuleSet {
+  /// The LANEFOLD_RUNTIME_VERSION that it was compiled with.
+  unsigned Version;
   const char *Name;
   /// The first is a blank, for nodes that are no operation.
   llvm::ArrayRef<OperationInfo> Operations;
@@ -345,9 +348,6 @@ template <typename Range> List<int64_t> numbers(const Range &From) {
 template <typename Range> List<int> maskOf(const Range &From) {
   return {From.begin(), From.end()};
 }
-
-/// Registers the pass under the name of Rules, and in the default pipelines.
-void registerPass(llvm::PassBuilder &Builder, const RuleSet &Rules);
 
 } // namespace lanefold
 
