@@ -116,7 +116,7 @@ constexpr Identity Identities[] = {
   {"iv", "insert(" INTEGER "($a, $b), " INTEGER "($x, $y), $k)", INTEGER "(insert($a, $x, $k), insert($b, $y, $k))"},
   {"v-", "shuffle(shuffle($v, $w, $l): $V, poison, $m): $R", "shuffle($v, $w, [e == -1 or e >= len($l) ? -1 : $l[e] for e in $m])"},
   {"v-", "shuffle($v, $w, $m): $R", "shuffle($w, $v, [e == -1 ? -1 : (e + len($v)) % (2 * len($v)) for e in $m])"},
-  {"v-*", "shuffle($v, $w, $m): $R", "shuffle($v, poison, $m)", "$(true|all(e < len($v) for e in $m)|all(e <= len($v) for e in $m))"},
+  {"v-*", "shuffle($v, $w, $m): $R", "shuffle($v, poison, $m)", "$(true|true|all(e < len($v) for e in $m)|all(e <= len($v) for e in $m))"},
   {"v-", "shuffle($v, $v, $m): $R", "shuffle($v, poison, [e == -1 ? -1 : e % len($v) for e in $m])"},
   {"v-", "reverse($a)", "shuffle($a, poison, [len($a) - 1 - e for e in lanes($a)])"},
   {"v", "reverse(reverse($a))", "$a"},
@@ -128,6 +128,11 @@ constexpr Identity Identities[] = {
   {"s-", "extract(reverse($v), $j)", "extract($v, len($v) - 1 - $j)", "$j < len($v)"},
   {"s-", "extract(shuffle($v, poison, $l): $V, $j)", "extract($v, $l[$j])", "$j < len($l) and $l[$j] >= 0"},
   {"is*", "$1(mul($a, 2)|0: $R|$a)", "$1(reduce_add|reduce_xor|reduce_or)(shuffle(insert(poison, $a, 0): <2 x $X>, poison, [0, 0]))"},
+
+  // These are run on scalable vectors.
+  {"v", "broadcast(broadcast($v): $R): $R", "broadcast($v): $R"},
+  {"iv", "broadcast(" INTEGER "($v, $w)): $R", INTEGER "(broadcast($v): $R, broadcast($w): $R)"},
+  {"s", "extract(broadcast($v): $V, $(0|1|$k))", "extract($v, 0)"},
 
   // An index as a value.
   {"iv-*", "insert($a, $N, $j)", "insert($a, $(zext|sext|sext|trunc)($j), $j)", "$j == $N"},

@@ -48,6 +48,13 @@ std::string replaceAll(StringRef Text, const Regex &Pattern,
   return Out + Text.str();
 }
 
+std::string withCallsRenamed(StringRef Text, StringRef Old, StringRef New) {
+  return replaceAll(Text, Regex(("(^|[^_])" + Old + "\\(").str()),
+                    [&](ArrayRef<StringRef> Groups) {
+                      return (Groups[1] + New + "(").str();
+                    });
+}
+
 /// Settles each `$(a|b)`, and each `$1(a|b)` by its number in Picks.
 std::string pickAlternatives(StringRef Text, ArrayRef<unsigned> Picks,
                              Random &Draw) {
@@ -91,16 +98,21 @@ public:
     Equation Whole = apply(instantiate(First, Root, true));
     if (ThroughPhi)
       Whole.Pattern = "phi(" + Whole.Pattern + ")";
-    std::string Body =
-        withTypes(withFlags(Whole.Pattern) + "\n" + withFlags(Lines) + "  => " +
-                      withFlags(Whole.Result),
-                  Whole.Pattern);
+    bool NamesRoot = Draw.percent(20);
+    std::string Body = withFlags(Whole.Pattern, false) + "\n";
+    Body += withFlags(Lines + "  => " + Whole.Result, NamesRoot);
+    Body = (NamesRoot ? "_root @ " : "") + withTypes(Body, Whole.Pattern);
+    std::string Clauses =
+        StringRef(Body).contains("demanded[") ? " demanding demanded" : "";
+    if (StringRef(Whole.Pattern).contains("add(") && Draw.percent(20)) {
+      Clauses.insert(0, " for each in {add, xor}");
+      Body = withCallsRenamed(Body, "add", "each");
+    }
     StringRef Form = Draw.percent(4)                   ? "canonical "
                      : Draw.percent(10) && !ThroughPhi ? "try "
                                                        : "";
-    bool Demands = StringRef(Body).contains("demanded[");
     return formatv("{0}{1}rule {2}{3} {{\n  {4}\n}\n", Declarations, Form, Name,
-                   Demands ? " demanding demanded" : "", Body);
+                   Clauses, Body);
   }
 
 private:
@@ -375,7 +387,7 @@ private:
     return {Term, Term};
   }
 
-  std::string withFlags(StringRef Text) {
+  std::string withFlags(StringRef Text, bool MayInherit) {
     static const Regex Call("([a-z_]+)\\(");
     return replaceAll(Text, Call, [&](ArrayRef<StringRef> Groups) {
       StringRef Flag =
@@ -390,6 +402,8 @@ private:
                   {"fadd", "fsub", "fmul", "fdiv", "fneg", "fabs", "minimum"},
                   Draw.among({"nnan", "nsz", "ninf", "fast"}))
               .Default("");
+      if (!Flag.empty() && MayInherit && Draw.percent(60))
+        return (Groups[1] + "[flags(_root)](").str();
       if (Flag.empty() || !Draw.percent(10))
         return Groups[0].str();
       return formatv("{0}[{1}](", Groups[1], Flag).str();
@@ -415,13 +429,12 @@ private:
     std::string Typed =
         replaceAll(Text, typeVariable(), [&](ArrayRef<StringRef> Groups) {
           bool IsLength = Groups[0].starts_with("n");
-          bool IsOpen = IsLength ? OpenLengths
-                                 : OpenWidths && Groups[1].starts_with("i") &&
-                                       Groups[1] != "i1";
+          bool IsOpen =
+              IsLength ? OpenLengths : OpenWidths && Groups[1] != "i1";
           if (!IsOpen || !Regex(Groups[0].str() + "([^0-9]|$)").match(Pattern))
             return Groups[1].str();
           std::string Bound = formatv("  if bits({0}) <= 4\n", Groups[0]);
-          if (!IsLength && !is_contained(Bounds, Bound))
+          if (Groups[1].starts_with("i") && !is_contained(Bounds, Bound))
             Bounds.push_back(Bound);
           return Groups[0].str();
         });
@@ -446,15 +459,12 @@ private:
 RandomRule randomRule(StringRef Name, Random &Draw) {
   std::string Text = RuleGenerator(Name, Draw).run();
   Dialect Spoken = Draw.among(dialects());
-  Regex Call(("(^|[^_])" + Spoken.Shipped + "\\(").str());
-  if (!Call.match(Text) || Regex("traced|demanding").match(Text) ||
+  std::string Translated = withCallsRenamed(Text, Spoken.Shipped, Spoken.Own);
+  // These would bring the shipped operation into the plugin.
+  if (Translated == Text || Regex("traced|demanding|for each").match(Text) ||
       !Draw.percent(40))
     return {Text, ""};
-  return {replaceAll(Text, Call,
-                     [&](ArrayRef<StringRef> Groups) {
-                       return (Groups[1] + Spoken.Own + "(").str();
-                     }),
-          Spoken.Declaration};
+  return {Translated, Spoken.Declaration};
 }
 
 } // namespace lanefold
