@@ -22,6 +22,13 @@
 #error "what lanefold's operations mean is known only for LLVM 19 to 22"
 #endif
 
+// A loader binds data before it runs any code. Without this, an earlier LLVM
+// would stop at these names, before the plugin can say what is wrong.
+#if LLVM_VERSION_MAJOR >= 22 && defined(__ELF__)
+__asm__(".weak _ZN4llvm11APFloatBase13semIEEEsingleE\n"
+        ".weak _ZN4llvm11APFloatBase18semPPCDoubleDoubleE");
+#endif
+
 namespace lanefold::release {
 
 /// Whether a call of this name means what a rule takes it to mean. An intrinsic
@@ -30,8 +37,10 @@ inline bool definesAlike([[maybe_unused]] llvm::StringRef Callee) {
 #if LLVM_VERSION_MAJOR < 22
   // LLVM 19 orders no zeros, and takes a signalling NaN for a quiet one.
   constexpr llvm::StringRef Changed[] = {
-      "llvm.minnum",    "llvm.vector.reduce.fmin", "llvm.vp.minnum", "llvm.vp.reduce.fmin",
-      "llvm.maxnum",    "llvm.vector.reduce.fmax", "llvm.vp.maxnum", "llvm.vp.reduce.fmax"};
+      "llvm.minnum",    "llvm.vector.reduce.fmin",
+      "llvm.vp.minnum", "llvm.vp.reduce.fmin",
+      "llvm.maxnum",    "llvm.vector.reduce.fmax",
+      "llvm.vp.maxnum", "llvm.vp.reduce.fmax"};
   return !llvm::is_contained(Changed, Callee);
 #else
   return true;
@@ -60,11 +69,17 @@ using llvm::Intrinsic::getOrInsertDeclaration;
 using llvm::Intrinsic::isTargetIntrinsic;
 using llvm::Intrinsic::lookupIntrinsicID;
 #else
-constexpr auto &getOrInsertDeclaration = llvm::Intrinsic::getDeclaration;
+inline llvm::Function *
+getOrInsertDeclaration(llvm::Module *Whole, llvm::Intrinsic::ID Id,
+                       llvm::ArrayRef<llvm::Type *> Overloads) {
+  return llvm::Intrinsic::getDeclaration(Whole, Id, Overloads);
+}
 inline bool isTargetIntrinsic(llvm::Intrinsic::ID Id) {
   return llvm::Function::isTargetIntrinsic(Id);
 }
-constexpr auto &lookupIntrinsicID = llvm::Function::lookupIntrinsicID;
+inline llvm::Intrinsic::ID lookupIntrinsicID(llvm::StringRef Name) {
+  return llvm::Function::lookupIntrinsicID(Name);
+}
 #endif
 
 inline llvm::AttributeList intrinsicAttributes(llvm::Intrinsic::ID Id,

@@ -24,17 +24,29 @@ config.environment["CC"] = config.c_compiler
 config.environment["CXX"] = config.cxx_compiler
 
 
-# `-Dllvm=PREFIX -Dplugin=FILE` runs the plugin in another release's opt.
-if "llvm" in lit_config.params:
-    config.llvm_tools = os.path.join(lit_config.params["llvm"], "bin")
-    wrappers = pathlib.Path(os.path.dirname(lit_config.params["plugin"]), "wrappers")
-    wrappers.mkdir(exist_ok=True)
-    for tool in ["opt", "llc"]:
-        (wrappers / tool).unlink(missing_ok=True)
-        (wrappers / tool).symlink_to(os.path.join(config.llvm_tools, tool))
-    config.environment["PATH"] = f"{wrappers}{os.pathsep}{config.environment['PATH']}"
-release = subprocess.check_output([os.path.join(config.llvm_tools, "llvm-config"), "--version"], text=True)
-config.available_features.add("llvm-" + release.split(".")[0])
+
+def wrap(folder, tool, script):
+    """Puts a script ahead of the tool on the tests' PATH."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / tool).unlink(missing_ok=True)
+    (folder / tool).write_text(f"#!/usr/bin/env bash\nset -o pipefail\n{script}\n")
+    (folder / tool).chmod(0o755)
+    if not config.environment["PATH"].startswith(str(folder)):
+        config.environment["PATH"] = f"{folder}{os.pathsep}{config.environment['PATH']}"
+
+
+def use_other_release(tools, folder):
+    """Our own opt prints the IR again, since the releases write some constants differently."""
+    for tool in ["llc", "llvm-config", "llvm-stress"]:
+        wrap(folder, tool, f'exec "{tools}/{tool}" "$@"')
+    wrap(
+        folder,
+        "opt",
+        f'[[ " $* " == *" -S "* && " $* " != *" -o "* ]] || exec "{tools}/opt" "$@"\n'
+        f'"{tools}/opt" "$@" | "{config.llvm_tools}/opt" -S',
+    )
+    version = subprocess.check_output([f"{tools}/llvm-config", "--version"], text=True)
+    config.available_features |= {"other-release", "llvm-" + version.split(".")[0]}
 
 
 def wrap_for_sanitizers():
@@ -43,23 +55,27 @@ def wrap_for_sanitizers():
         [config.cxx_compiler, f"-print-file-name=libclang_rt.asan-{platform.machine()}.so"],
         text=True,
     ).strip()
-    folder = pathlib.Path(config.test_exec_root, "wrappers")
-    folder.mkdir(parents=True, exist_ok=True)
     for tool in ["opt", "clang", "clang++", "lli"]:
-        (folder / tool).write_text(
-            "#!/bin/sh\n"
+        wrap(
+            pathlib.Path(config.test_exec_root, "wrappers"),
+            tool,
             f'export LD_PRELOAD="{runtime}" ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0"\n'
-            f'exec "{config.llvm_tools}/{tool}" "$@"\n'
+            f'exec "{config.llvm_tools}/{tool}" "$@"',
         )
-        (folder / tool).chmod(0o755)
-    config.environment["PATH"] = f"{folder}{os.pathsep}{config.environment['PATH']}"
 
 
 if config.sanitized:
     config.available_features.add("sanitized")
     wrap_for_sanitizers()
 
-plugin = lit_config.params.get("plugin", os.path.join(config.build_root, "lib", "Lanefold.so"))
+plugin = os.path.join(config.build_root, "lib", "Lanefold.so")
+runtime = os.path.join(config.build_root, "lib", "libLanefoldRuntime.a")
+# `./dev releases` names another LLVM, and the folder of the standalone rules built against it.
+if "llvm" in lit_config.params:
+    built = pathlib.Path(lit_config.params["built"])
+    plugin, runtime = str(built / "lanefold.so"), str(built / "liblanefoldRules.a")
+    use_other_release(os.path.join(lit_config.params["llvm"], "bin"), built / "wrappers")
+
 config.substitutions += [
     # `%exits 2 lanefold check f` passes only on that status, and merges stderr into stdout.
     ("%exits", """bash -c '"$@" 2>&1; test $? -eq $0'"""),
@@ -67,6 +83,8 @@ config.substitutions += [
     ("%first", os.path.join(config.build_root, "tests", "integration", "first.so")),
     ("%second", os.path.join(config.build_root, "tests", "integration", "second.so")),
     ("%plugin", plugin),
+    ("%runtime", runtime),
+    ("%own_tools", config.llvm_tools),
     ("%python", sys.executable),
     ("%root", config.source_root),
     ("%build", config.build_root),
