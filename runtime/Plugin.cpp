@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Signals.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -13,7 +14,8 @@ using namespace llvm;
 
 #ifdef __ELF__
 // A program that links LLVM statically may have left it out.
-extern "C" [[gnu::weak]] void LLVMGetVersion(unsigned *, unsigned *, unsigned *);
+extern "C" [[gnu::weak]] void LLVMGetVersion(unsigned *, unsigned *,
+                                             unsigned *);
 
 /// Runs before any other initializer here could touch LLVM's data structures.
 [[gnu::constructor(101)]] static void requireOwnRelease() {
@@ -60,9 +62,12 @@ void Plugin::registerIn(PassBuilder &Builder) const {
   std::replace(Text.begin(), Text.end(), ',', ';');
   Expected<Options> Chosen = Options::parse(
       Text + ";" + join(parametersOption(Rules.Name), ";"), Rules);
-  if (!Chosen)
-    report_fatal_error(Twine(Rules.Name) + ": " + toString(Chosen.takeError()),
-                       /*gen_crash_diag=*/false);
+  // clang would take a fatal error for its own bug, and ask for a report.
+  if (!Chosen) {
+    logAllUnhandledErrors(Chosen.takeError(), errs(), Twine(Rules.Name) + ": ");
+    sys::RunInterruptHandlers();
+    std::exit(1);
+  }
   registerPass(Builder, Rules, *Chosen);
 }
 

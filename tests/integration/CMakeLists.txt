@@ -21,7 +21,7 @@ add_test(NAME api COMMAND lanefold-api)
 
 # These build other projects, which would lack the sanitizers.
 if(LANEFOLD_INSTALL AND NOT LANEFOLD_SANITIZE)
-  foreach(way install tarball deb git)
+  foreach(way install tarball deb standalone git)
     add_test(NAME examples-from-${way}
       COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build-examples ${way}
               ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${LANEFOLD_PROOF_CACHE})
