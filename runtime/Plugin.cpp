@@ -3,6 +3,7 @@
 #include "lanefold/Lanefold.h"
 #include "lanefold/Runtime.h"
 
+#include "llvm-c/Core.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Signals.h"
@@ -14,8 +15,7 @@ using namespace llvm;
 
 #ifdef __ELF__
 // A program that links LLVM statically may have left it out.
-extern "C" [[gnu::weak]] void LLVMGetVersion(unsigned *, unsigned *,
-                                             unsigned *);
+#pragma weak LLVMGetVersion
 
 /// Runs before any other initializer here could touch LLVM's data structures.
 [[gnu::constructor(101)]] static void requireOwnRelease() {
