@@ -1,5 +1,5 @@
 #include "cli/Command.h"
-#include "verify/smt/Smt.h"
+#include "verify/smt/Solver.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Error.h"

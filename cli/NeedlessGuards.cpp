@@ -15,7 +15,11 @@ namespace lanefold {
 /// Nearly every guard is needed, so that answer is the one made cheap: it takes
 /// one small query, and an empty file beside the proofs remembers it.
 static bool hold(ArrayRef<std::unique_ptr<Rule>> Instances,
-                 const std::string &Folder) {
+                 const ProverOptions &Options) {
+  std::string Folder = Options.cacheFolder();
+  constexpr unsigned MostSeconds = 2;
+  std::chrono::seconds TimeLimit(
+      std::min<unsigned>(Options.Timeout, MostSeconds));
   auto Note = [&](const Rule &Of, const char *Kind) {
     return Folder + "/" + fingerprint(Of) + Kind;
   };
@@ -29,14 +33,14 @@ static bool hold(ArrayRef<std::unique_ptr<Rule>> Instances,
   if (any_of(Instances,
              [&](const auto &Each) { return IsNoted(*Each, ".unproved"); }))
     return false;
-  const Rule *Unproved =
-      IsNoted(*Instances[0], ".screened") ? nullptr : firstSuspect(Instances);
+  const Rule *Unproved = IsNoted(*Instances[0], ".screened")
+                             ? nullptr
+                             : firstSuspect(Instances, TimeLimit);
   bool Applies = false;
   for (const std::unique_ptr<Rule> &Each : Instances) {
     if (Unproved)
       break;
-    Verdict::Kind Found =
-        ProofCache(Folder).prove(*Each, {std::chrono::seconds(2)}).Is;
+    Verdict::Kind Found = ProofCache(Folder).prove(*Each, {TimeLimit}).Is;
     Applies |= Found == Verdict::Proved;
     if (Found == Verdict::Wrong || Found == Verdict::Undecided)
       Unproved = Each.get();
@@ -47,13 +51,13 @@ static bool hold(ArrayRef<std::unique_ptr<Rule>> Instances,
 }
 
 void findNeedlessGuards(Inputs &Loaded, ArrayRef<std::string> Files,
-                        const std::string &CacheFolder) {
+                        const ProverOptions &Options) {
   for (const RuleDeclaration &Declared : Loaded.Rules.rules())
     if (is_contained(Files, Declared.File->Path))
       lintGuards(
           Declared, Loaded.Rules,
           [&](ArrayRef<std::unique_ptr<Rule>> Instances) {
-            return hold(Instances, CacheFolder);
+            return hold(Instances, Options);
           },
           Loaded.Errors);
 }

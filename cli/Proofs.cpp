@@ -125,7 +125,7 @@ Combination Proofs::take(StringRef Name) {
     ProvedRule Proved{Loaded.Errors.locate(Each.Claims[0]->Name), {}};
     for (auto [Claim, Found] : zip(Each.Claims, Each.Verdicts))
       if (Found.Is == Verdict::Proved)
-        Proved.Instances.emplace_back(Claim, Found.Covers);
+        Proved.Instances.emplace_back(Claim, Found.Assumed);
       else
         Unproved.insert(Claim);
     if (Each.Is == Subject::OfRule)

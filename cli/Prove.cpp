@@ -52,7 +52,7 @@ static json::Object toJSON(const Subject &Proved, const Diagnostics &Sources) {
        count_if(Proved.Verdicts, [](const Verdict &V) { return V.Cached; })},
       {"milliseconds", Milliseconds}};
   std::string Limits =
-      Found.Is == Verdict::Proved ? Found.Covers.limits(Claim) : "";
+      Found.Is == Verdict::Proved ? Found.Assumed.limits(Claim) : "";
   for (auto [Key, Text] : {std::pair("only_for", StringRef(Limits)),
                            {"reason", Found.Reason},
                            {"counterexample", Found.Counterexample},
@@ -117,9 +117,7 @@ static Status proveFiles() {
   if (Outcome == Success) {
     std::vector<const Operation *> Ops = Loaded.Rules.ownOperations();
     // Beside the proofs, which only read rules and report nothing until asked.
-    auto Lint = [&] {
-      findNeedlessGuards(Loaded, Given.Files, Prover.cacheFolder());
-    };
+    auto Lint = [&] { findNeedlessGuards(Loaded, Given.Files, Prover); };
     Proofs Done(Loaded, Ops, Pairs, Prover,
                 NoLint || Loaded.Rules.rules().empty() ? function_ref<void()>()
                                                        : Lint);

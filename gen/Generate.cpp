@@ -230,9 +230,9 @@ private:
 
   void addRule(const ProvedRule &Declared, unsigned Number) {
     std::vector<Group> Groups;
-    for (const auto &[Instance, Covers] : Declared.Instances) {
+    for (const auto &[Instance, Assumed] : Declared.Instances) {
       RuleCode Own =
-          writeRule(*Instance, Covers, Number, Table, watch(*Instance));
+          writeRule(*Instance, Assumed, Number, Table, watch(*Instance));
       auto Same = find_if(Groups, [&](const Group &Other) {
         return Other.Shared.Matched == Own.Matched &&
                Other.Shared.Rest == Own.Rest;

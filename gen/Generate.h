@@ -5,7 +5,7 @@
 
 #include "gen/Watch.h"
 #include "grammar/analysis/Derive.h"
-#include "grammar/ir/Coverage.h"
+#include "grammar/ir/Contract.h"
 #include "grammar/lower/Program.h"
 
 namespace lanefold {
@@ -13,7 +13,7 @@ namespace lanefold {
 /// One declaration, with those of its instances that can apply.
 struct ProvedRule {
   Position At;
-  std::vector<std::pair<const Rule *, Coverage>> Instances;
+  std::vector<std::pair<const Rule *, ProofContract>> Instances;
 };
 
 struct Combination {

@@ -74,9 +74,9 @@ constexpr const char
 
 class RuleWriter {
 public:
-  RuleWriter(const Rule &Written, const Coverage &Covers,
+  RuleWriter(const Rule &Written, const ProofContract &Assumed,
              const OperationTable &Table, Watch *Watched)
-      : Written(Written), Covers(Covers), Table(Table), Watched(Watched),
+      : Written(Written), Assumed(Assumed), Table(Table), Watched(Watched),
         Places(places(Written)), Writer(Written),
         Counted(Written.Shapes.size()) {
     Writer.Masks.resize(Written.Masks.size());
@@ -89,8 +89,10 @@ public:
     Result.Matched = std::exchange(Code, "");
     for (auto [Each, Name] : zip(Places, Result.Nodes))
       checkNode(Each, Name);
-    for (const Term *Chooser : innerChoices(Written))
-      checkUnshared(*Chooser);
+    // The last two are dear to check, and hardly ever fail.
+    auto Late = Assumed.Assumptions.lower_bound({Assumption::AsDefined});
+    for (const Assumption &Made : make_range(Assumed.Assumptions.begin(), Late))
+      check(Made);
     findCountedShapes();
     checkTypes();
     checkCoverage();
@@ -103,23 +105,13 @@ public:
                Each.Is->Where, "this is another constant");
     for (const Step &Each : Written.Steps)
       step(Each);
-    forEachTerm(*Written.Result, [&](const Term &Kept) {
-      if (Kept.InPattern && Kept.Op)
-        failIf("!M.isAsDefined(" + Writer.Terms[Kept.Id] + ")", Kept.Where,
-               "the result keeps this, and it has a flag or attribute that its "
-               "operation does not define");
-    });
-    if (Covers.NeedsIEEE)
-      failIf("!M.keepsDenormals()", Written.Name,
-             "its proof needs denormals, and the function flushes them");
+    for (const Assumption &Made : make_range(Late, Assumed.Assumptions.end()))
+      check(Made);
     forEachTerm(*Written.Result, [&](const Term &Part) {
       if (!Part.InPattern)
         build(Part);
     });
 
-    SmallVector<std::string> MustDie;
-    for (const Term *Chooser : innerChoices(Written))
-      MustDie.push_back(Writer.Terms[Chooser->Id]);
     std::string Offer =
         Watched ? "watchOffer(M, " +
                       Watched->number({Written.Name, Written.ResultWhere, "",
@@ -188,9 +180,6 @@ private:
              "this is not the same value in each place");
       return;
     }
-    if (Part.Is == Term::ConstantIndex)
-      failIf(Name + "->Index < 0", Part.Where,
-             "this index is not the constant that it must be");
     if (std::string Flags = "0x" + utohexstr(Part.Flags); Part.Flags)
       failIf("(" + Name + "->Flags & " + Flags + ") != " + Flags, Part.Where,
              "this lacks a flag");
@@ -205,22 +194,36 @@ private:
     }
   }
 
-  /// The proof picks the choices of Chooser for its places alone.
-  void checkUnshared(const Term &Chooser) {
-    const std::string &Name = Writer.Terms[Chooser.Id];
-    constexpr const char *Shared =
-        "this may give any of several values, so it must have no other user";
-    unsigned Uses = 0;
-    for (const Place &Each : Places) {
-      const Term &Other = *Each.Is;
-      Uses += &Other == &Chooser;
-      if (&Other != &Chooser && !Each.Repeats &&
-          (Other.Is == Term::Input || Other.Is == Term::Apply))
-        failIf(Name + " == " + Writer.Terms[Other.Id], Chooser.Where, Shared);
+  void check(const Assumption &Made) {
+    const Term &Subject = *Written.Terms[Made.Subject];
+    const std::string &Name = Writer.Terms[Made.Subject];
+    switch (Made.Is) {
+    case Assumption::Recognized:
+      // Or the node would not have the code that the decision tree tested.
+      return;
+    case Assumption::ConstantIndex:
+      return failIf(Name + "->Index < 0", Subject.Where,
+                    "this index is not the constant that it must be");
+    case Assumption::Unshared:
+      MustDie.push_back(Name);
+      // A phi can use one value on several edges, so its rewriter counts.
+      if (Written.Pattern->Op->Is != Operation::Phi)
+        failIf(Name + "->Uses > " +
+                   utostr(count_if(
+                       Places,
+                       [&](const Place &Here) { return Here.Is == &Subject; })),
+               Subject.Where,
+               "this may give any of several values, so it must have no other "
+               "user");
+      return;
+    case Assumption::AsDefined:
+      return failIf("!M.isAsDefined(" + Name + ")", Subject.Where,
+                    "the result keeps this, and it has a flag or attribute "
+                    "that its operation does not define");
+    case Assumption::IEEE:
+      return failIf("!M.keepsDenormals()", Written.Name,
+                    "its proof needs denormals, and the function flushes them");
     }
-    // It could not die, so the result is not worth building.
-    if (Written.Pattern->Op->Is != Operation::Phi)
-      failIf(Name + "->Uses > " + utostr(Uses), Chooser.Where, Shared);
   }
 
   /// The shapes whose lanes are counted, which cannot then be scalable.
@@ -289,7 +292,7 @@ private:
   void checkCoverage() {
     SmallVector<Column> Columns;
     SmallVector<std::function<unsigned(const Typing &)>> Getters;
-    const Typing &First = Covers.Cases[0];
+    const Typing &First = Assumed.Cases[0];
     for (unsigned Id = 0; Id < Written.Elements.size(); ++Id) {
       if (!First.Elements[Id] || Written.Elements[Id].Known ||
           Writer.Elements[Id].empty())
@@ -315,7 +318,7 @@ private:
     if (Columns.size() == std::exchange(ColumnsChecked, Columns.size()))
       return;
     Tuples Proved;
-    for (const Typing &Case : Covers.Cases) {
+    for (const Typing &Case : Assumed.Cases) {
       std::vector<unsigned> Tuple;
       for (const auto &Get : Getters)
         Tuple.push_back(Get(Case));
@@ -451,7 +454,7 @@ private:
   }
 
   const Rule &Written;
-  const Coverage &Covers;
+  const ProofContract &Assumed;
   const OperationTable &Table;
   Watch *Watched;
   std::vector<Place> Places;
@@ -460,14 +463,16 @@ private:
   size_t ColumnsChecked = 0;
   unsigned Checks = 0;
   bool HasDemand = false;
+  SmallVector<std::string> MustDie;
   std::string Code;
 };
 
 } // namespace
 
-RuleCode writeRule(const Rule &Written, const Coverage &Covers, unsigned Number,
-                   const OperationTable &Table, Watch *Watched) {
-  return RuleWriter(Written, Covers, Table, Watched).run(Number);
+RuleCode writeRule(const Rule &Written, const ProofContract &Assumed,
+                   unsigned Number, const OperationTable &Table,
+                   Watch *Watched) {
+  return RuleWriter(Written, Assumed, Table, Watched).run(Number);
 }
 
 } // namespace lanefold

@@ -5,7 +5,7 @@
 
 #include "gen/OperationTable.h"
 #include "gen/Watch.h"
-#include "grammar/ir/Coverage.h"
+#include "grammar/ir/Contract.h"
 
 namespace lanefold {
 
@@ -21,8 +21,9 @@ struct RuleCode {
 };
 
 /// With Watched, the code says where it gives up.
-RuleCode writeRule(const Rule &Written, const Coverage &Covers, unsigned Number,
-                   const OperationTable &Table, Watch *Watched);
+RuleCode writeRule(const Rule &Written, const ProofContract &Assumed,
+                   unsigned Number, const OperationTable &Table,
+                   Watch *Watched);
 
 } // namespace lanefold
 

@@ -1,6 +1,6 @@
 #include "verify/Cache.h"
 
-#include "verify/smt/Smt.h"
+#include "verify/smt/Solver.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
@@ -98,9 +98,11 @@ private:
   SmallVector<const Operation *> Ops;
 };
 
-std::string write(const Coverage &Covers) {
-  std::string Text = Covers.NeedsIEEE ? "1" : "0";
-  for (const Typing &Case : Covers.Cases) {
+std::string write(const ProofContract &Assumed) {
+  std::string Text = utostr(Assumed.Assumptions.size());
+  for (const Assumption &Made : Assumed.Assumptions)
+    Text += " " + utostr(Made.Is) + " " + utostr(Made.Subject);
+  for (const Typing &Case : Assumed.Cases) {
     for (const std::optional<Scalar> &Element : Case.Elements) {
       Scalar Known = Element.value_or(Scalar{});
       Text += " " + utostr(Known.Is) + " " + utostr(Known.Bits);
@@ -111,7 +113,7 @@ std::string write(const Coverage &Covers) {
   return Text;
 }
 
-Coverage read(StringRef Text, const Rule &Of) {
+ProofContract read(StringRef Text, const Rule &Of) {
   auto Next = [&] {
     unsigned Number = 0;
     Text = Text.ltrim();
@@ -119,10 +121,11 @@ Coverage read(StringRef Text, const Rule &Of) {
       Text = "";
     return Number;
   };
-  Coverage Covers;
-  Covers.NeedsIEEE = Next();
+  ProofContract Assumed;
+  for (unsigned Left = Next(); Left; --Left)
+    Assumed.Assumptions.insert({static_cast<Assumption::Kind>(Next()), Next()});
   while (!Text.empty()) {
-    Typing &Case = Covers.Cases.emplace_back(Typing::of(Of));
+    Typing &Case = Assumed.Cases.emplace_back(Typing::of(Of));
     for (std::optional<Scalar> &Element : Case.Elements)
       if (Scalar Known{static_cast<Scalar::Format>(Next()), Next()};
           Known.Bits && !Element)
@@ -130,7 +133,7 @@ Coverage read(StringRef Text, const Rule &Of) {
     for (unsigned &Length : Case.Lengths)
       Length = Next();
   }
-  return Covers;
+  return Assumed;
 }
 
 } // namespace
@@ -149,7 +152,7 @@ Verdict ProofCache::prove(const Rule &Claimed,
     if (Check == digest(Key + Contents)) {
       Verdict Known;
       Known.Is = Verdict::Proved;
-      Known.Covers = read(Contents, Claimed);
+      Known.Assumed = read(Contents, Claimed);
       Known.Cached = true;
       return Known;
     }
@@ -163,7 +166,7 @@ Verdict ProofCache::prove(const Rule &Claimed,
   raw_fd_ostream Out(Path, Failed);
   if (Failed)
     return Found;
-  std::string Contents = write(Found.Covers);
+  std::string Contents = write(Found.Assumed);
   Out << Contents << "\n" << digest(Key + Contents);
   Out.close();
   Out.clear_error();

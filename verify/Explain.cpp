@@ -34,7 +34,7 @@ std::optional<Diagnostic> explain(const Rule &Claim, const Verdict &Found) {
 
   switch (Found.Is) {
   case Verdict::Proved: {
-    std::string Limits = Found.Covers.limits(Claim);
+    std::string Limits = Found.Assumed.limits(Claim);
     if (Limits.empty() || Claim.Is != Rule::Written)
       return std::nullopt;
     Said.Is = Diagnostic::Note;

@@ -3,6 +3,7 @@
 #include "grammar/syntax/Diagnostics.h"
 #include "verify/encode/Obligations.h"
 #include "verify/encode/Refinement.h"
+#include "verify/encode/Search.h"
 #include "verify/encode/Typings.h"
 #include "verify/pair/Instance.h"
 #include "verify/pair/PairProof.h"
@@ -17,39 +18,80 @@ namespace {
 /// sought among vectors of at most these lengths.
 constexpr unsigned Bounds[] = {1, 2, 3, 4, 8, 16, 32, 33, 64, 65, 128, 257};
 
-Verdict undecided(std::string Reason) {
-  Verdict Result;
-  Result.Reason = std::move(Reason);
-  return Result;
-}
-
 class RuleProof {
 public:
-  RuleProof(Solver &Z, const Rule &Claimed) : Z(Z), Claimed(Claimed) {}
+  RuleProof(Solver &Z, const Rule &Claimed)
+      : Z(Z), Claimed(Claimed),
+        TriesAnyEnvironment(Claimed.Is == Rule::Written &&
+                            any_of(Claimed.Terms, [](const auto &Part) {
+                              return Part->Op && Part->Op->Rounds;
+                            })) {}
 
   Verdict run() {
-    if (std::optional<Verdict> Found = decideAsPairs())
-      return *Found;
-    std::vector<Typing> Open = applicable(lengthCases(Claimed));
-    bool Derived = Claimed.Is != Rule::Written;
-    if (canBeAbstract(Claimed) && all_of(Open, [&](const Typing &Case) {
-          return holds({Case, Elements::WithoutHeavy},
-                       Derived ? Effort::Full : Effort::Modest);
-        }))
-      return proved(std::move(Open));
-
-    std::vector<Typing> Cases = widthCases(Claimed, Open);
-    Cases = Cases.empty() ? std::move(Open) : applicable(std::move(Cases));
-    for (const Typing &Case : Cases)
-      if (std::optional<Verdict> Failed = decide(Case, Cases))
-        return *Failed;
-    // The engine uses a claim about an operation at whatever type it meets.
-    if (Derived && Cases[0].Elements != Typing::of(Claimed).Elements)
-      return undecided("it could be proved only for some types");
-    return proved(std::move(Cases));
+    if (Claimed.Is != Rule::Written)
+      return proveOfOperation();
+    Verdict Listed = proveAtLengths(lengthCases(Claimed));
+    return Listed.Is == Verdict::NeverApplies
+               ? proveAtLengths(unlistedLengths(Z, Claimed))
+               : Listed;
   }
 
 private:
+  /// The engine uses a claim about an operation at whatever type it meets, so
+  /// single types can only refute it.
+  Verdict proveOfOperation() {
+    Typing Open = Typing::of(Claimed);
+    // Both sides read each operand once, so undef adds nothing to such a claim.
+    Encoding How{.Types = Open,
+                 .Level = Elements::WithoutHeavy,
+                 .Inputs = hasFold(Claimed) ? Undefs::None : Undefs::Partial};
+    if (holds(How, Effort::Modest))
+      return proved({Open});
+    How.Level = Elements::Exact;
+    if (Approximated && holds(How, Effort::Modest))
+      return proved({Open});
+    if (Claimed.isOptional())
+      return Verdict::undecided("no quick proof was found");
+
+    std::vector<Typing> Cases = applicable(lengthCases(Claimed));
+    if (Cases.empty())
+      Cases = unlistedLengths(Z, Claimed);
+    if (std::vector<Typing> Widths = widthCases(Claimed, Cases);
+        !Widths.empty())
+      Cases = applicable(std::move(Widths));
+    Verdict Found = proveEach(std::move(Cases));
+    if (Found.Is != Verdict::Proved || Found.Assumed.Cases == std::vector{Open})
+      return Found;
+    return holds(How, Effort::Great)
+               ? proved({Open})
+               : Verdict::undecided("it could be proved only for some types");
+  }
+
+  Verdict proveAtLengths(std::vector<Typing> Lengths) {
+    Lengths = applicable(std::move(Lengths));
+    if (canBeAbstract(Claimed) && !canSearch(Typing::of(Claimed)) &&
+        all_of(Lengths, [&](const Typing &Case) {
+          return isSafe({Case, Elements::WithoutHeavy}, Effort::Modest) &&
+                 refinesLightly(Case);
+        }))
+      return proved(std::move(Lengths));
+
+    std::vector<Typing> Widths = widthCases(Claimed, Lengths);
+    if (Widths.empty())
+      return proveEach(std::move(Lengths));
+    Verdict Listed = proveEach(applicable(std::move(Widths)));
+    return Listed.Is == Verdict::NeverApplies
+               ? proveEach(applicable(unlistedWidths(Z, Claimed, Lengths)))
+               : Listed;
+  }
+
+  Verdict proveEach(std::vector<Typing> Cases) {
+    for (const Typing &Case : Cases)
+      if (std::optional<Verdict> Failed = decide(Case, Cases))
+        return *Failed;
+    return proved(std::move(Cases));
+  }
+
   /// That the pattern has only the flags that it asks for.
   Smt unflagged(const Encoder &Encoded) const {
     Smt None = Z.boolean(true);
@@ -60,49 +102,31 @@ private:
     return None;
   }
 
-  /// Whether all types are known, and the result sees no flag of the pattern.
-  /// Further flags then only give the pattern more freedom.
-  bool isGround() const {
-    bool Ground = Claimed.Is == Rule::Written && !Claimed.Demanding &&
-                  all_of(Claimed.Terms, [&](const std::unique_ptr<Term> &Part) {
-                    return Part->Is == Term::ConstantIndex ||
-                           (Part->Is != Term::Constant &&
-                            Claimed.Shapes[Part->Ty.Shape].Known &&
-                            Claimed.Elements[Part->Ty.Element].Known);
-                  });
-    forEachTerm(*Claimed.Result, [&](const Term &Part) {
-      Ground &= !Part.Inherited && !(Part.Op && Part.InPattern);
+  bool hasFixedLengths(const Typing &Case) {
+    Encoder Encoded(Z, Claimed, {Case});
+    return all_of(Claimed.Terms, [&](const std::unique_ptr<Term> &Part) {
+      return Encoded.length(Part->Ty.Shape).isNumeral();
     });
-    return Ground;
   }
 
-  /// An imported rule stands for a pair or two, and those are decided exactly.
-  std::optional<Verdict> decideAsPairs() {
-    Typing Types = Typing::of(Claimed);
-    if (!isGround() || !isSafe({Types}, Effort::Modest))
-      return std::nullopt;
-    constexpr size_t MostPairs = 4;
-    Encoder Encoded(Z, Claimed, {Types});
-    Smt Untried = Encoded.applies() && unflagged(Encoded);
-    std::vector<Instance> All;
-    for (;;) {
-      Answer Found = Z.solve(Untried && Encoded.axioms(), Effort::Glance);
-      if (Found.Impossible)
-        break;
-      if (!Found.Example || All.size() == MostPairs)
-        return std::nullopt;
-      All.push_back(instantiate(Encoded, *Found.Example));
-      Untried = Untried && !All.back().Same;
-    }
-    partition(All, [](const Instance &I) { return I.Pair->LittleEndian; });
-    for (const Instance &Each : All)
-      if (Verdict Judged = provePair(Z, *Each.Pair, false);
-          Judged.Is != Verdict::Proved)
-        return Judged;
-    NeedsIEEE = any_of(Types.Elements, [](std::optional<Scalar> Lane) {
-      return Lane && Lane->kind() == FloatKind;
-    });
-    return proved({Types});
+  /// The search goes by lanes and bits, and so needs every type.
+  bool canSearch(const Typing &Case) {
+    return Claimed.Is != Rule::InRange &&
+           all_of(Claimed.Terms,
+                  [&](const std::unique_ptr<Term> &Part) {
+                    return Part->Is == Term::ConstantIndex ||
+                           Case.Elements[Part->Ty.Element];
+                  }) &&
+           hasFixedLengths(Case);
+  }
+
+  /// Whether a query that rules out any failure has no example. Every proof
+  /// ends here, so the contract gets all that it assumed.
+  bool accepts(const Answer &Found, const Encoder &Encoded) {
+    if (Found.Impossible)
+      Assumptions.insert(Encoded.assumptions().begin(),
+                         Encoded.assumptions().end());
+    return Found.Impossible;
   }
 
   std::vector<Typing> applicable(std::vector<Typing> Cases) {
@@ -122,7 +146,8 @@ private:
 
   bool isSafe(const Encoding &How, Effort Budget) {
     Encoder Encoded(Z, Claimed, How);
-    return Z.solve(anyBroken(Encoded, obligations(Encoded)), Budget).Impossible;
+    return accepts(Z.solve(anyBroken(Encoded, obligations(Encoded)), Budget),
+                   Encoded);
   }
 
   bool refines(const Encoding &How, Effort Budget) {
@@ -130,12 +155,30 @@ private:
       return true;
     Encoder Encoded(Z, Claimed, How);
     for (Refinement Query(Encoded); Query.widen();)
-      if (Z.solve(Query.failure(), Budget).Impossible) {
-        NeedsIEEE |= Encoded.elements().UsedIEEE;
+      if (accepts(Z.solve(Query.failure(), Budget), Encoded))
         return true;
-      }
-    Approximated = Encoded.elements().Approximated;
+    Approximated = Encoded.elements().isApproximate();
     return false;
+  }
+
+  /// Without the arithmetic that is slow, and if it can, whether or not
+  /// denormals are flushed.
+  bool refinesLightly(const Typing &Case, Effort Budget = Effort::Modest) {
+    if (TriesAnyEnvironment &&
+        refines({Case, Elements::AnyEnvironment}, Budget))
+      return true;
+    bool Refines = refines({Case, Elements::WithoutHeavy}, Budget);
+    TriesAnyEnvironment &= !Refines;
+    return Refines;
+  }
+
+  /// The same claim as `refines`, with picks that are searched for.
+  bool refinesBySearch(const Encoding &How, Effort Budget) {
+    Search Picks(Z, Claimed, How);
+    return Picks.coversEveryUse() &&
+           accepts(Budget == Effort::Full ? Picks.decide()
+                                          : Picks.run(Z.boolean(true), Budget),
+                   Picks.encoder());
   }
 
   bool holds(const Encoding &How, Effort Budget) {
@@ -152,10 +195,17 @@ private:
       if (std::optional<Verdict> Failed = breakObligation({Case}))
         return Failed;
       if (!isSafe({Case}, Effort::Full))
-        return undecided("the solver cannot tell whether its subscripts and "
-                         "masks are in range");
+        return Verdict::undecided(
+            "the solver cannot tell whether its subscripts and "
+            "masks are in range");
     }
-    if (refines({Case, Elements::WithoutHeavy}, Effort::Modest))
+    // Where the rule itself fixes its types, a search is soon quicker than more
+    // guesses.
+    if (canSearch(Typing::of(Claimed)) &&
+        (refinesLightly(Case, Effort::Glance) ||
+         refinesBySearch({Case, Elements::WithoutHeavy}, Effort::Modest)))
+      return std::nullopt;
+    if (refinesLightly(Case))
       return std::nullopt;
     bool IsHeavy = Approximated;
     if (IsHeavy && refines({Case}, Effort::Glance))
@@ -167,7 +217,10 @@ private:
       return std::nullopt;
 
     Encoding How{withPlainElements(Claimed, Case)};
-    for (unsigned Bound : Bounds) {
+    bool IsFixed = hasFixedLengths(Case), Searches = canSearch(Case);
+    if (Searches && refinesBySearch({Case}, Effort::Modest))
+      return std::nullopt;
+    for (unsigned Bound : IsFixed ? ArrayRef<unsigned>() : Bounds) {
       How.Bound = Bound;
       if (std::optional<Verdict> Failed = refute(How))
         return Failed;
@@ -183,9 +236,11 @@ private:
     How.Bound = 0;
     if (std::optional<Verdict> Failed = refute(How))
       return Failed;
-    if (refines({Case}, Effort::Full))
+    if ((Searches && refinesBySearch({Case}, Effort::Full)) ||
+        refines({Case}, Effort::Full))
       return std::nullopt;
-    return undecided("no counterexample was found, but nor was a proof");
+    return Verdict::undecided(
+        "no counterexample was found, but nor was a proof");
   }
 
   /// Looks where a counterexample is cheap to find, before any hard query: in
@@ -201,7 +256,8 @@ private:
       Tries.push_back(*Narrow);
     if (Typing Narrow = withNarrowIndices(Claimed, Hard); Narrow != Hard)
       Tries.push_back(Narrow);
-    for (unsigned Bound : {1, 2, 3})
+    for (unsigned Bound :
+         ArrayRef(Bounds).take_front(hasFixedLengths(Hard) ? 1 : 3))
       for (const Typing &Case : Tries)
         if (std::optional<Verdict> Failed =
                 isSafe({Case}, Effort::Glance)
@@ -220,8 +276,7 @@ private:
       if (!Found.Example)
         continue;
       auto Text = [&](Smt Number) {
-        return std::string(Z3_get_numeral_string(
-            Number.context(), Found.Example->evaluate(Number)));
+        return Found.Example->evaluate(Number).digits();
       };
       Verdict Failed;
       Failed.Is = Verdict::Wrong;
@@ -265,9 +320,8 @@ private:
         }
       }
       Instance Suggested = instantiate(Encoded, *Found.Example);
-      Verdict Judged = provePair(Z, *Suggested.Pair, true);
-      if (!Judged.Pair.empty())
-        return Judged;
+      if (std::optional<Verdict> Failed = refuteInstance(Z, *Suggested.Pair))
+        return Failed;
       Untried = Untried && !Suggested.Same;
     }
     return std::nullopt;
@@ -296,27 +350,27 @@ private:
                      return Part->Op && !Part->Op->Requirements.empty();
                    });
     bool Unsure = false;
-    if (Claimed.Is == Rule::Written && Guarded &&
+    if (Claimed.Is == Rule::Written && (Guarded || Cases.empty()) &&
         none_of(Cases, [&](const Typing &Case) {
           std::optional<bool> Applies = everApplies(Case);
           Unsure |= !Applies;
           return Applies.value_or(false);
         })) {
       if (Unsure)
-        return undecided("the solver cannot tell whether it ever applies");
-      Verdict Never = undecided("no input satisfies its guards and types");
+        return Verdict::undecided(
+            "the solver cannot tell whether it ever applies");
+      Verdict Never =
+          Verdict::undecided("no input satisfies its guards and types");
       Never.Is = Verdict::NeverApplies;
       return Never;
     }
-    Verdict Result;
-    Result.Is = Verdict::Proved;
-    Result.Covers = {std::move(Cases), NeedsIEEE};
-    return Result;
+    return Verdict::proved({std::move(Cases), Assumptions});
   }
 
   Solver &Z;
   const Rule &Claimed;
-  bool NeedsIEEE = false, Approximated = false, Probed = false;
+  std::set<Assumption> Assumptions;
+  bool TriesAnyEnvironment, Approximated = false, Probed = false;
 };
 
 } // namespace
@@ -326,15 +380,15 @@ Verdict prove(const Rule &Claimed, const ProofOptions &Options) {
   Verdict Result;
   try {
     withSolver(Options, [&](Solver &Z) {
-      Result = Claimed.Is == Rule::Pair ? provePair(Z, Claimed, false)
+      Result = Claimed.Is == Rule::Pair ? provePair(Z, Claimed)
                                         : RuleProof(Z, Claimed).run();
       // A counterexample should not depend on what was proved before.
       return Result.Is == Verdict::Proved;
     });
   } catch (const GaveUp &Stopped) {
-    Result = undecided(Stopped.Reason);
+    Result = Verdict::undecided(Stopped.Reason);
   } catch (const InputError &TooLarge) {
-    Result = undecided(TooLarge.Message);
+    Result = Verdict::undecided(TooLarge.Message);
   }
   Result.Milliseconds = std::chrono::duration<double, std::milli>(
                             std::chrono::steady_clock::now() - Start)

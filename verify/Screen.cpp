@@ -24,10 +24,11 @@ static bool seemsToFail(Solver &Z, const Rule &Claimed) {
   return Z.solve(Query.failure(), Effort::Glance).Example.has_value();
 }
 
-const Rule *firstSuspect(llvm::ArrayRef<std::unique_ptr<Rule>> Rules) {
+const Rule *firstSuspect(llvm::ArrayRef<std::unique_ptr<Rule>> Rules,
+                         std::chrono::milliseconds TimeLimit) {
   const Rule *Current = nullptr;
   try {
-    withSolver({std::chrono::seconds(2)}, [&](Solver &Z) {
+    withSolver({TimeLimit}, [&](Solver &Z) {
       for (const std::unique_ptr<Rule> &Each : Rules) {
         Current = Each.get();
         if (seemsToFail(Z, *Current))

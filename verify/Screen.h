@@ -5,11 +5,14 @@
 
 #include "grammar/ir/IR.h"
 
+#include <chrono>
+
 namespace lanefold {
 
 /// The first of Rules that seems to fail on short vectors, or null. Neither
 /// answer is a verdict.
-const Rule *firstSuspect(llvm::ArrayRef<std::unique_ptr<Rule>> Rules);
+const Rule *firstSuspect(llvm::ArrayRef<std::unique_ptr<Rule>> Rules,
+                         std::chrono::milliseconds TimeLimit);
 
 } // namespace lanefold
 

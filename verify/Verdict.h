@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_VERIFY_VERDICT_H
 #define LANEFOLD_VERIFY_VERDICT_H
 
-#include "grammar/ir/Coverage.h"
+#include "grammar/ir/Contract.h"
 
 #include <string>
 
@@ -12,9 +12,16 @@ namespace lanefold {
 struct Verdict {
   enum Kind : uint8_t { Proved, Wrong, NeverApplies, Undecided };
 
+  static Verdict proved(ProofContract Assumed) {
+    return {.Is = Proved, .Assumed = std::move(Assumed)};
+  }
+  static Verdict undecided(std::string Reason) {
+    return {.Reason = std::move(Reason)};
+  }
+
   Kind Is = Undecided;
   /// What was proved; the matcher must not fire anywhere else.
-  Coverage Covers;
+  ProofContract Assumed;
   /// Why it was not proved, in one line, and the place in the rule.
   std::string Reason;
   llvm::StringRef Where;

@@ -87,7 +87,7 @@ std::string Document::status(size_t Position) const {
     return Status;
   size_t Decisive = Known->decisive();
   std::string Limits =
-      Known->Verdicts[Decisive].Covers.limits(*Known->Claims[Decisive]);
+      Known->Verdicts[Decisive].Assumed.limits(*Known->Claims[Decisive]);
   return Limits.empty() ? Status : Status + " only for " + Limits;
 }
 

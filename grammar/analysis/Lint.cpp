@@ -1,7 +1,7 @@
 #include "grammar/analysis/Lint.h"
 
 #include "grammar/analysis/Correspondence.h"
-#include "grammar/ir/Coverage.h"
+#include "grammar/lower/Features.h"
 #include "grammar/lower/Lower.h"
 #include "grammar/syntax/Format.h"
 
@@ -50,7 +50,12 @@ bool isAlwaysTaken(const Rule &Of) {
     });
   });
   return (!Builds || (Of.Canonical && !NeedsFeature)) &&
-         Of.Pattern->Op->Is != Operation::Phi && innerChoices(Of).empty();
+         Of.Pattern->Op->Is != Operation::Phi &&
+         none_of(Of.Terms, [&](const std::unique_ptr<Term> &Part) {
+           // Its proof may assume that this has no other user.
+           return Part->InPattern && Part.get() != Of.Pattern && Part->Op &&
+                  (Part->Op->Chooses || Part->Op->Freezes);
+         });
 }
 
 /// An instance, with what makes most comparisons needless.
@@ -130,8 +135,19 @@ bool picksTargets(const Rule &With, const Rule &Without) {
     return Count(With) != Count(Without);
   };
   return Tests({Expr::HasFeature}) ||
-         (Tests({Expr::Width}) &&
+         ((Tests({Expr::Width}) || hasFold(With)) &&
           !Tests({Expr::At, Expr::LaneOf, Expr::Index, Expr::Knows}));
+}
+
+/// Only a warning, since a fork of LLVM may have the feature.
+void lintFeatures(const Rule &Linted, Diagnostics &Warnings) {
+  for (const std::unique_ptr<Expr> &Part : Linted.Exprs)
+    try {
+      if (Part->Is == Expr::HasFeature)
+        checkFeatures(Part->Name);
+    } catch (const InputError &Unknown) {
+      Warnings.warning(Part->Name, Unknown.Message);
+    }
 }
 
 } // namespace
@@ -140,6 +156,7 @@ void lint(const Program &Rules, Diagnostics &Warnings) {
   DenseMap<const Operation *, std::vector<Candidate>> ByRoot;
   for (const RuleDeclaration &Declared : Rules.rules()) {
     const Rule &First = *Declared.Instances[0];
+    lintFeatures(First, Warnings);
     if (all_of(Declared.Instances, changesNothing)) {
       Warnings.warning(First.ResultWhere,
                        "the result of rule '" + First.Name +

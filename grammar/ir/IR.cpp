@@ -147,6 +147,14 @@ bool anyExpr(const Expr &Root, function_ref<bool(const Expr &)> Test) {
          });
 }
 
+bool hasFold(const Rule &In) {
+  return any_of(In.Terms, [](const std::unique_ptr<Term> &Each) {
+    return Each->Op && any_of(Each->Op->Exprs, [](const auto &Part) {
+             return Part->Is == Expr::Fold;
+           });
+  });
+}
+
 constexpr StringRef FlagNames[FlagCount] = {
     "nuw",  "nsw",  "exact", "disjoint", "nneg",     "samesign", "reassoc",
     "nnan", "ninf", "nsz",   "arcp",     "contract", "afn"};

@@ -248,6 +248,8 @@ struct Operation : Body {
   unsigned Flags = 0;
   /// It has a Choice, and with Freezes all uses of the result see the same.
   bool Chooses = false, Freezes = false;
+  /// It may compute with floats, and so depend on their environment.
+  bool Rounds = false;
   std::vector<Binding> Bindings;
 
   size_t arity() const { return Operands.size() + (MaskBound ? 1 : 0); }
@@ -312,6 +314,9 @@ struct Rule : Body {
 void forEachTerm(const Term &Root,
                  llvm::function_ref<void(const Term &)> Visit);
 bool anyExpr(const Expr &Root, llvm::function_ref<bool(const Expr &)> Test);
+
+/// Whether any operation in the rule is a reduction.
+bool hasFold(const Rule &In);
 
 /// The flags in Set, as LLVM spells them.
 llvm::SmallVector<llvm::StringRef> flagNames(unsigned Set);

@@ -34,6 +34,8 @@ struct PrimitiveInfo {
     Arithmetic = 1 << 8,
     /// f(a, 0) is 0.
     ZeroGivesZero = 1 << 9,
+    /// Its value does not follow from the bits of its operands.
+    HasNoBits = 1 << 10,
   };
 
   Primitive Id;

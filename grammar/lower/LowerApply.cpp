@@ -85,6 +85,11 @@ void RuleLowering::flags(Term &Applied, const Syntax &List) {
           if (!Source || Source->Is != Term::Apply || !Source->InPattern)
             fail(Each.Span, "'flags' takes matched operations, as in "
                             "'x @ add(a, b)'");
+          if (Source->Op->Is == Operation::Phi ||
+              Source->Op->Is == Operation::Traced)
+            fail(Each.Span, "'" + Source->Op->Name +
+                                "' has no flags; name an operation, as in "
+                                "'phi(x @ add(a, b))'");
           Applied.FlagsFrom.push_back(Source);
         });
       if (Applied.FlagsFrom.empty())

@@ -53,6 +53,7 @@ public:
         fail(Part->Where, "a definition cannot use undef or compute a list");
     Inferred.finish(Op);
     checkTypesDetermined();
+    Op.Rounds = rounds();
   }
 
 private:
@@ -157,6 +158,18 @@ private:
     // The name cannot be declared again, so only the shipped ones pass.
     if (Op.Is == Operation::Ordinary || Name.Text != Op.Name)
       fail(Name.Span, "only the shipped operations can be builtin");
+  }
+
+  bool rounds() const {
+    bool HasFloats = any_of(Op.Elements, [](const ElementVariable &Element) {
+      return Element.Kinds & FloatKind;
+    });
+    return any_of(Op.Exprs, [&](const std::unique_ptr<Expr> &Part) {
+      return Part->Is == Expr::Call &&
+             (Part->Function == Primitive::Opaque
+                  ? HasFloats
+                  : info(Part->Function).has(PrimitiveInfo::Arithmetic));
+    });
   }
 
   /// The types of the operands and the result must settle all the others.

@@ -38,7 +38,7 @@ std::string firstDifference(const Rule &Tested) {
     return toString(Pass.takeError()) + "\n";
   Random Draw(1, Tested.Name);
   for (unsigned Count = 0; Count < Instances; ++Count) {
-    std::unique_ptr<Rule> Pair = sample(Tested, Proof.Covers.Cases, Draw);
+    std::unique_ptr<Rule> Pair = sample(Tested, Proof.Assumed.Cases, Draw);
     if (!Pair)
       return "no instance was found\n";
     Example Made(Tested, *Pair, Context, Draw);

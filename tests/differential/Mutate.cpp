@@ -195,9 +195,10 @@ Status mutate() {
         return;
       Verdict Found = prove(Mutant, {std::chrono::seconds(10)});
       bool Proved = Found.Is == Verdict::Proved;
-      std::string Shown = runsWrong(
-          Mutant, Proved ? Found.Covers.Cases : std::vector{Typing::of(Mutant)},
-          Run, Draw);
+      std::string Shown = runsWrong(Mutant,
+                                    Proved ? Found.Assumed.Cases
+                                           : std::vector{Typing::of(Mutant)},
+                                    Run, Draw);
       Tally &Row = Counts[Is];
       ++Row.Mutants;
       ++(Proved                           ? Row.Proved

@@ -118,36 +118,44 @@ Value Encoder::call(const Expr &Of, Frame &In, Smt When) {
   if (Of.Function == Primitive::IsPoison || Of.Function == Primitive::IsUndef)
     return defined(Of.Function == Primitive::IsPoison ? Poison : Undef);
 
-  Value Result{{}, In.Applied ? Poison : False, False, {}};
-  if (Of.Function != Primitive::Opaque && Of.Function != Primitive::Tolerated) {
-    Result.Bits = Lanes.call(Of.Function, Operands, elementOf(Of[0], In),
-                             elementOf(Of, In));
-    return Result;
-  }
+  bool IsUnknown =
+      Of.Function == Primitive::Opaque || Of.Function == Primitive::Tolerated;
+  return {IsUnknown ? unknownFunction(Of, In, Operands)
+                    : Lanes.call(Of.Function, Operands, elementOf(Of[0], In),
+                                 elementOf(Of, In)),
+          In.Applied ? Poison : False,
+          False,
+          {}};
+}
+
+Smt Encoder::unknownFunction(const Expr &Of, const Frame &In,
+                             ArrayRef<Smt> Operands) {
   const Operation &Op = *In.Applied->Op;
   bool IsTest = Of.Function == Primitive::Tolerated;
   Tolerated |= IsTest;
   if (!IsTest && !is_contained(Opaque, Op.Name))
     Opaque.push_back(Op.Name);
-  // It may mean something else at each type, and two types can share a sort.
-  std::string Name = (Op.Name + "." + Twine(Of.Number)).str();
-  for (unsigned Element : In.Applied->Elements)
-    Name += "." + Lanes.known(Element).value_or(Scalar{}).name();
   // To refute, the pattern may do anything. So may the result, but only if it
   // is the first to be given a loose flag.
-  auto GainsLooseFlag = [&] {
-    return In.Applied->Flags & LooseFlags &&
-           none_of(Encoded.Terms, [](const std::unique_ptr<Term> &Part) {
-             return Part->InPattern && Part->Flags & LooseFlags;
-           });
-  };
-  Result.Bits =
-      IsTest && How.Refuting
-          ? Z.boolean(In.Applied->InPattern || GainsLooseFlag())
-          : Z.unknown(Name,
-                      IsTest ? Z.booleanSort() : Lanes.sort(elementOf(Of, In)),
-                      Operands);
-  return Result;
+  if (IsTest && How.Refuting)
+    return Z.boolean(
+        In.Applied->InPattern ||
+        (In.Applied->Flags & LooseFlags &&
+         none_of(Encoded.Terms, [](const std::unique_ptr<Term> &Part) {
+           return Part->InPattern && Part->Flags & LooseFlags;
+         })));
+  // Each overload has a function of its own at each type. In a case, an integer
+  // also stands for a float of its width, and then two variables may differ.
+  std::string Name = ("opaque" + Twine(Op.Id) + "." + Twine(Of.Number)).str();
+  for (const Term *Typed : llvm::concat<const Term *const>(
+           In.Applied->Operands, ArrayRef(In.Applied))) {
+    unsigned Element = Typed->Ty.Element;
+    std::optional<Scalar> Known = Lanes.known(Element);
+    bool IsSettled = Known && Encoded.Elements[Element].Kinds == Known->kind();
+    Name += "." + (IsSettled ? Known->name() : "T" + std::to_string(Element));
+  }
+  return Z.unknown(
+      Name, IsTest ? Z.booleanSort() : Lanes.sort(elementOf(Of, In)), Operands);
 }
 
 /// How many times to unroll a loop of Count steps, or 0 to quantify.
@@ -164,7 +172,6 @@ unsigned Encoder::unrolled(Smt Count) {
 
 Smt Encoder::forEveryLane(Smt Count, function_ref<Smt(Smt)> Test) {
   if (unsigned Steps = unrolled(Count)) {
-    Z.checkClock();
     Smt All = True;
     for (unsigned Step = 0; Step < Steps && !All.isFalse(); ++Step)
       if (Smt Inside = Z.integer(Step) < Count; !Inside.isFalse())
@@ -172,12 +179,12 @@ Smt Encoder::forEveryLane(Smt Count, function_ref<Smt(Smt)> Test) {
     return All;
   }
   Smt Lane = Z.fresh(Z.integerSort());
-  size_t Laws = Lanes.Laws.size();
+  size_t Before = Lanes.laws().Assumed.size();
   Quantified.push_back(Lane);
   Smt Body = Test(Lane);
   Quantified.pop_back();
   // A law about the bound variable would mean nothing outside.
-  Lanes.Laws.truncate(Laws);
+  Lanes.laws().Assumed.truncate(Before);
   return forAll(Lane, !within(Lane, Count) || Body);
 }
 
@@ -223,60 +230,79 @@ Value Encoder::loop(const Expr &Of, Frame &In, Smt When) {
     return defined(
         !forEveryLane(Count, [&](Smt Position) { return !Test(Position); }));
 
-  std::optional<int64_t> Steps = Count.number();
-  if (!Steps)
-    throw GaveUp{"the length of a reduction must follow from the pattern's"};
-  SmallVector<Smt> Parts;
+  return Count.isNumeral() ? fold(Of, In, Count, Each)
+                           : foldAnyLength(Of, Count, Each);
+}
+
+Value Encoder::fold(const Expr &Of, Frame &In, Smt Count,
+                    function_ref<Value(Smt)> Part) {
+  Laws::Reduction New;
   Smt Poison = False;
-  for (int64_t Step = 0; Step < *Steps; ++Step) {
-    Value Next = Each(Z.integer(Step));
-    Parts.push_back(Next.Bits);
+  for (int64_t Lane = 0; Lane < Count.number(); ++Lane) {
+    Value Next = Part(Z.integer(Lane));
+    New.Parts.push_back(Next.Bits);
     Poison = Poison || Next.Poison;
   }
   unsigned Element = elementOf(Of, In);
-  Smt Whole = Lanes.call(Of.Function, Parts, Element, Element);
-  relate({Of.Function, std::move(Parts), Whole});
-  return {Whole, Poison, False, {}};
-}
+  Value Whole{
+      Lanes.call(Of.Function, New.Parts, Element, Element), Poison, False, {}};
+  New.Whole = Whole.Bits;
 
-/// Two reductions are equal if their lanes are, in any order. Z3 cannot search
-/// all orders, so the law is stated for those that the rule's masks give. A map
-/// of n lanes onto all of n lanes is one to one.
-void Encoder::relate(Reduced New) {
-  constexpr size_t Longest = 8;
-  size_t Count = New.Parts.size();
-  if (Count <= 2 || Count > Longest)
-    return;
-  auto Covers = [&](const Reduced &Moved, const Reduced &Plain, int64_t Mask) {
-    Smt All = True;
-    for (auto [From, Wanted] : enumerate(Plain.Parts)) {
-      Smt Some = False, Number = Z.integer(static_cast<int64_t>(From));
-      for (auto [To, Part] : enumerate(Moved.Parts)) {
-        Smt Entry = maskEntry(Mask, Z.integer(static_cast<int64_t>(To)));
-        Some = Some || (equal(Entry, Number) && equal(Part, Wanted));
-      }
-      All = All && Some;
-    }
-    return All;
-  };
-  for (const Reduced &Old : Reductions) {
+  // Z3 cannot search all orders, so the law is stated for the rule's masks.
+  constexpr size_t LongestReordered = 8;
+  if (New.Parts.size() <= 2 || New.Parts.size() > LongestReordered)
+    return Whole;
+  for (const auto &[Function, Old] : Reductions) {
     if (Old.Whole.is(New.Whole))
-      return;
-    if (Old.Function != New.Function || Old.Parts.size() != Count ||
+      return Whole;
+    if (Function != Of.Function || Old.Parts.size() != New.Parts.size() ||
         Old.Whole.sort() != New.Whole.sort())
       continue;
-    for (int64_t Mask = 0; Mask < std::ssize(Encoded.Masks); ++Mask)
-      Lanes.Laws.push_back(
-          !(Covers(Old, New, Mask) || Covers(New, Old, Mask)) ||
-          equal(Old.Whole, New.Whole));
+    for (int64_t Mask = 0; Mask < std::ssize(Encoded.Masks); ++Mask) {
+      auto Entries =
+          map_to_vector(seq<int64_t>(std::ssize(New.Parts)), [&](int64_t Lane) {
+            return maskEntry(Mask, Z.integer(Lane));
+          });
+      Lanes.laws().reorder(Old, New, Entries);
+      Lanes.laws().reorder(New, Old, Entries);
+    }
   }
-  Reductions.push_back(std::move(New));
+  Reductions.emplace_back(Of.Function, std::move(New));
+  return Whole;
+}
+
+/// All that is known is that equal lanes give equal reductions. No lane may be
+/// undef, since openings cannot be picked under a quantifier.
+Value Encoder::foldAnyLength(const Expr &Of, Smt Count,
+                             function_ref<Value(Smt)> Part) {
+  if (How.Inputs != Undefs::None || !Quantified.empty())
+    throw GaveUp{"the length of a reduction must follow from the pattern's"};
+  Smt Lane = Z.unknown("folded lane", Z.integerSort()),
+      Outside = !within(Lane, Count);
+  SmallVector<Smt> &Instances = Lanes.laws().Assumed;
+  size_t Before = Instances.size();
+  Quantified.push_back(Lane);
+  Value Body = Part(Lane);
+  Quantified.pop_back();
+  for (Smt &Law : drop_begin(Instances, Before))
+    Law = forAll(Lane, Law);
+  Smt Whole = Z.fresh(Body.Bits.sort());
+  for (const auto &[Function, Length, Old] : OpenReductions)
+    if (Function == Of.Function && Length.is(Count) &&
+        Old.Whole.sort() == Whole.sort())
+      Axioms.push_back(
+          !forAll(Lane, Outside || equal(Old.Parts[0], Body.Bits)) ||
+          equal(Old.Whole, Whole));
+  OpenReductions.emplace_back(Of.Function, Count,
+                              Laws::Reduction{{Body.Bits}, Whole});
+  return {Whole, !forAll(Lane, Outside || !Body.Poison), False, {}};
 }
 
 Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
   auto Part = [&](size_t Position) {
     return evaluate(Of[Position], In, When, false);
   };
+  spendStep();
   unsigned Element = elementOf(Of, In);
   switch (Of.Is) {
   case Expr::Literal:
@@ -291,7 +317,7 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
   case Expr::Index: {
     if (!In.Applied)
       return defined(index(*Of.Of));
-    Value Got = read(Of.Of->Id, Z.integer(0), In, When, false);
+    Value Got = read(Of.Of->Id, Z.integer(0), In, When, Access::Computes);
     unsigned From = In.Applied->Elements[Of.Of->Ty.Element];
     Smt Number = Got.Number.isSet()
                      ? Got.Number
@@ -328,14 +354,17 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
   case Expr::At:
   case Expr::LaneOf: {
     Value Position = Part(Of.Operands.size() - 1), Got;
+    Access Kind = !Copy                        ? Access::Computes
+                  : Of[0].Is == Expr::Variable ? Access::Passes
+                                               : Access::Copies;
     if (Of.Is == Expr::At) {
       Got = element(Of[0], Position.Bits, In, When, Copy);
     } else if (In.Applied) {
-      Got = read(Of.Of->Id, Position.Bits, In, When, Copy);
+      Got = read(Of.Of->Id, Position.Bits, In, When, Kind);
     } else {
       Got = stored(*Of.Of, Position.Bits);
       if (Copy)
-        Got = copiedLane(*Of.Of, Position.Bits, Got, In, When);
+        Got = copiedLane(*Of.Of, Position.Bits, Got, In, When, Kind);
     }
     Got.Poison = Position.Poison || Got.Poison;
     return Got;
@@ -352,7 +381,9 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
     return {Lanes.zero(Element), True, False, {}};
   case Expr::Undef: {
     Value Blank{Lanes.zero(Element), False, True, {}};
-    return Copy ? copiedLane(*In.Owner, In.Lane, Blank, In, When) : Blank;
+    return Copy
+               ? copiedLane(*In.Owner, In.Lane, Blank, In, When, Access::Passes)
+               : Blank;
   }
   case Expr::Choice:
     if (!In.Choice.isSet()) {
@@ -363,13 +394,9 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
                         Element,
                         path(0, 2 * In.Applied->Id + 1),
                         {In.Lane},
-                        false,
-                        false,
+                        In.Lane,
                         True,
-                        Lanes.zero(Element),
-                        nullptr,
-                        {},
-                        In.Lane},
+                        Lanes.zero(Element)},
                        From);
     }
     return defined(In.Choice);
@@ -396,11 +423,13 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
 /// A lane that a constant list takes from Source. If it is undef there, it is a
 /// new undef here.
 Value Encoder::copiedLane(const Term &Source, Smt SourceLane, Value Stored,
-                          const Frame &In, Smt When) {
+                          const Frame &In, Smt When, Access Kind) {
   Place From = In.From;
   From.At = &Visits.emplace_back(Visit{In.From.At, When, {}, {}});
   if (Source.Is == Term::Input) {
     From.Path = path(From.Path, Source.Id);
+    if (Kind == Access::Copies)
+      From.Copies.push_back(In.Lane);
     return undefLane(Source, SourceLane, SourceLane, Stored, From);
   }
   return undefLane(Source, In.Lane, SourceLane, Stored, From);

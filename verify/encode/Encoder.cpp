@@ -19,11 +19,9 @@ Value ite(Smt Condition, const Value &Then, const Value &Else) {
           {}};
 }
 
-bool hasFold(const Rule &In) {
-  return any_of(In.Terms, [](const std::unique_ptr<Term> &Each) {
-    return Each->Op && any_of(Each->Op->Exprs, [](const auto &Part) {
-             return Part->Is == Expr::Fold;
-           });
+bool freezes(const Rule &In) {
+  return any_of(In.Terms, [](const std::unique_ptr<Term> &Part) {
+    return Part->InPattern && Part->Op && Part->Op->Freezes;
   });
 }
 
@@ -49,12 +47,32 @@ Encoder::Encoder(Solver &Z, const Rule &Encoded, Encoding Wanted)
       if (Smt Count = evaluate(*Each.Value, Top).Bits; Count.number() > 0)
         Lengths[Each.Variable] = Count;
   }
-  forEachTerm(*Encoded.Result,
-              [&](const Term &Part) { Settled.insert(&Part); });
+  forEachTerm(*Encoded.Result, [&](const Term &Part) {
+    Settled.insert(&Part);
+    if (Part.InPattern && Part.Op)
+      Assumptions.insert({Assumption::AsDefined, Part.Id});
+  });
+  How.LaneByLane |= isPair();
 }
 
-Smt Encoder::unknown(const Twine &Name, Z3_sort Sort, ArrayRef<Smt> Keys) {
-  if (!isPair())
+void Encoder::spendStep() {
+  constexpr unsigned StepsBetweenClocks = 1024;
+  if (++Steps % StepsBetweenClocks == 0)
+    Z.checkClock();
+}
+
+/// Whoever sees an operation above Picked learns of the pick too.
+void Encoder::assumeUnshared(const Term &Picked) {
+  if (isPair() || &Picked == Encoded.Pattern ||
+      !Assumptions.insert({Assumption::Unshared, Picked.Id}).second)
+    return;
+  for (const std::unique_ptr<Term> &User : Encoded.Terms)
+    if (User->InPattern && is_contained(User->Operands, &Picked))
+      assumeUnshared(*User);
+}
+
+Smt Encoder::unknown(const Twine &Name, SmtSort Sort, ArrayRef<Smt> Keys) {
+  if (!How.LaneByLane)
     return Z.unknown(Name, Sort, Keys);
   // Without functions of integers, a pair is a formula about bits alone.
   std::string Whole = Name.str();
@@ -91,7 +109,8 @@ Smt Encoder::flag(const Term &Applied, unsigned Flag) const {
 }
 
 Smt Encoder::index(const Term &Constant) const {
-  return Z.unknown("index" + Twine(Constant.Id), Z.integerSort());
+  Smt Index = Z.unknown("index" + Twine(Constant.Id), Z.integerSort());
+  return How.Pinned ? How.Pinned->evaluate(Index) : Index;
 }
 
 Smt Encoder::maskBound(const Term &Applied) {
@@ -106,7 +125,9 @@ Smt Encoder::maskEntry(int64_t Mask, Smt Position) {
   for (const std::unique_ptr<Term> &User : Encoded.Terms)
     if (User->InPattern && User->Mask && User->Mask->Number == Mask)
       Valid = Valid && within(Raw, maskBound(*User));
-  return ite(Valid, Raw, Z.integer(-1));
+  Smt Entry = ite(Valid, Raw, Z.integer(-1));
+  return How.Pinned && Position.isNumeral() ? How.Pinned->evaluate(Entry)
+                                            : Entry;
 }
 
 Smt Encoder::fact(const Expr &Knows) {
@@ -160,21 +181,26 @@ Smt Encoder::keepingFacts(const Term &Leaf, Smt Bits) {
 }
 
 Value Encoder::stored(const Term &Leaf, Smt Lane) {
+  // A guard can read any lane of a constant.
+  auto Unknown = [&](const char *Name, SmtSort Sort) {
+    return Leaf.Is == Term::Input
+               ? unknown(Name + Twine(Leaf.Id), Sort, Lane)
+               : Z.unknown(Name + Twine(Leaf.Id), Sort, Lane);
+  };
   auto Unless = [&](Fact Denied, const char *Name) {
     Smt Possible = True;
     for (const Expr *Knows : Facts)
       if (Knows->Of == &Leaf && Knows->Number == static_cast<int>(Denied))
         Possible = Possible && !fact(*Knows);
     return Possible.isFalse() ? False
-                              : Possible && unknown(Name + Twine(Leaf.Id),
-                                                    Z.booleanSort(), Lane);
+                              : Possible && Unknown(Name, Z.booleanSort());
   };
   Smt Poison = Unless(Fact::NeverPoison, "poison");
-  Smt Undef = Leaf.Is == Term::Input && !How.UndefInputs
+  Smt Undef = Leaf.Is == Term::Input && How.Inputs == Undefs::None
                   ? False
                   : Unless(Fact::NeverUndef, "undef");
-  Smt Bits = keepingFacts(Leaf, unknown("bits of" + Twine(Leaf.Id),
-                                        Lanes.sort(Leaf.Ty.Element), Lane));
+  Smt Bits =
+      keepingFacts(Leaf, Unknown("bits of", Lanes.sort(Leaf.Ty.Element)));
   if (Leaf.Is == Term::Input)
     return {Bits, Poison, Undef, {}};
   return {ite(Poison || Undef, Lanes.zero(Leaf.Ty.Element), Bits),
@@ -225,10 +251,13 @@ Smt Encoder::sized() {
 Smt Encoder::matched() {
   Smt All = sized();
   for (const std::unique_ptr<Term> &Each : Encoded.Terms) {
-    if (Each->InPattern)
+    if (Each->InPattern && Each->Op) {
+      Assumptions.insert({Assumption::Recognized, Each->Id});
       All = All && requirements(*Each);
+    }
     if (Each->Is != Term::ConstantIndex)
       continue;
+    Assumptions.insert({Assumption::ConstantIndex, Each->Id});
     constexpr unsigned IndexBits = 62;
     unsigned Bits =
         Lanes.known(Each->Ty.Element).value_or(Scalar::integer(IndexBits)).Bits;
@@ -263,7 +292,7 @@ Smt Encoder::applies() {
 Smt Encoder::axioms() {
   Smt All = True;
   DenseSet<unsigned> Seen;
-  for (Smt Each : concat<Smt>(Axioms, Lanes.Laws))
+  for (Smt Each : concat<Smt>(Axioms, Lanes.laws().Assumed))
     if (Seen.insert(Each.id()).second)
       All = All && Each;
   return All;
@@ -275,8 +304,7 @@ unsigned Encoder::path(unsigned Parent, unsigned Step) {
 }
 
 Smt Encoder::anything(const Opening &Met) {
-  return unknown("open" + Twine(Met.Site) + "." +
-                     Twine(Met.Frozen ? 0 : Current.Use),
+  return unknown("open" + Twine(Met.Site) + "." + Twine(Met.Use),
                  Lanes.sort(Met.Element), Met.Keys);
 }
 
@@ -292,10 +320,8 @@ Value Encoder::constantLane(const Term &Of, Smt Lane) {
 
 Smt Encoder::open(Opening Met, Place From) {
   ++Opened;
-  // LLVM's folder lets each copy of an undef constant go its own way.
-  if (Met.Is == Opening::ConstantLane && From.Copied && Current.Lane.isSet())
-    Met.Keys.push_back(Current.Lane);
   Met.Frozen = From.Frozen;
+  Met.Use = From.Frozen ? 0 : Current.Use;
   Met.Private = !From.Frozen &&
                 any_of(Met.Keys, [&](Smt Key) { return Key.is(Current.Lane); });
   Met.At = From.At;
@@ -308,26 +334,40 @@ Smt Encoder::open(Opening Met, Place From) {
   return Met.Taken;
 }
 
+/// How often Root, read as a tree, uses Input.
+static unsigned countUses(const Term &Root, const Term &Input) {
+  DenseMap<const Term *, unsigned> Uses;
+  forEachTerm(Root, [&](const Term &Part) {
+    unsigned Sum = &Part == &Input;
+    for (const Term *Operand : Part.Operands)
+      Sum = SaturatingAdd(Sum, Uses[Operand]);
+    Uses[&Part] = Sum;
+  });
+  return Uses[&Root];
+}
+
 Value Encoder::undefLane(const Term &Source, Smt Key, Smt Lane, Value Stored,
                          Place From) {
   if (Stored.Undef.isFalse())
     return Stored;
-  auto Is =
-      Source.Is == Term::Input ? Opening::InputUse : Opening::ConstantLane;
-  Smt Taken = open({Is,
-                    &Source,
-                    Source.Ty.Element,
-                    From.Path,
-                    {Key},
-                    false,
-                    false,
-                    Stored.Undef,
-                    Stored.Bits,
-                    nullptr,
-                    {},
-                    Lane},
-                   From);
-  Stored.Bits = ite(Stored.Undef, keepingFacts(Source, Taken), Stored.Bits);
+  bool IsInput = Source.Is == Term::Input;
+  Opening Met{IsInput ? Opening::InputUse : Opening::ConstantLane,
+              &Source,
+              Source.Ty.Element,
+              From.Path,
+              From.Copies,
+              Lane,
+              Stored.Undef,
+              Stored.Bits};
+  // The pieces of a wholly undef lane vary independently. So do those of an
+  // operand, as its lanes do, unless the result takes them from separate uses.
+  if (From.Picks && !From.Pieces.empty() &&
+      (!IsInput || How.Inputs == Undefs::Whole ||
+       countUses(*Encoded.Result, Source) <= 1))
+    append_range(Met.Keys, From.Pieces);
+  Met.Keys.push_back(Key);
+  Stored.Bits =
+      ite(Stored.Undef, keepingFacts(Source, open(Met, From)), Stored.Bits);
   return Stored;
 }
 
@@ -366,9 +406,15 @@ Value Encoder::applied(const Term &Of, Smt Lane, Place From) {
   if (Of.Op->Freezes) {
     From.Path = path(FrozenPath, 2 * Of.Id);
     From.Frozen = true;
-    From.Copied = false;
+    From.Copies.clear();
+    From.Pieces.clear();
     From.Picks &= !Settled.contains(&Of);
   }
+  if (From.Picks && (Of.Op->Freezes || Of.Op->Chooses) &&
+      !Settled.contains(&Of))
+    assumeUnshared(Of);
+  if (Of.Op->Rounds && How.Level != Elements::AnyEnvironment)
+    Assumptions.insert({Assumption::IEEE});
   Frame In = definitionFrame(Of, Lane);
   In.From = From;
   if (Of.Op->Is == Operation::Bitcast)
@@ -380,17 +426,17 @@ Value Encoder::applied(const Term &Of, Smt Lane, Place From) {
 }
 
 Value Encoder::read(unsigned Operand, Smt Lane, Frame &In, Smt When,
-                    bool Copy) {
+                    Access Kind) {
   const Term &Of = *In.Applied->Operands[Operand];
   std::optional<int64_t> Count = length(Of.Ty.Shape).number();
   if (Count == 1)
     Lane = Z.integer(0);
-  if (Count && isPair() && !Lane.isNumeral()) {
+  if (Count && How.LaneByLane && !Lane.isNumeral()) {
     Value Chosen = read(Operand, Z.integer(0), In,
-                        When && equal(Lane, Z.integer(0)), Copy);
+                        When && equal(Lane, Z.integer(0)), Kind);
     for (int64_t Each = 1; Each < *Count; ++Each) {
       Smt Hit = equal(Lane, Z.integer(Each));
-      Chosen = ite(Hit, read(Operand, Z.integer(Each), In, When && Hit, Copy),
+      Chosen = ite(Hit, read(Operand, Z.integer(Each), In, When && Hit, Kind),
                    Chosen);
     }
     return Chosen;
@@ -405,11 +451,19 @@ Value Encoder::read(unsigned Operand, Smt Lane, Frame &In, Smt When,
     }
   Place Below = In.From;
   Below.Path = path(Below.Path, Operand);
-  Below.Copied &= Copy;
+  if (Kind == Access::Copies)
+    Below.Copies.push_back(In.Lane);
+  if (Kind == Access::Computes)
+    Below.Pieces.clear();
   Below.At = &Visits.emplace_back(Visit{In.From.At, When, {}, {}});
   Value Got = lane(Of, Lane, Below);
+  if (Kind == Access::Computes && In.Applied->Op->Rounds &&
+      How.Level == Elements::AnyEnvironment &&
+      Encoded.Elements[Of.Ty.Element].Kinds & FloatKind)
+    Got.Bits = Z.unknown("flushed", Got.Bits.sort(), Got.Bits);
   In.Reads.push_back({Operand, Lane, Got, Below.At});
-  In.From.At->Operands.push_back(Got.Bits);
+  if (Quantified.empty())
+    In.From.At->Operands.push_back(Got.Bits);
   return Got;
 }
 
@@ -418,17 +472,20 @@ Value Encoder::bitcast(Frame &In, Smt Lane, Smt When) {
   unsigned From = In.Applied->Operands[0]->Ty.Element,
            To = In.Applied->Ty.Element;
   if (From == To)
-    return read(0, Lane, In, When, true);
+    return read(0, Lane, In, When, Access::Passes);
   std::optional<Scalar> Source = Lanes.known(From), Target = Lanes.known(To);
   if (!Source || !Target)
     throw GaveUp{"a bitcast needs known widths"};
   unsigned Size = std::gcd(Source->Bits, Target->Bits);
   unsigned PerSource = Source->Bits / Size, PerTarget = Target->Bits / Size;
 
+  if (PerSource > 1)
+    In.From.Pieces.push_back(Lane);
   Smt Little, Big, Poison = False;
   for (unsigned Step = 0; Step < PerTarget; ++Step) {
     Smt Piece = Lane * Z.integer(PerTarget) + Z.integer(Step);
-    Value Whole = read(0, Piece / Z.integer(PerSource), In, When, true);
+    Value Whole =
+        read(0, Piece / Z.integer(PerSource), In, When, Access::Passes);
     Poison = Poison || Whole.Poison;
     Smt Part = Piece % Z.integer(PerSource), Low, High;
     for (unsigned Each = 0; Each < PerSource; ++Each) {
@@ -485,6 +542,10 @@ Smt Encoder::traps(bool OfPattern) {
     if (!Each->Op || !Each->Op->Traps || Each->InPattern != OfPattern ||
         (!OfPattern && !isPair() && !Settled.contains(Each.get())))
       continue;
+    if (Each->Op->Rounds && How.Level != Elements::AnyEnvironment)
+      Assumptions.insert({Assumption::IEEE});
+    if (OfPattern && Each->Op->Chooses && !Settled.contains(Each.get()))
+      assumeUnshared(*Each);
     unsigned Top = OfPattern ? PatternPath : ResultPath;
     unsigned Path =
         pathTo(*Each, OfPattern ? *Encoded.Pattern : *Encoded.Result, Top);

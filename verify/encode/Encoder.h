@@ -1,7 +1,7 @@
 // One rule in Z3, a lane at a time.
 //
 // A vector is a function from a lane number to its bits and whether it is
-// poison. Three things are open even once the inputs are fixed: what a use of
+// poison. Three things are open even once the inputs are fixed: what a read of
 // an undef input sees, what an undef lane of a constant reads as, and an
 // operation's `choice`. In the result they may be anything. In the pattern the
 // proof may pick them, and a Picker is asked.
@@ -44,19 +44,23 @@ struct Opening {
   Kind Is;
   const Term *Source;
   unsigned Element;
-  /// Openings with one Site and equal Keys are the same opening.
+  /// Openings with one Site, one Use and equal Keys are the same opening.
   unsigned Site;
+  /// The lanes that copied it on the way to the root, and last its own.
   llvm::SmallVector<Smt, 2> Keys;
-  /// Below a freeze, so the same for every use of the root.
-  bool Frozen;
-  /// Its key has the root's lane, so that no other lane shares it.
-  bool Private;
-  /// Whether it is open at all, and one value that it can take.
-  Smt IsOpen, Default;
-  const Visit *At;
-  Smt Taken;
   /// The lane of Source.
   Smt Lane;
+  /// Whether it is open at all, and one value that it can take.
+  Smt IsOpen, Default;
+
+  /// Which use of the root it is in; 0 if it is Frozen.
+  unsigned Use = 0;
+  /// Below a freeze, so the same for every use of the root.
+  bool Frozen = false;
+  /// Its key has the root's lane, so that no other lane shares it.
+  bool Private = false;
+  const Visit *At = nullptr;
+  Smt Taken;
 };
 
 using Picker = llvm::function_ref<Smt(const Opening &)>;
@@ -66,14 +70,27 @@ struct Evaluation {
   llvm::SmallVector<Opening, 4> Openings;
 };
 
+/// What an input's lane can be besides one value or poison.
+enum class Undefs : uint8_t {
+  None,
+  /// Any value at each read, as for a function's argument.
+  Whole,
+  /// One of some values at each read, as for a rule's operand.
+  Partial
+};
+
 struct Encoding {
   Typing Types;
   Elements::Precision Level = Elements::Exact;
   /// If not 0, no vector is longer, and loops are unrolled.
   unsigned Bound = 0;
-  bool UndefInputs = true;
+  Undefs Inputs = Undefs::Partial;
   /// Whether `tolerated` is read in the pattern's favour, as a refutation must.
   bool Refuting = false;
+  /// Whether only numbered lanes are read, so that openings can be counted.
+  bool LaneByLane = false;
+  /// If set, it has the only masks and indices that the guards allow.
+  std::optional<Model> Pinned;
 };
 
 class Encoder {
@@ -83,8 +100,11 @@ public:
   struct Place {
     unsigned Path = 0;
     bool Picks = false, Frozen = false;
-    /// Only moved from here to the root.
-    bool Copied = true;
+    /// The lanes above that copy this one, each of which reads undef anew.
+    llvm::SmallVector<Smt, 2> Copies;
+    /// The lanes that bitcasts cut from this one, if it is only moved till
+    /// then.
+    llvm::SmallVector<Smt, 1> Pieces;
     Visit *At = nullptr;
   };
 
@@ -110,7 +130,10 @@ public:
 
   Solver &solver() const { return Z; }
   const Rule &rule() const { return Encoded; }
+  const Encoding &encoding() const { return How; }
   Elements &elements() { return Lanes; }
+  /// What the formulas built so far take for granted of the matched IR.
+  const std::set<Assumption> &assumptions() const { return Assumptions; }
 
   Smt length(unsigned Shape) const { return Lengths[Shape]; }
   Smt demanded(Smt Lane) const;
@@ -123,7 +146,8 @@ public:
   /// As the matcher sees it, of any term that is not an Input or an Apply.
   Value constantLane(const Term &Of, Smt Lane);
   Smt fact(const Expr &Knows);
-  /// The unknown that stands for an opening in the use being evaluated.
+  Smt keepingFacts(const Term &Leaf, Smt Bits);
+  /// The unknown that stands for an opening.
   Smt anything(const Opening &Met);
 
   /// That lengths and widths are positive.
@@ -157,27 +181,37 @@ public:
   llvm::SmallVector<llvm::StringRef> Opaque;
   /// Whether `tolerated` was met.
   bool Tolerated = false;
-  /// Every unknown made for a pair.
+  /// Every unknown lane, if it goes LaneByLane.
   llvm::SmallVector<Smt> Unknowns;
 
 private:
+  /// What becomes of a lane that a definition reads.
+  enum class Access : uint8_t {
+    Computes,
+    /// It becomes the same lane of the result, or a part of a bitcast's.
+    Passes,
+    /// It becomes another lane, and maybe several.
+    Copies
+  };
+
   unsigned elementOf(const Expr &Of, const Frame &In) const {
     return In.Applied ? In.Applied->Elements[Of.Element] : Of.Element;
   }
   bool isPair() const { return Encoded.Is == Rule::Pair; }
   Value defined(Smt Bits) const { return {Bits, False, False, {}}; }
-  Smt unknown(const llvm::Twine &Name, Z3_sort Sort, llvm::ArrayRef<Smt> Keys);
+  Smt unknown(const llvm::Twine &Name, SmtSort Sort, llvm::ArrayRef<Smt> Keys);
+  void spendStep();
+  void assumeUnshared(const Term &Picked);
   unsigned path(unsigned Parent, unsigned Step);
   unsigned pathTo(const Term &Wanted, const Term &From, unsigned Path);
   Smt requirements(const Term &Applied);
-  struct Reduced {
-    Primitive Function;
-    llvm::SmallVector<Smt> Parts;
-    Smt Whole;
-  };
-  void relate(Reduced New);
+  Value fold(const Expr &Of, Frame &In, Smt Count,
+             llvm::function_ref<Value(Smt)> Part);
+  Value foldAnyLength(const Expr &Of, Smt Count,
+                      llvm::function_ref<Value(Smt)> Part);
+  Smt unknownFunction(const Expr &Of, const Frame &In,
+                      llvm::ArrayRef<Smt> Operands);
   Smt maskEntry(int64_t Mask, Smt Position);
-  Smt keepingFacts(const Term &Leaf, Smt Bits);
   Smt forEveryLane(Smt Count, llvm::function_ref<Smt(Smt)> Test);
   unsigned unrolled(Smt Count);
   Evaluation root(const Term &Root, Smt Lane, unsigned Use, Picker Pick);
@@ -191,8 +225,8 @@ private:
   Value undefLane(const Term &Source, Smt Key, Smt Lane, Value Stored,
                   Place From);
   Value copiedLane(const Term &Source, Smt SourceLane, Value Stored,
-                   const Frame &In, Smt When);
-  Value read(unsigned Operand, Smt Lane, Frame &In, Smt When, bool Copy);
+                   const Frame &In, Smt When, Access Kind);
+  Value read(unsigned Operand, Smt Lane, Frame &In, Smt When, Access Kind);
 
   /// When is the condition under which Of is reached; Copy says that its value
   /// becomes the lane being computed.
@@ -210,7 +244,10 @@ private:
   Elements Lanes;
   Smt True, False;
   llvm::SmallVector<Smt> Lengths, Axioms;
-  std::vector<Reduced> Reductions;
+  std::vector<std::pair<Primitive, Laws::Reduction>> Reductions;
+  /// Reductions of unknown length; each has one part, for lane "folded lane".
+  std::vector<std::tuple<Primitive, Smt, Laws::Reduction>> OpenReductions;
+  std::set<Assumption> Assumptions;
   llvm::SmallVector<const Expr *> Facts;
   /// The result's terms. Those that were matched keep the choices they made.
   llvm::DenseSet<const Term *> Settled;
@@ -221,7 +258,7 @@ private:
   std::deque<Visit> Visits;
   /// The variables of the quantifiers being built.
   llvm::SmallVector<Smt> Quantified;
-  unsigned Work = 0, Opened = 0;
+  unsigned Work = 0, Steps = 0, Opened = 0;
 
   /// The root lane being evaluated.
   struct {
@@ -235,8 +272,8 @@ private:
 /// The arms of a condition, lane and poison alike.
 Value ite(Smt Condition, const Value &Then, const Value &Else);
 
-/// Whether any operation in the rule is a reduction.
-bool hasFold(const Rule &In);
+/// Whether any operation in the pattern is a freeze.
+bool freezes(const Rule &In);
 
 } // namespace lanefold
 

@@ -15,18 +15,21 @@ struct Attempt {
 
 /// A guess may depend on the lane being looked at, so two lanes, or two uses,
 /// could want one opening to be two things.
-Smt disagree(const Attempt &One, const Attempt &Other, bool Frozen, Smt Never) {
+Smt disagree(const Attempt &One, const Attempt &Other,
+             const DenseSet<unsigned> &Sites, Smt Never) {
   Smt Some = Never;
   for (const Opening &A : One.Pattern.Openings)
     for (const Opening &B : Other.Pattern.Openings) {
-      if (A.Is == Opening::InputUse || A.Site != B.Site ||
-          (Frozen && !A.Frozen && !B.Frozen))
+      if (A.Site != B.Site || A.Use != B.Use ||
+          A.Keys.size() != B.Keys.size() || !Sites.contains(A.Site) ||
+          A.Taken.is(B.Taken))
         continue;
-      Smt Clash =
-          A.IsOpen && A.At->live() && B.At->live() && !equal(A.Taken, B.Taken);
+      Smt Clash = A.IsOpen;
       for (auto [Key, OtherKey] : zip(A.Keys, B.Keys))
         Clash = Clash && equal(Key, OtherKey);
-      Some = Some || Clash;
+      if (!Clash.isFalse())
+        Some = Some || (Clash && A.At->live() && B.At->live() &&
+                        !equal(A.Taken, B.Taken));
     }
   return One.Matters && Other.Matters && Some;
 }
@@ -48,94 +51,169 @@ Smt onlyPatternVaries(const Attempt &One, const Attempt &Other, Smt Never) {
          !choiceVaries(One.Result, Other.Result, Never);
 }
 
-} // namespace
+/// One way for the pattern to pick its openings.
+class Way {
+public:
+  Way(Encoder &Encoded, Odometer &Ways, bool Further, unsigned FirstUse)
+      : Encoded(Encoded), Z(Encoded.solver()), Ways(Ways), Further(Further),
+        FirstUse(FirstUse), Traps(Encoded.resultTraps()) {}
 
-Smt Refinement::oneWayFails() {
-  Solver &Z = Encoded.solver();
-  const Rule &Claimed = Encoded.rule();
-  SmallDenseMap<int, size_t> Chosen;
-  auto Choose = [&](int Key, size_t Options) {
+  Smt fails() {
+    Smt Never = Z.boolean(false);
+    Attempt First = attempt(FirstUse);
+    Smt Bad = Traps.Lane.Bits ||
+              (First.Matters && differs(First.Pattern.Lane, First.Result.Lane));
+    DenseSet<unsigned> Seen, Repeated, Shared, Frozen;
+    for (const Opening &Met : First.Pattern.Openings) {
+      if (Met.Is == Opening::InputUse && !DependsOnRoot.contains(Met.Site))
+        continue;
+      if (!Met.Private || !Seen.insert(Met.Site).second)
+        (Met.Private || isScalar() ? Repeated : Shared).insert(Met.Site);
+      if (Met.Frozen)
+        Frozen.insert(Met.Site);
+    }
+    Bad = Bad || disagree(First, First, Repeated, Never);
+    if (!Shared.empty())
+      Bad = Bad || disagree(First, attempt(FirstUse), Shared, Never);
+    if (!Frozen.empty())
+      Bad = Bad || disagree(First, attempt(FirstUse + 1), Frozen, Never);
+    if (choosesThroughUndef(First))
+      Bad = Bad || onlyPatternVaries(First, attempt(FirstUse + 1), Never);
+
+    // The pattern traps if any reads make it, so those that gave the result's
+    // lane and those that made the result trap can both be ruled out.
+    for (const Evaluation *Imitated : {&First.Result, &Traps})
+      if (Imitated != &Traps || !Traps.Openings.empty())
+        Bad = Bad && !Encoded.patternTraps([&](const Opening &Met) {
+          return Met.Is == Opening::InputUse ? pickRead(Met, *Imitated, 0)
+                                             : Met.Default;
+        });
+    return Bad;
+  }
+
+  /// Whether guessFurther has anything to offer.
+  bool CanGoFurther = false;
+
+private:
+  Smt length() const {
+    return Encoded.length(Encoded.rule().Pattern->Ty.Shape);
+  }
+  bool isScalar() const { return length().number() == 1; }
+
+  /// A Key is a site, minus the kind of an opening, or this.
+  static constexpr int LooksForLane = INT_MIN;
+  size_t choose(int Key, size_t Options) {
     auto [Entry, IsNew] = Chosen.try_emplace(Key);
     if (IsNew)
       Entry->second = Ways.choose(Options);
     return std::min(Entry->second, Options - 1);
-  };
+  }
 
-  // Each use of an input in the pattern sees what one use in the result sees.
-  SmallVector<Opening> Uses;
-  SmallDenseMap<unsigned, unsigned> Ranks;
-  SmallDenseMap<const Term *, unsigned> UseCounts;
-  auto Remember = [&](const Evaluation &Result) {
-    for (const Opening &Met : Result.Openings)
-      if (Met.Is == Opening::InputUse &&
-          none_of(Uses, [&](const Opening &O) { return O.Site == Met.Site; }))
-        Uses.push_back(Met);
-  };
-  auto PickUse = [&](const Opening &Met) {
+  Attempt attempt(unsigned Use) {
+    Smt Lane = isScalar() ? Z.integer(0) : Z.fresh(Z.integerSort());
+    Attempt Made{within(Lane, length()) && Encoded.demanded(Lane),
+                 Encoded.result(Lane, Use),
+                 {}};
+    for (const Evaluation *Evaluated : {&Made.Result, &Traps})
+      for (const Opening &Met : Evaluated->Openings)
+        if (Met.Is == Opening::InputUse &&
+            none_of(Uses, [&](const Opening &Known) {
+              return Known.Site == Met.Site;
+            }))
+          Uses.push_back(Met);
+    Turns.clear();
+    Made.Pattern = Encoded.pattern(Lane, Use, [&](const Opening &Met) {
+      if (Met.Is == Opening::InputUse)
+        return pickRead(Met, Made.Result, Turns[Met.Site]++);
+      CanGoFurther |= Met.Is == Opening::Choice
+                          ? Met.Source != Encoded.rule().Pattern && !Met.Frozen
+                          : Met.Source->Is == Term::Lanes;
+      auto Choose = [&](size_t Options) { return choose(-Met.Is, Options); };
+      Smt Guess =
+          Further ? guessFurther(Met, Made.Result, Encoded, Choose) : Smt();
+      return Guess.isSet() ? Guess : guess(Met, Made.Result, Choose);
+    });
+    return Made;
+  }
+
+  /// Each use of an input in the pattern imitates one use in the result. The
+  /// first way pairs them off in order.
+  const Opening *imitatedUse(const Opening &Met) {
     SmallVector<const Opening *> Options;
     for (const Opening &Use : Uses)
       if (Use.Source == Met.Source && (Use.Frozen || !Met.Frozen))
         Options.push_back(&Use);
     if (Options.empty())
-      return Met.Default;
-    // The first way pairs the uses off in order.
+      return nullptr;
     auto [Rank, IsNew] = Ranks.try_emplace(Met.Site, UseCounts[Met.Source]);
     UseCounts[Met.Source] += IsNew;
-    size_t Turn = Choose(static_cast<int>(Met.Site), Options.size());
-    Opening Copy = *Options[(Rank->second + Turn) % Options.size()];
-    Copy.Keys = Met.Keys;
-    return Encoded.anything(Copy);
-  };
+    return Options[(Rank->second +
+                    choose(static_cast<int>(Met.Site), Options.size())) %
+                   Options.size()];
+  }
 
-  Evaluation Traps = Encoded.resultTraps();
-  Smt Length = Encoded.length(Claimed.Pattern->Ty.Shape);
-  bool IsFirst = true;
-  auto Try = [&](unsigned Use) {
-    Smt Lane = Length.number() == 1 ? Z.integer(0) : Z.fresh(Z.integerSort());
-    Attempt Made{within(Lane, Length) && Encoded.demanded(Lane),
-                 Encoded.result(Lane, Use),
-                 {}};
-    if (std::exchange(IsFirst, false)) {
-      Remember(Made.Result);
-      Remember(Traps);
+  /// An operand may be only partly undef, so all that the pattern is sure to be
+  /// able to read is what the result could: one of its reads, of this lane.
+  /// With one Turn throughout, equal openings get equal picks.
+  Smt pickRead(const Opening &Met, const Evaluation &Result, unsigned Turn) {
+    const Opening *Use = imitatedUse(Met);
+    if (!Use)
+      return Met.Default;
+    auto OfThisLane = [&](Opening Read) {
+      Read.Keys.back() = Met.Lane;
+      return Encoded.anything(Read);
+    };
+    SmallVector<const Opening *> OfInput, OfUse;
+    for (const Opening &Read : Result.Openings) {
+      if (Read.Is == Met.Is && Read.Source == Met.Source &&
+          (Read.Frozen || !Met.Frozen))
+        OfInput.push_back(&Read);
+      if (Read.Site == Use->Site)
+        OfUse.push_back(&Read);
     }
-    Made.Pattern = Encoded.pattern(Lane, Use, [&](const Opening &Met) {
-      if (Met.Is == Opening::InputUse)
-        return PickUse(Met);
-      CanGoFurther |= Met.Is == Opening::Choice
-                          ? Met.Source != Claimed.Pattern && !Met.Frozen
-                          : Met.Source->Is == Term::Lanes;
-      if (Further)
-        if (Smt Guess = guessFurther(
-                Met, Made.Result, Encoded,
-                [&](size_t Options) { return Choose(-Met.Is, Options); });
-            Guess.isSet())
-          return Guess;
-      return guess(Met, Made.Result,
-                   [&](size_t Options) { return Choose(-Met.Is, Options); });
-    });
-    return Made;
-  };
+    auto IsCopied = [](const Opening *Read) { return Read->Keys.size() > 1; };
+    const Opening *Next = OfUse.empty() ? Use : OfUse[Turn % OfUse.size()];
+    Smt Picked = OfThisLane(*Next);
+    // The reads mostly come in the same order. Another way looks for the one
+    // that the result made of this lane.
+    bool Looks = OfInput.size() > 1 && any_of(OfInput, IsCopied) &&
+                 choose(LooksForLane, 2);
+    if (Looks || IsCopied(Next) || any_of(OfUse, IsCopied))
+      DependsOnRoot.insert(Met.Site);
+    if (!Looks)
+      return Picked;
+    OfInput.push_back(Next);
+    for (const Opening *Read : OfInput)
+      Picked = ite(Read->At->live() && equal(Read->Lane, Met.Lane),
+                   OfThisLane(*Read), Picked);
+    return Picked;
+  }
 
-  Attempt First = Try(0);
-  Smt Bad = Traps.Lane.Bits ||
-            (First.Matters && differs(First.Pattern.Lane, First.Result.Lane));
-  bool Shared = false, Frozen = false;
-  DenseSet<unsigned> Sites;
-  for (const Opening &Met : First.Pattern.Openings)
-    if (Met.Is != Opening::InputUse) {
-      Shared |= !Met.Private || !Sites.insert(Met.Site).second;
-      Frozen |= Met.Frozen;
-    }
-  if (Shared)
-    Bad = Bad || disagree(First, Try(0), false, Z.boolean(false));
-  if (Frozen)
-    Bad = Bad || disagree(First, Try(1), true, Z.boolean(false));
-  if (choosesThroughUndef(First))
-    Bad = Bad || onlyPatternVaries(First, Try(1), Z.boolean(false));
-  return Bad && !Encoded.patternTraps([&](const Opening &Met) {
-    return Met.Is == Opening::InputUse ? PickUse(Met) : Met.Default;
-  });
+  Encoder &Encoded;
+  Solver &Z;
+  Odometer &Ways;
+  bool Further;
+  unsigned FirstUse;
+  Evaluation Traps;
+  SmallDenseMap<int, size_t> Chosen;
+  /// One read for each use of an input in the result.
+  SmallVector<Opening> Uses;
+  /// By the pattern's site: its place among the uses of its input, and how many
+  /// reads it has made for this lane.
+  SmallDenseMap<unsigned, unsigned> Ranks, Turns;
+  SmallDenseMap<const Term *, unsigned> UseCounts;
+  /// The sites whose pick is not a function of the input's lane alone.
+  DenseSet<unsigned> DependsOnRoot;
+};
+
+} // namespace
+
+Smt Refinement::oneWayFails() {
+  // A freeze must serve every use, so which way works cannot depend on the use.
+  Way Next(Encoded, Ways, Further, freezes(Encoded.rule()) ? UsesMade += 2 : 0);
+  Smt Failed = Next.fails();
+  CanGoFurther |= Next.CanGoFurther;
+  return Failed;
 }
 
 bool Refinement::widen() {

@@ -26,7 +26,7 @@ private:
   Encoder &Encoded;
   Smt Fails;
   Odometer Ways;
-  unsigned Tried = 0;
+  unsigned Tried = 0, UsesMade = 0;
   bool Exhausted = false;
   /// Whether guessFurther has anything to offer, and whether it is being asked.
   bool CanGoFurther = false, Further = false;

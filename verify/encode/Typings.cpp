@@ -11,6 +11,15 @@ using namespace llvm;
 
 namespace lanefold {
 
+constexpr Scalar Floats[] = {{Scalar::Half, 16},
+                             {Scalar::Float, 32},
+                             {Scalar::Double, 64},
+                             {Scalar::BFloat, 16}};
+
+constexpr const char *TooManyTypes =
+    "it would need a proof for each of too many types; give some of them, as "
+    "in 'a: <n x i32>'";
+
 static bool changesElements(const Term &Part) {
   return Part.Op && Part.Op->Is == Operation::Bitcast &&
          Part.Ty.Element != Part.Operands[0]->Ty.Element;
@@ -64,8 +73,7 @@ static void multiply(std::vector<Typing> &Cases, const Options &Each,
                      Setter Set) {
   constexpr size_t MostCases = 20000;
   if (Cases.size() * std::size(Each) > MostCases)
-    throw GaveUp{"it would need a proof for each of too many types; "
-                 "give some of them, as in 'a: <n x i32>'"};
+    throw GaveUp{TooManyTypes};
   std::vector<Typing> Product;
   for (const Typing &Case : Cases)
     for (auto Option : Each) {
@@ -106,11 +114,6 @@ std::vector<Typing> widthCases(const Rule &Of, ArrayRef<Typing> Open) {
   } else if (Integers <= 2) {
     append_values(Widths, 2U, 4U, 128U);
   }
-  constexpr Scalar Floats[] = {{Scalar::Half, 16},
-                               {Scalar::Float, 32},
-                               {Scalar::Double, 64},
-                               {Scalar::BFloat, 16}};
-
   std::vector<Typing> Cases = Open;
   for (unsigned Element : Inspected.set_bits())
     if (Of.Elements[Element].Kinds & IntegerKind)
@@ -121,6 +124,99 @@ std::vector<Typing> widthCases(const Rule &Of, ArrayRef<Typing> Open) {
       multiply(Cases, Floats, [&](Typing &Case, Scalar Format) {
         Case.Elements[Element] = Format;
       });
+  return Cases;
+}
+
+using Solutions = std::set<std::vector<unsigned>>;
+
+/// Every way for Unknowns to be at most the first of Bounds that leaves few. So
+/// the answer does not depend on the order in which Z3 finds them.
+static Solutions solutions(Encoder &Encoded, Smt Provable,
+                           ArrayRef<Smt> Unknowns, ArrayRef<unsigned> Bounds) {
+  constexpr size_t MostSolutions = 128;
+  Solver &Z = Encoded.solver();
+  Smt Applies = Encoded.applies();
+  Applies = Applies && Encoded.axioms();
+  Solutions Found;
+  for (unsigned Bound : Bounds) {
+    Smt Untried = Applies && Provable;
+    for (Smt Unknown : Unknowns)
+      Untried = Untried && Unknown <= Z.integer(Bound);
+    for (Found.clear(); Found.size() <= MostSolutions;) {
+      Answer Next = Z.solve(Untried, Effort::Modest);
+      if (!Next.isKnown())
+        throw GaveUp{"the solver cannot tell whether it ever applies"};
+      if (Next.Impossible && Found.empty() &&
+          !Z.solve(Applies, Effort::Modest).Impossible)
+        throw GaveUp{"it applies only to types that no proof covers; see "
+                     "'Which types' in proofs.md"};
+      if (Next.Impossible)
+        return Found;
+      std::vector<unsigned> Values;
+      Smt Same = Z.boolean(true);
+      for (Smt Unknown : Unknowns)
+        Same = Same && equal(Unknown, Z.integer(Values.emplace_back(
+                                          Next.Example->number(Unknown))));
+      Found.insert(std::move(Values));
+      Untried = Untried && !Same;
+    }
+  }
+  throw GaveUp{TooManyTypes};
+}
+
+std::vector<Typing> unlistedLengths(Solver &Z, const Rule &Of) {
+  Typing Open = Typing::of(Of), Listed = lengthCases(Of)[0];
+  Encoder Encoded(Z, Of, {Open});
+  SmallVector<unsigned> Shapes;
+  for (unsigned Shape : seq<unsigned>(Of.Shapes.size()))
+    if (Listed.Lengths[Shape] != Open.Lengths[Shape])
+      Shapes.push_back(Shape);
+  std::vector<Typing> Cases;
+  if (Shapes.empty())
+    return Cases;
+  auto Lengths = map_to_vector(
+      Shapes, [&](unsigned Shape) { return Encoded.length(Shape); });
+  for (const std::vector<unsigned> &Values :
+       solutions(Encoded, Z.boolean(true), Lengths, {1024, 128, 32, 16})) {
+    Typing &Case = Cases.emplace_back(Open);
+    for (auto [Shape, Length] : zip(Shapes, Values))
+      Case.Lengths[Shape] = Length;
+  }
+  return Cases;
+}
+
+std::vector<Typing> unlistedWidths(Solver &Z, const Rule &Of,
+                                   ArrayRef<Typing> Open) {
+  SmallBitVector Inspected = inspectedElements(Of);
+  std::vector<Typing> Cases;
+  for (const Typing &Lengths : Inspected.any() ? Open : ArrayRef<Typing>()) {
+    Encoder Encoded(Z, Of, {Lengths});
+    SmallVector<Smt> Widths;
+    Smt Provable = Z.boolean(true);
+    for (unsigned Element : Inspected.set_bits()) {
+      Widths.push_back(Encoded.elements().width(Element));
+      if (!(Of.Elements[Element].Kinds & IntegerKind))
+        Provable =
+            Provable &&
+            isOneOf(Widths.back(), map_to_vector(Floats, [&](Scalar Format) {
+                      return Z.integer(Format.Bits);
+                    }));
+    }
+    for (const std::vector<unsigned> &Values : solutions(
+             Encoded, Provable, Widths, {limits::ElementBits, 64, 32, 16})) {
+      std::vector<Typing> Formats{Lengths};
+      for (auto [Element, Width] : zip(Inspected.set_bits(), Values)) {
+        SmallVector<Scalar> Options{Scalar::integer(Width)};
+        if (!(Of.Elements[Element].Kinds & IntegerKind))
+          Options = filter_to_vector(
+              Floats, [&](Scalar Format) { return Format.Bits == Width; });
+        multiply(Formats, Options, [&](Typing &Case, Scalar Option) {
+          Case.Elements[Element] = Option;
+        });
+      }
+      append_range(Cases, Formats);
+    }
+  }
   return Cases;
 }
 

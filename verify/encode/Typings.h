@@ -3,7 +3,8 @@
 #ifndef LANEFOLD_VERIFY_ENCODE_TYPINGS_H
 #define LANEFOLD_VERIFY_ENCODE_TYPINGS_H
 
-#include "grammar/ir/Coverage.h"
+#include "grammar/ir/Contract.h"
+#include "verify/smt/Solver.h"
 
 namespace lanefold {
 
@@ -13,6 +14,13 @@ std::vector<Typing> lengthCases(const Rule &Of);
 /// Each of Cases with every choice of types for the lanes whose bits are looked
 /// at, commonest first. Empty if there are no such lanes.
 std::vector<Typing> widthCases(const Rule &Of, llvm::ArrayRef<Typing> Cases);
+
+/// For a rule that applies to none of the cases above: the cases, of those that
+/// settle the same variables, to which it may. Of too many it takes the small
+/// ones. Gives up if there are some, but all past the limits.
+std::vector<Typing> unlistedLengths(Solver &Z, const Rule &Of);
+std::vector<Typing> unlistedWidths(Solver &Z, const Rule &Of,
+                                   llvm::ArrayRef<Typing> Cases);
 
 /// Whether a proof can leave the element types open.
 bool canBeAbstract(const Rule &Of);

@@ -6,7 +6,7 @@ namespace lanefold {
 
 static Smt sameOperands(const Opening &A, const Opening &B) {
   ArrayRef<Smt> Left = A.At->Operands, Right = B.At->Operands;
-  Smt Never = A.Lane.with(Z3_mk_false(A.Lane.context()));
+  Smt Never = truth(A.Lane, false);
   auto Match = [&](auto &&Others) {
     Smt All = !Never;
     for (auto [One, Other] : zip(Left, Others))

@@ -5,7 +5,6 @@
 #include "verify/exec/Lanes.h"
 #include "verify/pair/Instance.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/LLVMContext.h"
@@ -248,51 +247,6 @@ private:
   std::vector<Smt> Broad, Narrow, Precise;
 };
 
-/// A model of Needed. Of wishes that conflict, the last is given up.
-std::optional<Model> grant(Solver &Z, Smt Needed, ArrayRef<Smt> Wished) {
-  Z3_context C = Needed.context();
-  Z3_solver Engine = Z3_mk_simple_solver(C);
-  Z3_solver_inc_ref(C, Engine);
-  scope_exit Release([&] { Z3_solver_dec_ref(C, Engine); });
-  Z3_params Limits = Z3_mk_params(C);
-  Z3_params_inc_ref(C, Limits);
-  Z3_params_set_uint(C, Limits, Z3_mk_string_symbol(C, "rlimit"),
-                     static_cast<unsigned>(Effort::Glance));
-  Z3_params_set_bool(C, Limits, Z3_mk_string_symbol(C, "ctrl_c"), false);
-  Z3_solver_set_params(C, Engine, Limits);
-  Z3_params_dec_ref(C, Limits);
-
-  Z3_solver_assert(C, Engine, Needed);
-  if (Z3_solver_check(C, Engine) != Z3_L_TRUE)
-    return std::nullopt;
-  Model Plain(C, Z3_solver_get_model(C, Engine));
-  std::vector<Z3_ast> Switches;
-  for (Smt Wish : Wished) {
-    Smt On = Z.fresh(Z.booleanSort());
-    Switches.push_back(On);
-    Z3_solver_assert(C, Engine, !On || Wish);
-  }
-  constexpr unsigned PatientRounds = 48;
-  for (unsigned Round = 0; !Switches.empty(); ++Round) {
-    Z3_lbool Result = Z3_solver_check_assumptions(C, Engine, Switches.size(),
-                                                  Switches.data());
-    if (Result == Z3_L_TRUE)
-      return Model(C, Z3_solver_get_model(C, Engine));
-    if (Result == Z3_L_UNDEF || Round >= PatientRounds) {
-      Switches.resize(Switches.size() * 2 / 3);
-      continue;
-    }
-    Z3_ast_vector Core = Z3_solver_get_unsat_core(C, Engine);
-    Z3_ast_vector_inc_ref(C, Core);
-    auto Last = Switches.begin();
-    for (unsigned Each = 0; Each < Z3_ast_vector_size(C, Core); ++Each)
-      Last = std::max(Last, find(Switches, Z3_ast_vector_get(C, Core, Each)));
-    Z3_ast_vector_dec_ref(C, Core);
-    Switches.erase(Last);
-  }
-  return Plain;
-}
-
 } // namespace
 
 std::unique_ptr<Rule> sample(const Rule &General, ArrayRef<Typing> Cases,
@@ -321,7 +275,8 @@ std::unique_ptr<Rule> sample(const Rule &General, ArrayRef<Typing> Cases,
       continue;
     ++Asked;
     std::vector<Smt> Wished = Wishes(Encoded, Draw).byRank();
-    std::optional<Model> Found = grant(Z, Applies && Encoded.axioms(), Wished);
+    std::optional<Model> Found =
+        Z.solveWishing(Applies && Encoded.axioms(), Wished);
     if (!Found)
       continue;
     std::unique_ptr<Rule> Pair = instantiate(Encoded, *Found).Pair;

@@ -4,7 +4,7 @@
 #ifndef LANEFOLD_VERIFY_EXEC_SAMPLE_H
 #define LANEFOLD_VERIFY_EXEC_SAMPLE_H
 
-#include "grammar/ir/Coverage.h"
+#include "grammar/ir/Contract.h"
 #include "verify/exec/Random.h"
 
 namespace lanefold {

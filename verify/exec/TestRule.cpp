@@ -41,9 +41,9 @@ public:
     for (unsigned Try = 0; !Result.Failure && Try < MostTries() &&
                            Result.Interpreted < Plan.Instances;
          ++Try) {
-      const auto &[General, Covers] =
+      const auto &[General, Assumed] =
           Tested.Instances[(First + Try) % Tested.Instances.size()];
-      if (auto Pair = drawInstance(*General, Covers.Cases, Try))
+      if (auto Pair = drawInstance(*General, Assumed.Cases, Try))
         if (Error Failed =
                 tryInstance(*General, Example(*General, *Pair, Context, Draw)))
           return Failed;

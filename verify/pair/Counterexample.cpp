@@ -46,8 +46,9 @@ void forEachInputLane(Encoder &Pair,
 
 class Printer {
 public:
-  Printer(Encoder &Encoded, const Model &Example)
-      : Encoded(Encoded), Pair(Encoded.rule()), Example(Example) {
+  Printer(Search &Done, const Model &Example)
+      : Done(Done), Encoded(Done.encoder()), Pair(Encoded.rule()),
+        Example(Example) {
     DenseSet<unsigned> Ambiguous;
     forEachInputLane(Encoded, [&](const Term &Input, unsigned Lane, Value Is) {
       unsigned Element = Input.Ty.Element;
@@ -66,10 +67,11 @@ public:
     });
   }
 
-  std::string lane(const Value &Shown, unsigned Element) const {
+  /// With Chosen, an undef lane is shown as the value that it took.
+  std::string lane(const Value &Shown, unsigned Element, bool Chosen) const {
     if (Example.holds(Shown.Poison))
       return "poison";
-    if (Example.holds(Shown.Undef))
+    if (!Chosen && Example.holds(Shown.Undef))
       return "undef";
     Smt Bits = Example.evaluate(Shown.Bits);
     if (auto Named = Names.find({Element, Bits.id()}); Named != Names.end())
@@ -104,9 +106,11 @@ public:
   }
 
   /// The two rows, with their lanes in columns and a mark below lane Marked.
-  std::string rows(ArrayRef<Value> Upper, StringRef UpperName,
-                   ArrayRef<Value> Lower, StringRef LowerName,
+  std::string rows(ArrayRef<Value> Upper, ArrayRef<Value> Lower,
                    size_t Marked) const {
+    constexpr StringRef UpperName = "pattern", LowerName = "result";
+    // Where undef becomes poison, its value does not matter.
+    bool Chosen = !Example.holds(Lower[Marked].Poison);
     bool Brackets = isVector(*Pair.Pattern);
     size_t Indent = std::max(UpperName.size(), LowerName.size()) + 2;
     std::string Top = ("  " + UpperName).str(),
@@ -114,8 +118,8 @@ public:
     std::string Mark;
     size_t Column = Indent + 2;
     for (size_t Lane = 0; Lane < Upper.size(); ++Lane) {
-      std::string Above = lane(Upper[Lane], Pair.Pattern->Ty.Element),
-                  Below = lane(Lower[Lane], Pair.Pattern->Ty.Element);
+      std::string Above = lane(Upper[Lane], Pair.Pattern->Ty.Element, Chosen),
+                  Below = lane(Lower[Lane], Pair.Pattern->Ty.Element, Chosen);
       std::string Open = Brackets && Lane == 0 ? "<" : "";
       std::string Close = !Brackets ? "" : Lane + 1 < Upper.size() ? "," : ">";
       if (Lane == Marked)
@@ -134,19 +138,52 @@ public:
     return Pair.Shapes[Of.Ty.Shape].Is == ShapeVariable::Vector;
   }
 
+  /// For each input that is partly undef, the most values that a lane has.
+  Alternatives alternatives() const {
+    Alternatives Most;
+    forEachInputLane(Encoded, [&](const Term &Input, unsigned Lane, Value) {
+      if (size_t Count = values(Input, Encoded.solver().integer(Lane)).size();
+          Count > 1)
+        Most[&Input] = std::max(Most[&Input], Count);
+    });
+    return Most;
+  }
+
 private:
+  /// Only a lane that is partly undef has several.
+  SmallVector<Value> values(const Term &Leaf, Smt Lane) const {
+    Value Stored = Leaf.Is == Term::Input ? Encoded.stored(Leaf, Lane)
+                                          : Encoded.constantLane(Leaf, Lane);
+    if (Leaf.Is != Term::Input ||
+        Encoded.encoding().Inputs != Undefs::Partial ||
+        !Example.holds(Stored.Undef))
+      return {Stored};
+    Stored.Undef = Encoded.solver().boolean(false);
+    SmallVector<Value> All{Stored};
+    for (Smt Read : Done.reads(Leaf, Lane)) {
+      Stored.Bits = Encoded.keepingFacts(Leaf, Read);
+      if (!Example.holds(Stored.Poison) && none_of(All, [&](const Value &Old) {
+            return Example.holds(equal(Old.Bits, Stored.Bits));
+          }))
+        All.push_back(Stored);
+    }
+    return All;
+  }
+
   std::string leaf(const Term &Of) const {
     SmallVector<std::string> Lanes;
     for (unsigned Lane = 0; Lane < Pair.Shapes[Of.Ty.Shape].Known; ++Lane) {
       Smt Position = Encoded.solver().integer(Lane);
-      Lanes.push_back(lane(Of.Is == Term::Input
-                               ? Encoded.stored(Of, Position)
-                               : Encoded.constantLane(Of, Position),
-                           Of.Ty.Element));
+      auto Options =
+          map_to_vector(values(Of, Position), [&](const Value &Option) {
+            return lane(Option, Of.Ty.Element, false);
+          });
+      Lanes.push_back(join(Options, " or "));
     }
     return isVector(Of) ? "<" + join(Lanes, ", ") + ">" : Lanes[0];
   }
 
+  Search &Done;
   Encoder &Encoded;
   const Rule &Pair;
   const Model &Example;
@@ -155,12 +192,16 @@ private:
 
 } // namespace
 
-SmallVector<Smt> plainInputs(Encoder &Pair) {
+SmallVector<Smt> plainInputs(Search &Done) {
+  Encoder &Pair = Done.encoder();
   Solver &Z = Pair.solver();
-  Smt Defined = Z.boolean(true), Distinct = Defined;
+  Smt Defined = Z.boolean(true), Distinct = Defined, TwoValued = Defined;
   uint64_t Next = 0;
-  forEachInputLane(Pair, [&](const Term &Input, unsigned, Value Is) {
+  forEachInputLane(Pair, [&](const Term &Input, unsigned Lane, Value Is) {
     Defined = Defined && !Is.Poison && !Is.Undef;
+    Smt Other = Z.fresh(Is.Bits.sort());
+    for (Smt Read : Done.reads(Input, Z.integer(Lane)))
+      TwoValued = TwoValued && !Is.Poison && isOneOf(Read, {Is.Bits, Other});
     constexpr uint64_t Unusual = 100;
     if (onlyMoves(Pair.rule(), Input.Ty.Element))
       Distinct =
@@ -169,6 +210,8 @@ SmallVector<Smt> plainInputs(Encoder &Pair) {
               Is.Bits,
               Z.bits(APInt(64, Unusual + ++Next).zextOrTrunc(Is.Bits.width())));
   });
+  if (Pair.encoding().Inputs == Undefs::Partial)
+    return {TwoValued};
   if (Distinct.isTrue())
     return {Defined};
   return {Defined && Distinct, Distinct, Defined};
@@ -201,33 +244,34 @@ SmallVector<Smt> cornerInputs(Encoder &Pair) {
   return Wishes;
 }
 
-Verdict showFailure(Encoder &Pair, const Failure &Failed,
-                    const Model &Example) {
-  Printer Print(Pair, Example);
-  Verdict Shown;
-  Shown.Is = Verdict::Wrong;
-  Shown.Counterexample = Print.given();
-  if (Example.holds(Failed.ResultTraps)) {
+Verdict showFailure(Search &Done, const Model &Example) {
+  Encoder &Pair = Done.encoder();
+  Printer Print(Done, Example);
+  Verdict Shown{.Is = Verdict::Wrong,
+                .Counterexample = Print.given(),
+                .Pair = pairText(Pair.rule(), Print.alternatives())};
+  if (Example.holds(Done.resultTraps())) {
     Shown.Reason = "the result traps where the pattern does not";
     return Shown;
   }
-
+  ArrayRef<Value> Pattern = Done.patternLanes();
+  std::vector<Value> Result = Done.resultLanes();
   size_t Lanes = Pair.rule().Shapes[Pair.rule().Pattern->Ty.Shape].Known;
   size_t First = 0;
-  while (First + 1 < Failed.Result.size() &&
+  while (First + 1 < Result.size() &&
          !Example.holds(Pair.demanded(Pair.solver().integer(
                             static_cast<int64_t>(First % Lanes))) &&
-                        differs(Failed.Pattern[First], Failed.Result[First])))
+                        differs(Pattern[First], Result[First])))
     ++First;
   size_t Lane = First % Lanes;
   Shown.Reason = Print.isVector(*Pair.rule().Pattern) ? "lane " + utostr(Lane)
                                                       : "the value";
-  Shown.Reason += Example.holds(Failed.Result[First].Poison) ? " becomes poison"
+  Shown.Reason += Example.holds(Result[First].Poison) ? " becomes poison"
                   : First >= Lanes ? " can differ from one use to the next"
                                    : " differs";
-  Shown.Counterexample += Print.rows(
-      ArrayRef(Failed.Pattern).slice(First - Lane, Lanes), "pattern",
-      ArrayRef(Failed.Result).slice(First - Lane, Lanes), "result", Lane);
+  Shown.Counterexample +=
+      Print.rows(Pattern.slice(First - Lane, Lanes),
+                 ArrayRef(Result).slice(First - Lane, Lanes), Lane);
   return Shown;
 }
 

@@ -153,10 +153,7 @@ Instance instantiate(Encoder &Encoded, const Model &Example) {
 std::string describeMatch(Encoder &Encoded, const Model &Example) {
   const Rule &General = Encoded.rule();
   Solver &Z = Encoded.solver();
-  auto Text = [&](Smt Number) {
-    return std::string(
-        Z3_get_numeral_string(Number.context(), Example.evaluate(Number)));
-  };
+  auto Text = [&](Smt Number) { return Example.evaluate(Number).digits(); };
   SmallVector<std::string> Parts;
   DenseSet<const Expr *> Shown;
   forEachTerm(*General.Pattern, [&](const Term &Part) {

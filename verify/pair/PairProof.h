@@ -5,12 +5,16 @@
 #define LANEFOLD_VERIFY_PAIR_PAIRPROOF_H
 
 #include "verify/Verdict.h"
-#include "verify/smt/Smt.h"
+#include "verify/smt/Solver.h"
 
 namespace lanefold {
 
-/// With OnlyRefute, the verdict is Undecided where it would be Proved.
-Verdict provePair(Solver &Z, const Rule &Pair, bool OnlyRefute);
+/// Its inputs are arguments, whose lanes are wholly undef or not at all.
+Verdict provePair(Solver &Z, const Rule &Pair);
+
+/// Looks for a failure of an instance of a rule, whose inputs may also be
+/// partly undef. It proves nothing.
+std::optional<Verdict> refuteInstance(Solver &Z, const Rule &Instance);
 
 } // namespace lanefold
 

@@ -16,7 +16,7 @@ namespace {
 
 class FunctionWriter {
 public:
-  FunctionWriter(const Rule &Pair, Module &Into, PairStyle Style)
+  FunctionWriter(const Rule &Pair, Module &Into, const PairStyle &Style)
       : Pair(Pair), Into(Into), Style(Style), Builder(Into.getContext()) {}
 
   Function *write(const Term &Root, StringRef Name) {
@@ -24,18 +24,25 @@ public:
     SmallVector<llvm::Type *> Types;
     for (const std::unique_ptr<Term> &Each : Pair.Terms)
       if (Each->Is == Term::Input) {
-        Inputs.push_back(Each.get());
-        Types.push_back(type(Each->Ty));
+        auto Listed = Style.PartlyUndef.find(Each.get());
+        size_t Count = Listed == Style.PartlyUndef.end() ? 1 : Listed->second;
+        Inputs.append(Count, Each.get());
+        Types.append(Count, type(Each->Ty));
       }
     Function *Made =
         Function::Create(FunctionType::get(type(Root.Ty), Types, false),
                          Function::ExternalLinkage, Name, Into);
+    Builder.SetInsertPoint(BasicBlock::Create(Into.getContext(), "", Made));
     for (auto [Input, Argument] : zip(Inputs, Made->args())) {
       Argument.setName(Input->Name);
       promise(*Input, Argument);
-      Values[Input] = &Argument;
+      Value *&Merged = Values[Input];
+      Merged = Merged ? Builder.CreateSelect(
+                            UndefValue::get(
+                                CmpInst::makeCmpResultType(Argument.getType())),
+                            Merged, &Argument, Input->Name + ".either")
+                      : &Argument;
     }
-    Builder.SetInsertPoint(BasicBlock::Create(Into.getContext(), "", Made));
     auto Emit = [&](const Term &Part) {
       if (!Values.contains(&Part))
         Values[&Part] = Part.Is == Term::Apply ? apply(Part) : constant(Part);
@@ -214,7 +221,7 @@ private:
 
   const Rule &Pair;
   Module &Into;
-  PairStyle Style;
+  const PairStyle &Style;
   IRBuilder<NoFolder> Builder;
   DenseMap<const Term *, Value *> Values;
 };
@@ -222,15 +229,16 @@ private:
 } // namespace
 
 Function *writeFunction(const Rule &Pair, const Term &Root, StringRef Name,
-                        Module &Into, PairStyle Style) {
+                        Module &Into, const PairStyle &Style) {
   return FunctionWriter(Pair, Into, Style).write(Root, Name);
 }
 
-std::string pairText(const Rule &Pair) {
+std::string pairText(const Rule &Pair, const Alternatives &PartlyUndef) {
+  PairStyle Style{.PartlyUndef = PartlyUndef};
   LLVMContext Context;
   Module Both("", Context);
-  writeFunction(Pair, *Pair.Pattern, "src", Both);
-  writeFunction(Pair, *Pair.Result, "tgt", Both);
+  writeFunction(Pair, *Pair.Pattern, "src", Both, Style);
+  writeFunction(Pair, *Pair.Result, "tgt", Both, Style);
   std::string Text = Pair.LittleEndian ? "" : "target datalayout = \"E\"\n";
   raw_string_ostream Out(Text);
   for (Function &Each : Both) {

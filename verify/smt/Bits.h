@@ -5,7 +5,7 @@
 #define LANEFOLD_VERIFY_SMT_BITS_H
 
 #include "grammar/ir/IR.h"
-#include "verify/smt/Smt.h"
+#include "verify/smt/Solver.h"
 
 namespace lanefold {
 
@@ -13,11 +13,6 @@ namespace lanefold {
 /// Numbers among Operands are numerals.
 Smt computeBits(const Solver &Z, Primitive Function,
                 llvm::ArrayRef<Smt> Operands, Scalar From, Scalar To);
-
-/// What computeBits gives for `x * 1.0`, `x + -0.0` and their like, but without
-/// the arithmetic. Unset for any other call.
-Smt skipNeutralFloat(const Solver &Z, Primitive Function,
-                     llvm::ArrayRef<Smt> Operands, Scalar Type);
 
 } // namespace lanefold
 

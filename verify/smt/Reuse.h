@@ -6,7 +6,7 @@
 #define LANEFOLD_VERIFY_SMT_REUSE_H
 
 #include "verify/Prove.h"
-#include "verify/smt/Smt.h"
+#include "verify/smt/Solver.h"
 
 namespace lanefold {
 

@@ -1,9 +1,6 @@
-#include "grammar/ir/Coverage.h"
+#include "grammar/ir/Contract.h"
 
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
-
-#include <set>
 
 using namespace llvm;
 
@@ -48,7 +45,7 @@ static std::string nameOf(const Rule &In,
   return Best->Op ? (Best->Op->Name + "(...)").str() : Best->Where.str();
 }
 
-std::string Coverage::limits(const Rule &Proved) const {
+std::string ProofContract::limits(const Rule &Proved) const {
   SmallVector<std::string> Parts;
   for (unsigned Id = 0; Id < Proved.Elements.size(); ++Id) {
     if (Proved.Elements[Id].Known || !Cases[0].Elements[Id])
@@ -80,19 +77,9 @@ std::string Coverage::limits(const Rule &Proved) const {
     else if (Test->Is == Expr::Not && (*Test)[0].Is == Expr::LittleEndian)
       Parts.emplace_back("big-endian targets");
   }
+  if (Assumptions.contains({Assumption::IEEE}))
+    Parts.emplace_back("functions that keep denormals");
   return join(Parts, "; ");
-}
-
-SmallVector<const Term *> innerChoices(const Rule &Of) {
-  SmallPtrSet<const Term *, 16> Kept;
-  forEachTerm(*Of.Result, [&](const Term &Part) { Kept.insert(&Part); });
-  SmallVector<const Term *> Found;
-  forEachTerm(*Of.Pattern, [&](const Term &Part) {
-    if (Part.Op && Part.Op->Chooses && &Part != Of.Pattern &&
-        !Kept.contains(&Part))
-      Found.push_back(&Part);
-  });
-  return Found;
 }
 
 } // namespace lanefold
