@@ -31,7 +31,7 @@ void Driver::start(Function &F, TargetInfoSource Costs) {
 bool Driver::nextWindow(bool KeepNodes) {
   for (Node *Stale : Window) {
     Stale->Order = 0;
-    Stale->HasCost = false;
+    Stale->HasPrice = false;
   }
   Window.clear();
   if (!KeepNodes)
@@ -78,6 +78,8 @@ Rewrite Driver::rewrite(Node *Root, Sweep Kind) {
                                  [&](const OperationInfo &Op, Refusal Why) {
                                    Work.Remarks.skipped(*Root, Op, Why);
                                  });
+  if (Work.Remarks.wantsAnalysis() && Root->Op && Kind == Sweep::Quick)
+    Work.Remarks.priced(*Root, Work.Profit.Model.of(*Root, *Root));
   Work.Changes.begin(Root->Block);
   Work.Build.start(Root);
   Rewrite Found;

@@ -108,9 +108,10 @@ bool PhiRewriter::consider(unsigned Rule, Node *Result,
   Results.clear();
   if (!Merged)
     return refuse(EdgesDiffer);
-  if (!Work.Profit.acceptsPhi(Work.Rules.Rules[Rule], Phi, *Merged)) {
-    Work.Remarks.refused(Rule, Phi);
-    return refuse("not every path would lose an instruction");
+  Work.Judged = Work.Profit.judgePhi(Work.Rules.Rules[Rule], *Root, *Merged);
+  if (!Work.Judged.Accepted) {
+    Work.Remarks.refused(Rule, Phi, Work.Judged);
+    return refuse(nullptr);
   }
   Work.Changes.noteRule(Rule);
   return Work.Changes.replace(Root, Merged);

@@ -1,6 +1,7 @@
 #include "runtime/Report.h"
 
 #include "runtime/Releases.h"
+#include "runtime/cost/Gate.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Function.h"
@@ -58,12 +59,14 @@ void Report::fired(ArrayRef<unsigned> Fired, const Instruction &Root) {
   }
 }
 
-void Report::remarkRefusal(unsigned Rule, const Instruction &Root) const {
+void Report::remarkRefusal(unsigned Rule, const Instruction &Root,
+                           const Decision &Why) const {
   Root.getContext().diagnose(
       naming(OptimizationRemarkMissed(Rules.Name, "NotCheaper", &Root),
              Rules.Rules[Rule])
-      << " matched " << ore::NV("Root", &Root)
-      << ", but its result is no cheaper");
+      << " matched " << ore::NV("Root", &Root) << ", but " << Why.reason()
+      << ore::setExtraArgs() << ore::NV("NewCost", Why.New)
+      << ore::NV("OldCost", Why.Old));
 }
 
 void Report::skipped(const Node &Root, const OperationInfo &Op,
@@ -74,6 +77,15 @@ void Report::skipped(const Node &Root, const OperationInfo &Op,
         OptimizationRemarkAnalysis(Rules.Name, "Skipped", &I)
         << "no rule on '" << ore::NV("Operation", Op.Name) << "' is tried on "
         << ore::NV("Instruction", printed(I)) << ": " << ore::NV("Why", Why));
+}
+
+void Report::priced(const Node &Root, Price Found) const {
+  const auto &I = *cast<Instruction>(Root.IR);
+  I.getContext().diagnose(OptimizationRemarkAnalysis(Rules.Name, "Priced", &I)
+                          << ore::NV("Root", &I) << " in "
+                          << ore::NV("Function", I.getFunction()) << " costs "
+                          << ore::NV("Least", Found.Least) << " to "
+                          << ore::NV("Most", Found.Most));
 }
 
 void Report::outOfFuel(const Function &F) const {

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace lanefold {
 
 Workspace::Workspace(const RuleSet &Rules, const Options &Chosen)
-    : Rules(Rules), Profit(Nodes, Machine, Changes, Chosen.Once) {
+    : Rules(Rules), Profit(Nodes, Machine, Changes, Chosen) {
   if (Error Mistake = Chosen.check(Rules))
     report_fatal_error(Twine(Rules.Name) + ": " + toString(std::move(Mistake)),
                        /*gen_crash_diag=*/false);
@@ -138,12 +138,14 @@ bool Rewriter::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
   if (Possible && Info.OnTrial && !Work.Profit.AcceptsAll &&
       Changes.totals().Erased - Before.Sums.Erased > 1)
     simplifyProposed(Result);
-  if (Possible && Work.Profit.accepts(Info, Before, *Subject))
+  if (Possible &&
+      (Work.Judged = Work.Profit.judge(Info, Before, *Subject, *Whole.Root))
+          .Accepted)
     return true;
   Changes.rollBack(Before);
-  Work.Build.Refused = Possible ? "its result is no cheaper" : WouldStay;
+  Work.Build.Refused = Possible ? nullptr : WouldStay;
   if (Possible && Subject == Whole.Root)
-    Work.Remarks.refused(Rule, *cast<Instruction>(Subject->IR));
+    Work.Remarks.refused(Rule, *cast<Instruction>(Subject->IR), Work.Judged);
   return false;
 }
 

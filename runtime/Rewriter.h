@@ -3,7 +3,6 @@
 #ifndef LANEFOLD_RUNTIME_REWRITER_H
 #define LANEFOLD_RUNTIME_REWRITER_H
 
-#include "lanefold/Lanefold.h"
 #include "runtime/Report.h"
 #include "runtime/cost/Gate.h"
 #include "runtime/lanes/Tracer.h"
@@ -25,6 +24,8 @@ struct Workspace {
   Transaction Changes{Nodes};
   Gate Profit;
   Report Remarks{Rules};
+  /// On the last result, unless Build.Refused says why it got no further.
+  Decision Judged;
 };
 
 /// One that the transaction holds, and that is still to be committed.

@@ -28,9 +28,10 @@ public:
     return operand(N);
   }
 
-  std::string price(const Node &N) const {
-    return N.HasCost && N.Cost != Costs::Unknown ? "  ; costs " + itostr(N.Cost)
-                                                 : "";
+  std::string price(Node &N) const {
+    auto [Least, Most] = Work.Profit.Model.of(N, Root);
+    return "  ; costs " + itostr(Least) +
+           (Least == Most ? "" : " to " + itostr(Most));
   }
 
   std::string weigh(ArrayRef<Node *> Matched, Node &Result) {
@@ -40,7 +41,7 @@ public:
       for (Node *User : Matched)
         for (unsigned Position = 0; Position < arity(*User); ++Position)
           Inside += Work.Nodes.operand(User, Position) == N;
-      const Node &Old = N == Matched[0] && !N->IR ? Root : *N;
+      Node &Old = N == Matched[0] && !N->IR ? Root : *N;
       Text += "old: " + (Old.IR ? printed(*Old.IR) : describe(*N));
       if (N != Matched[0] && N->Uses > Inside)
         Text += "  ; stays, since it has other users";
@@ -73,7 +74,7 @@ public:
   }
 
   Workspace &Work;
-  const Node &Root;
+  Node &Root;
 
 private:
   unsigned arity(const Node &N) const { return Rules.Operations[N.Op].Arity; }
@@ -152,8 +153,9 @@ bool watchOffer(Matcher &M, unsigned Stop, ArrayRef<Node *> Matched,
         "its result cannot be built: " +
             std::string(NotBuilt ? NotBuilt : "LLVM has no such constant"),
         "");
+  Refusal Why = std::exchange(Watch.Work.Build.Refused, nullptr);
   return Watch.remark(
-      Stop, std::exchange(Watch.Work.Build.Refused, nullptr),
+      Stop, Why ? Why : Watch.Work.Judged.reason(),
       isa<PHINode>(Watch.Root.IR) ? "" : Watch.weigh(Matched, *Result));
 }
 

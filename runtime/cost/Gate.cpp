@@ -1,130 +1,183 @@
 #include "runtime/cost/Gate.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace lanefold {
 
-using Step = Transaction::Step;
+std::string Decision::reason() const {
+  if (New == Old)
+    return formatv(
+        "its result is no cheaper: it costs {0} as before, and is no simpler",
+        New);
+  return formatv(
+      "its result is no cheaper: it may cost {0}, and what it erases only {1}",
+      New, Old);
+}
 
-bool Gate::costsLess(const Checkpoint &From, bool OrTheSame) {
-  // What came to life and then died again need not be priced.
-  SmallVector<const Step *, 16> Net;
-  for (const Step &Done : Changes.since(From)) {
+/// Whether New is Old over again, on other operands and in no more lanes.
+bool Gate::isTwin(const Node &New, const Node &Old) const {
+  auto SameSize = [](const Node &A, const Node &B) {
+    return A.Shape == B.Shape && A.Bits == B.Bits;
+  };
+  if (!New.Op || New.Op != Old.Op || !SameSize(New, Old) ||
+      !SameSize(*New.Operands[0], *Old.Operands[0]))
+    return false;
+  // Two shuffles that the backend would merge may no longer look alike to it.
+  bool MayBlank = !Placed{Old, Old.IR}.feedsShuffles();
+  return !Nodes.info(New).HasMask ||
+         all_of_zip(New.mask(), Old.mask(), [&](int Now, int Before) {
+           return Now == Before || (Now < 0 && MayBlank);
+         });
+}
+
+/// Whether New is one more copy of an erased computation, or is wider than any
+/// and saves no lane move.
+bool Gate::addsWork(const Node &New, ArrayRef<Node *> Created,
+                    ArrayRef<Node *> Erased) const {
+  auto Moves = [&](const Node *N) { return Nodes.info(*N).Source != nullptr; };
+  auto Width = [&](const Node *N) -> int64_t {
+    if (!N->Op || N->Op == Nodes.Rules.Bitcast || Moves(N))
+      return 0;
+    return N->length() * std::max(N->Bits, N->Operands[0]->Bits);
+  };
+  if (New.Shape <= 0 || !Width(&New))
+    return false;
+  auto IsCopy = [&](const Node *N) {
+    return N->Op == New.Op && N->Ty == New.Ty;
+  };
+  if (auto Before = count_if(Erased, IsCopy))
+    return count_if(Created, IsCopy) > Before;
+  int64_t Widest = 0;
+  for (const Node *Old : Erased)
+    Widest = std::max(Widest, Width(Old));
+  return Widest && Width(&New) > Widest &&
+         count_if(Created, Moves) >= count_if(Erased, Moves);
+}
+
+/// Then the rewrite changes the IR, and not the machine code.
+bool Gate::isMergedAnyway(const Node &New, ArrayRef<Node *> Erased,
+                          const Node &Root) {
+  auto IsLeaf = [&](const Node *Operand) {
+    return Operand->Form == Node::Poison ||
+           any_of(Erased, [&](const Node *Old) {
+             return is_contained(Old->Operands, Operand);
+           });
+  };
+  return Nodes.info(New).HasMask && IsLeaf(New.Operands[0]) &&
+         IsLeaf(New.Operands[1]) && all_of(Erased, [&](Node *Old) {
+           return (Old == &Root || (Old->IR && Old->IR->hasOneUser())) &&
+                  Model.mergesItself(*Old, New);
+         });
+}
+
+/// What is not known of a price cancels out if the rewrite erases the same
+/// instruction, whole or as the two equal halves that it is split into. Takes
+/// those out of Erased.
+bool Gate::takeTwins(const Node &New, Price Charged,
+                     SmallVectorImpl<Node *> &Erased, Node &Root) {
+  auto Covers = [&](Price Before) {
+    return Before.Least >= Charged.Least && Before.Most >= Charged.Most;
+  };
+  auto *Twin = find_if(Erased, [&](Node *Old) {
+    return isTwin(New, *Old) && Covers(Model.of(*Old, Root));
+  });
+  if (Twin != Erased.end()) {
+    Erased.erase(Twin);
+    return true;
+  }
+  if (!Nodes.info(New).HasMask || !Model.isSplit(New))
+    return false;
+  auto IsHalf = [&](const Node *Old) {
+    return Old->Op == New.Op && Old->Bits == New.Bits &&
+           2 * Old->Shape == New.Shape && Old->Operands[0]->Shape == Old->Shape;
+  };
+  for (auto *Low = Erased.begin(); Low != Erased.end(); ++Low)
+    for (auto *High = Low + 1; IsHalf(*Low) && High != Erased.end(); ++High)
+      if (IsHalf(*High) && (*Low)->mask() == (*High)->mask() &&
+          Covers(Model.of(**Low, Root) + Model.of(**High, Root))) {
+        Erased.erase(High);
+        Erased.erase(Low);
+        return true;
+      }
+  return false;
+}
+
+Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
+                       bool WinsTie, Node &Root) {
+  if (WinsTie && Created.size() == 1 &&
+      isMergedAnyway(*Created[0], Erased, Root))
+    return {};
+  Decision Result;
+  SmallVector<Node *, 8> Unmatched(Erased);
+  for (Node *New : Created) {
+    Price Charged = Model.of(*New, Root, addsWork(*New, Created, Erased));
+    Result.New += Charged.Least == Charged.Most ||
+                          takeTwins(*New, Charged, Unmatched, Root)
+                      ? Charged.Least
+                      : Charged.Most;
+  }
+  auto Pays = [&] { return Result.New < Result.Old + WinsTie; };
+  for (const auto *Old = Erased.begin(); Old != Erased.end() && !Pays(); ++Old)
+    Result.Old += Model.of(**Old, Root).Least;
+  Result.Accepted = Pays();
+  return Result;
+}
+
+Decision Gate::judge(const RuleInfo &Rule, const Transaction::Checkpoint &From,
+                     const Node &Subject, Node &Root) {
+  if (Rule.Canonical || AcceptsAll)
+    return {};
+  const Transaction::Totals &Now = Changes.totals();
+  if (Now.Created == From.Sums.Created && Now.Erased > From.Sums.Erased)
+    return {};
+  // What a trial creates and erases again, or the reverse, is neither.
+  SmallVector<Node *, 8> Created, Erased;
+  for (const Transaction::Step &Done : Changes.since(From)) {
     if (!Done.Life)
       continue;
-    const auto *Opposite =
-        Done.N->IR && Done.Life < 0
-            ? Net.end()
-            : find_if(Net, [&](const Step *E) { return E->N == Done.N; });
-    if (Opposite != Net.end())
-      Net.erase(Opposite);
+    auto &Same = Done.Life > 0 ? Created : Erased,
+         &Opposite = Done.Life > 0 ? Erased : Created;
+    if (auto *Undone = find(Opposite, Done.N); Undone != Opposite.end())
+      Opposite.erase(Undone);
     else
-      Net.push_back(&Done);
+      Same.push_back(Done.N);
   }
-  if (none_of(Net, [](const Step *Change) { return Change->Life > 0; }))
-    return !Net.empty();
-
-  int64_t Saved = 0;
-  for (const Step *Change : Net) {
-    int Price = Prices.of(Change->N);
-    if (Price == Costs::Unknown)
-      return OrTheSame;
-    Saved -= int64_t{Change->Life} * Price;
-  }
-  return Saved > 0 || (Saved == 0 && OrTheSame);
-}
-
-/// Hand-written shuffles are shaped to the target's instructions, and the
-/// backend does not always find its way back to them.
-bool Gate::makesHarderShuffle(const Checkpoint &From) const {
-  constexpr int MovesToMixBlocks = 3;
-  int Saved = From.Sums.Moves - Changes.totals().Moves, Mixing = 0;
-  if (Saved >= MovesToMixBlocks)
-    return false;
-  unsigned WidestErased = 0, NarrowestCreated = UINT_MAX;
-  for (const Step &Done : Changes.since(From)) {
-    // A target's own permute was at least as hard.
-    if (Done.Life < 0 && !Done.N->Spelling->Opcode)
-      return false;
-    if (!Done.Life || !Nodes.info(*Done.N).HasMask)
-      continue;
-    Mixing += Done.Life * int{Prices.mixesBlocks(*Done.N)};
-    if (Done.Life > 0)
-      NarrowestCreated = std::min<unsigned>(NarrowestCreated, Done.N->Bits);
-    else
-      WidestErased = std::max<unsigned>(WidestErased, Done.N->Bits);
-  }
-  return Mixing > 0 || (!Saved && NarrowestCreated < WidestErased);
-}
-
-/// The backend often splits such an operation again.
-bool Gate::widensOperation(const Checkpoint &From) {
-  uint64_t WidestCreated = 0, WidestErased = 0;
-  for (const Step &Done : Changes.since(From)) {
-    Node *N = Done.N;
-    // What came to life and then died again is neither.
-    if (!Done.Life || (Done.Life > 0 ? !N->Uses : !N->IR) ||
-        Nodes.info(*N).Source || N->Op == Nodes.Rules.Bitcast)
-      continue;
-    uint64_t &Widest = Done.Life > 0 ? WidestCreated : WidestErased;
-    Widest = std::max<uint64_t>(
-        Widest, N->length() * std::max(N->Bits, Nodes.operand(N, 0)->Bits));
-  }
-  constexpr uint64_t RegisterBits = 128;
-  return WidestErased && WidestCreated > std::max(WidestErased, RegisterBits);
-}
-
-bool Gate::accepts(const RuleInfo &Rule, const Checkpoint &From,
-                   Node &Replaced) {
-  if (Rule.Canonical || AcceptsAll)
-    return true;
-  bool IsScalar = !Replaced.Shape;
-  const Transaction::Totals &Before = From.Sums, &Sums = Changes.totals();
-  if (Sums.Created == Before.Created)
-    return Sums.Erased > Before.Erased;
-  int Added = Sums.Instructions - Before.Instructions;
-  bool OnlyMoves = Sums.Computations == Before.Computations;
-  // Taking lanes as scalars is often free. But what the tracer could shrink
-  // again without a price must not grow.
-  if (Added > 0)
-    return IsScalar && !(OnlyMoves && Nodes.movesLanesOrBits(&Replaced)) &&
-           costsLess(From, false);
-  if (OnlyMoves && makesHarderShuffle(From))
-    return false;
-  // The backend merges lane moves too, so their prices are rough, and are not
-  // worth asking for where the moves get no more and the whole gets less.
-  if ((Added < 0 || Sums.Operands < Before.Operands) &&
-      Sums.Moves <= Before.Moves && OnlyMoves && !Prices.isFree(Replaced))
-    return true;
-  if (!OnlyMoves && !IsScalar && Sums.Moves >= Before.Moves &&
-      widensOperation(From))
-    return false;
-  // On a tie a scalar is taken from an earlier vector: the later one may die
-  // when its other users have done the same.
-  auto Rank = [&](const Transaction::Totals &T) {
-    return std::tuple(T.Instructions, T.Moves, T.Operands,
-                      IsScalar ? T.OperandOrder : 0);
+  // The last takes a scalar from an earlier vector. The later one may die when
+  // its other users have done the same.
+  auto Size = [&](const Transaction::Totals &Sums) {
+    return std::tuple(Sums.Instructions, Sums.Moves, Sums.Operands,
+                      Subject.Shape ? 0 : Sums.OperandOrder);
   };
-  return costsLess(From, Rank(Sums) < Rank(Before));
+  bool IsSimpler = Size(Now) < Size(From.Sums) && Now.Moves <= From.Sums.Moves;
+  return compare(Created, Erased, Rule.Preferred || IsSimpler, Root);
 }
 
-/// Every path must lose an instruction for the one that it gains.
-bool Gate::acceptsPhi(const RuleInfo &Rule, PHINode &Phi,
-                      const Node &Result) const {
+Decision Gate::judgePhi(const RuleInfo &Rule, Node &Root, Node &Result) {
   if (Rule.Canonical || AcceptsAll || Result.IR)
-    return true;
-  SetVector<const Node *> Proposed;
-  Proposed.insert(&Result);
-  for (size_t Next = 0; Next < Proposed.size(); ++Next)
-    for (const Node *Operand : Proposed[Next]->Operands)
+    return {};
+  SetVector<Node *> Created;
+  Created.insert(&Result);
+  for (size_t Next = 0; Next < Created.size(); ++Next)
+    for (Node *Operand : Created[Next]->Operands)
       if (Operand && !Operand->IR)
-        Proposed.insert(Operand);
-  SmallPtrSet<Value *, 8> Dying(Phi.value_op_begin(), Phi.value_op_end());
-  return Proposed.size() <= Dying.size() && all_of(Dying, [](Value *V) {
-           return isa<Instruction>(V) && V->hasOneUser();
-         });
+        Created.insert(Operand);
+  auto &Phi = *cast<PHINode>(Root.IR);
+  SmallPtrSet<Value *, 8> Distinct(Phi.value_op_begin(), Phi.value_op_end());
+  for (auto [Incoming, From] : zip(Phi.incoming_values(), Phi.blocks())) {
+    SmallVector<Node *, 2> Erased{&Root};
+    if (Node *Old = Nodes.node(Incoming);
+        Old->Op && Old->Block == From && Incoming->hasOneUser())
+      Erased.push_back(Old);
+    Decision OnEdge =
+        compare(Created.getArrayRef(), Erased,
+                Rule.Preferred || Created.size() <= Distinct.size(), Root);
+    if (!OnEdge.Accepted)
+      return OnEdge;
+  }
+  return {};
 }
 
 } // namespace lanefold

@@ -1,36 +1,54 @@
-// Decides whether a rewrite pays.
+// Decides whether a rewrite pays. One comparison serves plain rules, trials and
+// rules through phi.
 
 #ifndef LANEFOLD_RUNTIME_COST_GATE_H
 #define LANEFOLD_RUNTIME_COST_GATE_H
 
-#include "runtime/cost/Costs.h"
+#include "lanefold/Lanefold.h"
+#include "runtime/cost/Prices.h"
 #include "runtime/cost/Transaction.h"
 
 namespace lanefold {
 
+struct Decision {
+  bool Accepted = true;
+  /// The most for what is created, and the least for what is erased. They are
+  /// complete only in a refusal.
+  int New = 0, Old = 0;
+
+  /// Of a refusal.
+  std::string reason() const;
+};
+
 class Gate {
 public:
   Gate(Graph &Nodes, Target &Machine, const Transaction &Changes,
-       bool AcceptsAll)
-      : AcceptsAll(AcceptsAll), Nodes(Nodes), Changes(Changes),
-        Prices(Nodes, Machine) {}
+       const Options &Chosen)
+      : AcceptsAll(Chosen.Once), Model(Nodes, Machine, Chosen.Costs),
+        Nodes(Nodes), Changes(Changes) {}
 
-  using Checkpoint = Transaction::Checkpoint;
-  /// Whether the function is better for all that was done since From.
-  bool accepts(const RuleInfo &Rule, const Checkpoint &From, Node &Replaced);
-  bool acceptsPhi(const RuleInfo &Rule, llvm::PHINode &Phi,
-                  const Node &Result) const;
+  /// Judges all that the transaction has done since From, to replace Subject.
+  Decision judge(const RuleInfo &Rule, const Transaction::Checkpoint &From,
+                 const Node &Subject, Node &Root);
+  /// Judges each path into the phi Root alone.
+  Decision judgePhi(const RuleInfo &Rule, Node &Root, Node &Result);
 
   const bool AcceptsAll;
+  Prices Model;
 
 private:
-  bool costsLess(const Checkpoint &From, bool OrTheSame);
-  bool makesHarderShuffle(const Checkpoint &From) const;
-  bool widensOperation(const Checkpoint &From);
+  Decision compare(llvm::ArrayRef<Node *> Created,
+                   llvm::ArrayRef<Node *> Erased, bool WinsTie, Node &Root);
+  bool isMergedAnyway(const Node &New, llvm::ArrayRef<Node *> Erased,
+                      const Node &Root);
+  bool addsWork(const Node &New, llvm::ArrayRef<Node *> Created,
+                llvm::ArrayRef<Node *> Erased) const;
+  bool takeTwins(const Node &New, Price Charged,
+                 llvm::SmallVectorImpl<Node *> &Erased, Node &Root);
+  bool isTwin(const Node &New, const Node &Old) const;
 
   Graph &Nodes;
   const Transaction &Changes;
-  Costs Prices;
 };
 
 } // namespace lanefold

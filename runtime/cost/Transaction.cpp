@@ -25,11 +25,9 @@ LLVM_ATTRIBUTE_ALWAYS_INLINE void Transaction::count(Node *N, int Change) {
   Steps.push_back({Step::Uses, Change, N, Life});
   if (!Life)
     return;
-  bool Moves = Nodes.info(*N).Source;
   Sums.Instructions += Life;
-  Sums.Moves += Moves * Life;
+  Sums.Moves += Nodes.info(*N).Source ? Life : 0;
   ++(Life > 0 ? Sums.Created : Sums.Erased);
-  Sums.Computations += Life > 0 && !Moves;
 }
 
 void Transaction::addUses(Node *To, int Amount) {

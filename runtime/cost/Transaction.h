@@ -13,8 +13,8 @@ public:
   struct Totals {
     /// What has been added, less what has gone.
     int Instructions = 0, Moves = 0, Operands = 0;
-    /// These only grow. The last counts what was created and is no lane move.
-    int Created = 0, Erased = 0, Computations = 0;
+    /// These only grow.
+    int Created = 0, Erased = 0;
     /// The sum of Order over all operands.
     int64_t OperandOrder = 0;
   };

@@ -1,7 +1,7 @@
 #include "runtime/ir/Graph.h"
 
 #include "runtime/Releases.h"
-#include "runtime/cost/FreeShuffles.h"
+#include "runtime/cost/Interleaving.h"
 #include "runtime/ir/Instructions.h"
 #include "runtime/ir/Legality.h"
 

@@ -85,7 +85,9 @@ public:
 
   /// Whether the operation only copies lanes, given its constant operands.
   bool isLaneMove(Node *N) {
-    return info(*N).Source && (N->Traceable || hasConstantControls(N));
+    const OperationInfo &Info = info(*N);
+    return Info.Source &&
+           (Info.HasMask || N->Traceable || hasConstantControls(N));
   }
   bool movesLanesOrBits(Node *N) {
     return N->Op == Rules.Bitcast ? N->Shape >= 0 : isLaneMove(N);

@@ -3,6 +3,7 @@
 #include "runtime/Releases.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
@@ -21,9 +22,7 @@ void Target::start(const Function &F, TargetInfoSource From) {
   Hash.reset();
 }
 
-uint64_t Target::hash() {
-  if (Hash)
-    return *Hash;
+uint64_t Target::computeHash() {
   Hash = hash_value(Arch->str());
   for (Attribute Given : Current->getAttributes().getFnAttrs())
     if (Given.isStringAttribute())
@@ -32,6 +31,15 @@ uint64_t Target::hash() {
     else if (Given.hasAttribute(Attribute::VScaleRange))
       Hash = hash_combine(*Hash, Given.getValueAsInt());
   return *Hash;
+}
+
+FixedVectorType *Target::vectorType(unsigned Lanes, unsigned LaneBits) const {
+  return FixedVectorType::get(Type::getIntNTy(Current->getContext(), LaneBits),
+                              Lanes);
+}
+
+bool Target::hasRegister(unsigned Bits) {
+  return info().isTypeLegal(vectorType(Bits / 32, 32));
 }
 
 bool Target::hasFeatures(StringRef Names) {

@@ -11,6 +11,7 @@
 #include <optional>
 
 namespace llvm {
+class FixedVectorType;
 class Function;
 class MCSubtargetInfo;
 class TargetTransformInfo;
@@ -33,10 +34,15 @@ public:
   }
   /// Names are separated by commas.
   bool hasFeatures(llvm::StringRef Names);
+  llvm::FixedVectorType *vectorType(unsigned Lanes, unsigned LaneBits) const;
+  /// Whether a vector of 32-bit integers of this width is legal.
+  bool hasRegister(unsigned Bits);
   /// Two functions with one hash have the same subtarget.
-  uint64_t hash();
+  uint64_t hash() { return Hash ? *Hash : computeHash(); }
 
 private:
+  uint64_t computeHash();
+
   const llvm::Function *Current = nullptr;
   const llvm::Triple *Arch = nullptr;
   TargetInfoSource Source;

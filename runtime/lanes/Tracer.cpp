@@ -103,50 +103,77 @@ bool Tracer::sourceOf(Node *Move, int Position, LaneSource &Found) const {
          Found.Operand == LaneSource::Poison;
 }
 
-/// Sends on the Count lanes from First on that a leaf holds.
-bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count) {
+/// Sends on the Count lanes from First on that a leaf holds. SourceOf is false
+/// for a lane that does not stay whole.
+template <typename Function>
+bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count,
+                       Function SourceOf) {
   // In locals, which the compiler can keep in registers.
-  auto Source = Nodes.info(*Move).Source;
-  bool SameWidth = Source && Move->Bits == Root->Bits;
-  Origin *All = Origins.data();
+  Origin *const All = Origins.data();
   Overwritten.resize_for_overwrite(Overwritten.size() + Count);
-  Undo *Log = Overwritten.end() - Count;
+  Undo *const End = Overwritten.end(), *Log = End - Count;
+  // For each operand that is no constant, its leaf once it has one.
   int Into[Node::MostOperands] = {-1, -1, -1, -1, -1};
 
-  for (int Lane = First; Log != Overwritten.end(); ++Lane, --MovesLeft) {
+  int Lane = First;
+  for (; Log != End; ++Lane) {
     Origin &Here = All[Lane];
     if (Here.Leaf != Expanded)
       continue;
-    LaneSource To{0, Here.Position};
-    if (SameWidth) {
-      To = Source(Move, Here.Position);
-    } else if (Source && !sourceOf(Move, Here.Position, To)) {
+    LaneSource To;
+    if (!SourceOf(Here.Position, To)) {
       Overwritten.truncate(Log - Overwritten.begin());
       return false;
     }
     *Log++ = {Lane, Here};
-    Node *Operand = To.Operand < 0 ? nullptr : Move->Operands[To.Operand];
-    if (!Operand) {
+    if (To.Operand < 0) {
       Here = {To.Operand, 0};
       Now.Zeros += To.Operand == LaneSource::Zero;
       continue;
     }
-    if (Operand->isConstant() &&
-        Operand->Lanes[To.Lane * Root->Bits / Operand->Bits].State ==
-            Lane::Poison) {
-      Here = {Origin::Poison, 0};
-      continue;
-    }
-    int &Next = Into[To.Operand];
+    int Next = Into[To.Operand];
     if (Next < 0) {
+      Node *Operand = Move->Operands[To.Operand];
+      if (Operand->isConstant() &&
+          Operand->Lanes[To.Lane * Root->Bits / Operand->Bits].State ==
+              Lane::Poison) {
+        Here = {Origin::Poison, 0};
+        continue;
+      }
       Next = leafFor(Operand);
       Now.Leaves[Next].First = std::min(Now.Leaves[Next].First, Lane);
+      if (!Operand->isConstant())
+        Into[To.Operand] = Next;
     }
     Here = {Next, static_cast<int>(To.Lane)};
     ++Now.Leaves[Next].Count;
     Now.Leaves[Next].InPlace &= To.Lane == Lane;
   }
+  MovesLeft -= Lane - First;
   return true;
+}
+
+bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count) {
+  // The commonest move is worth a loop of its own.
+  if (Nodes.info(*Move).HasMask && Move->Bits == Root->Bits)
+    return moveLanes(Expanded, Move, First, Count,
+                     [Mask = Move->Mask, Length = Move->Operands[0]->Shape](
+                         int Position, LaneSource &To) {
+                       int Entry = Mask[Position];
+                       To = Entry < Length
+                                ? LaneSource{Entry < 0 ? LaneSource::Poison : 0,
+                                             Entry}
+                                : LaneSource{1, Entry - Length};
+                       return true;
+                     });
+  auto Source = Nodes.info(*Move).Source;
+  return moveLanes(
+      Expanded, Move, First, Count, [&](int Position, LaneSource &To) {
+        if (Source && Move->Bits != Root->Bits)
+          return sourceOf(Move, Position, To);
+        To = Source ? Source(Move, Position) : LaneSource{0, Position};
+        return true;
+      });
 }
 
 /// The step for a bitcast, in which every lane stays where it is, and for an

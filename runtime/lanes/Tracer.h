@@ -105,6 +105,9 @@ private:
   bool expandInPlace(int Expanded, Node *Move);
   bool sourceOf(Node *Move, int Position, LaneSource &Found) const;
   bool moveLanes(int Expanded, Node *Move, int First, int Count);
+  template <typename Function>
+  bool moveLanes(int Expanded, Node *Move, int First, int Count,
+                 Function SourceOf);
   void restore(const Frontier &Best);
   Node *inRootLanes(Node *Value);
   Node *gatherConstants(int Length, int Offset, int *Mask);

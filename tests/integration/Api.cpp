@@ -11,6 +11,7 @@
 
 #include <doctest/doctest.h>
 #include <future>
+#include <set>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -137,4 +138,29 @@ TEST_CASE("a mistyped rule in Options is an error") {
   int Status = 0;
   waitpid(Child, &Status, 0);
   CHECK(WEXITSTATUS(Status) == 1);
+}
+
+TEST_CASE("a cost model decides, and sees what is created and erased") {
+  auto Run = [](const CostModel &Model) {
+    Host Compiler(shuffledSums(1));
+    Options Chosen;
+    Chosen.Costs = Model;
+    Combiner Rules(toyRules(), Chosen);
+    Compiler.run(Rules);
+    return Compiler.text();
+  };
+  CHECK(Run([](const PriceQuery &Query) { return Query.Default; }) ==
+        combined(shuffledSums(1)));
+
+  std::set<std::string> Asked;
+  std::string Kept = Run([&](const PriceQuery &Query) {
+    CHECK(Query.Operands.size() == Query.OperandTypes.size());
+    CHECK((Query.Opcode == Instruction::ShuffleVector) == !Query.Mask.empty());
+    Asked.insert(
+        (Query.Existing ? Query.Existing->getName() : Query.Operation).str());
+    return Price(Query.Existing ? 1 : 100);
+  });
+  CHECK(Kept == Host(shuffledSums(1)).text());
+  for (const char *Name : {"inner", "outer", "shuffle"})
+    CHECK(Asked.count(Name));
 }

@@ -3,6 +3,8 @@
 #ifndef LANEFOLD_LANEFOLD_H
 #define LANEFOLD_LANEFOLD_H
 
+#include "lanefold/CostModel.h"
+
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Support/Error.h"
@@ -35,6 +37,8 @@ struct Options {
   /// Where `registerPass` puts the pass in the default pipelines, such as
   /// "peephole" or "none". Without any, at "vectorizer-end".
   std::vector<std::string> At = {};
+  /// If it is set, it gives the price of all that a rewrite creates or erases.
+  CostModel Costs = nullptr;
 
   /// Reads `disable=a;only=b;at=peephole;counts;once`, and checks the names.
   static llvm::Expected<Options> parse(llvm::StringRef Text,

@@ -149,8 +149,8 @@ struct Node : Typed {
   unsigned Uses;
   /// Grows along a block; 0 if it is not known.
   unsigned Order;
-  int Cost;
-  bool HasCost, HasDemand, Simplified, Queued, Traceable;
+  int LeastPrice, MostPrice;
+  bool HasPrice, HasDemand, Simplified, Queued, Traceable;
 };
 
 /// Where a lane of a lane move comes from.

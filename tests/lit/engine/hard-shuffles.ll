@@ -1,10 +1,9 @@
-; RUN: %opt -passes=lanefold -mtriple=x86_64-linux-gnu -mcpu=x86-64-v3 -S %s | FileCheck %s --check-prefixes=CHECK,X86
-; RUN: %opt -passes=lanefold -mtriple=aarch64-linux-gnu -S %s | FileCheck %s --check-prefixes=CHECK,ARM
+; RUN: %opt -passes=lanefold -mtriple=x86_64-linux-gnu -mcpu=x86-64-v3 -S %s | FileCheck %s
+; RUN: %opt -passes=lanefold -mtriple=aarch64-linux-gnu -S %s | FileCheck %s
 
 ; These are vperm2i128 and vpalignr. Merged, they take four instructions.
 ; CHECK-LABEL: @shift_across_blocks(
-; X86-COUNT-2: shufflevector
-; ARM-NEXT: shufflevector
+; CHECK-COUNT-2: shufflevector
 ; CHECK-NEXT: ret
 define <8 x i32> @shift_across_blocks(<8 x i32> %a) {
   %high = shufflevector <8 x i32> %a, <8 x i32> zeroinitializer, <8 x i32> <i32 4, i32 5, i32 6, i32 7, i32 8, i32 8, i32 8, i32 8>

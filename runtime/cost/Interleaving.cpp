@@ -1,8 +1,7 @@
-#include "runtime/cost/FreeShuffles.h"
+#include "runtime/cost/Interleaving.h"
 
 #include "runtime/Releases.h"
 
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -51,17 +50,6 @@ bool isPartOfStore(const ShuffleVectorInst &Shuffle) {
                   hasAccess(Shuffle, Fields, Mask.size() / Fields, true) &&
                   ShuffleVectorInst::isInterleaveMask(Mask, Fields,
                                                       2 * lanesGiven(Shuffle));
-         });
-}
-
-bool isPartOfWidening(const ShuffleVectorInst &Shuffle) {
-  int First = 0;
-  return Shuffle.getType()->getPrimitiveSizeInBits() == 64 &&
-         release::tripleOf(*Shuffle.getModule()).isAArch64() &&
-         Shuffle.isExtractSubvectorMask(First) &&
-         all_of(Shuffle.users(), [](const User *Reader) {
-           return Reader->getType()->getPrimitiveSizeInBits() == 128 &&
-                  isa<ZExtInst, SExtInst, IntrinsicInst>(Reader);
          });
 }
 

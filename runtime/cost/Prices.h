@@ -1,0 +1,46 @@
+// What one node costs in its context: TargetTransformInfo's answer with the
+// target's corrections, or whatever the user's cost model makes of that.
+
+#ifndef LANEFOLD_RUNTIME_COST_PRICES_H
+#define LANEFOLD_RUNTIME_COST_PRICES_H
+
+#include "runtime/cost/Corrections.h"
+
+namespace lanefold {
+
+class Prices {
+public:
+  Prices(Graph &Nodes, Target &Machine, CostModel Custom)
+      : Nodes(Nodes), Machine(Machine), Custom(std::move(Custom)) {}
+
+  /// Of an operation or a phi, which a rewrite of Root creates or erases.
+  /// AddsWork says that it computes more than what the rewrite erases.
+  Price of(Node &N, Node &Root, bool AddsWork = false);
+  /// Whether the vector is known to take several registers.
+  bool isSplit(const Typed &Ty) {
+    int Widest = corrections().registerBits(Ty.Bits).second;
+    return Widest && int64_t{Ty.Shape} * Ty.Bits > Widest;
+  }
+  bool mergesItself(const Node &Move, const Node &Merged) {
+    return !Custom && corrections().mergesItself(Move, Merged);
+  }
+
+private:
+  const Corrections &corrections();
+  Price byDefault(Node &N, Node &Root);
+  Price alone(const Node &N);
+  Price inContext(const Placed &Here, Price Alone);
+  Price shuffle(const Node &N);
+
+  Graph &Nodes;
+  Target &Machine;
+  const CostModel Custom;
+  std::unique_ptr<Corrections> Corrected;
+  uint64_t CorrectedHash = 0;
+  /// By a hash of the question. A collision can only misprice a rewrite.
+  llvm::DenseMap<uint64_t, Price> Known;
+};
+
+} // namespace lanefold
+
+#endif

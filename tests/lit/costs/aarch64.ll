@@ -1,0 +1,51 @@
+; Each correction beside the machine code that it stands for.
+; RUN: llc -O3 -mtriple=aarch64 %s -o - | FileCheck %s
+; RUN: %opt -mtriple=aarch64 -passes='lanefold<only=reverse_twice>' -pass-remarks-analysis=lanefold -disable-output %s 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=PRICE
+
+; CHECK-LABEL: splat_of_load:
+; CHECK: ld1r
+; CHECK-NEXT: ret
+; PRICE: shufflevector in splat_of_load costs 0 to 0
+define <4 x i32> @splat_of_load(ptr %p) nounwind {
+  %x = load i32, ptr %p
+  %v = insertelement <4 x i32> poison, i32 %x, i64 0
+  %r = shufflevector <4 x i32> %v, <4 x i32> poison, <4 x i32> zeroinitializer
+  ret <4 x i32> %r
+}
+
+; CHECK-LABEL: by_one_lane:
+; CHECK-NOT: dup
+; CHECK: mul v0.4s, v0.4s, v1.s[1]
+; PRICE: shufflevector in by_one_lane costs 0 to 1
+define <4 x i32> @by_one_lane(<4 x i32> %a, <4 x i32> %b) nounwind {
+  %s = shufflevector <4 x i32> %b, <4 x i32> poison, <4 x i32> <i32 1, i32 1, i32 1, i32 1>
+  %r = mul <4 x i32> %a, %s
+  ret <4 x i32> %r
+}
+
+; CHECK-LABEL: high_half:
+; CHECK-NOT: ext
+; CHECK: ushll2
+; PRICE: shufflevector in high_half costs 0 to
+define <4 x i32> @high_half(<8 x i16> %a) nounwind {
+  %s = shufflevector <8 x i16> %a, <8 x i16> poison, <4 x i32> <i32 4, i32 5, i32 6, i32 7>
+  %r = zext <4 x i16> %s to <4 x i32>
+  ret <4 x i32> %r
+}
+
+; With a phi of vectors, this would take a mask and a bif.
+; RUN: %opt -mtriple=aarch64 -passes=lanefold %s | llc -O3 | FileCheck %s
+; CHECK-LABEL: scalar_phi:
+; CHECK: fcsel
+define float @scalar_phi(i1 %c, <2 x float> %a, <2 x float> %b) nounwind {
+entry:
+  %x = extractelement <2 x float> %a, i64 1
+  br i1 %c, label %join, label %other
+other:
+  %y = extractelement <2 x float> %b, i64 1
+  br label %join
+join:
+  %r = phi float [ %x, %entry ], [ %y, %other ]
+  ret float %r
+}

@@ -1,0 +1,43 @@
+; Each correction beside the machine code that it stands for.
+; RUN: llc -O3 -mtriple=x86_64 -mcpu=x86-64-v3 %s -o - | FileCheck %s
+; RUN: %opt -mtriple=x86_64 -mcpu=x86-64-v3 -passes='lanefold<only=reverse_twice>' -pass-remarks-analysis=lanefold -disable-output %s 2>&1 \
+; RUN:   | FileCheck %s --check-prefix=PRICE
+
+; CHECK-LABEL: splat_of_load:
+; CHECK: vbroadcastss (%rdi), %xmm0
+; CHECK-NEXT: ret
+; PRICE: shufflevector in splat_of_load costs 0 to 0
+define <4 x i32> @splat_of_load(ptr %p) nounwind {
+  %x = load i32, ptr %p
+  %v = insertelement <4 x i32> poison, i32 %x, i64 0
+  %r = shufflevector <4 x i32> %v, <4 x i32> poison, <4 x i32> zeroinitializer
+  ret <4 x i32> %r
+}
+
+; CHECK-LABEL: under_truncation:
+; CHECK: vpermps
+; CHECK-NOT: {{vshuf|vperm}}
+; CHECK: ret
+; PRICE: shufflevector in under_truncation costs 0 to
+define <4 x i32> @under_truncation(<4 x i64> %a) nounwind {
+  %s = shufflevector <4 x i64> %a, <4 x i64> poison, <4 x i32> <i32 1, i32 0, i32 3, i32 2>
+  %r = trunc <4 x i64> %s to <4 x i32>
+  ret <4 x i32> %r
+}
+
+; The backend merges these whatever the mask, so the pass may too.
+; RUN: %opt -mtriple=x86_64 -mcpu=x86-64-v3 -passes=lanefold -S %s -o %t.ll
+; RUN: FileCheck %s --check-prefix=MERGED < %t.ll
+; RUN: llc -O3 %t.ll -o - | FileCheck %s
+; MERGED-LABEL: @merged_anyway(
+; MERGED-NEXT: shufflevector
+; MERGED-NEXT: ret
+; CHECK-LABEL: merged_anyway:
+; CHECK-COUNT-2: vpshufb
+; CHECK-NEXT: vpor
+; CHECK-NEXT: ret
+define <16 x i8> @merged_anyway(<16 x i8> %a, <16 x i8> %b) nounwind {
+  %s = shufflevector <16 x i8> %a, <16 x i8> %b, <16 x i32> <i32 0, i32 17, i32 9, i32 3, i32 30, i32 2, i32 2, i32 21, i32 8, i32 4, i32 19, i32 27, i32 5, i32 1, i32 16, i32 7>
+  %r = shufflevector <16 x i8> %s, <16 x i8> poison, <16 x i32> <i32 1, i32 0, i32 3, i32 2, i32 5, i32 4, i32 7, i32 6, i32 9, i32 8, i32 11, i32 10, i32 13, i32 12, i32 15, i32 14>
+  ret <16 x i8> %r
+}
