@@ -46,8 +46,7 @@ Function &withSignature(Function &F, SmallVector<Value *> Inputs,
       if (isa<ReturnInst>(Block.getTerminator()))
         changeToUnreachable(Block.getTerminator());
     BasicBlock *Block = Result->getParent();
-    changeToUnreachable(&*Result->getInsertionPointAfterDef().value_or(
-        Block->getTerminator()->getIterator()));
+    Block->splitBasicBlock(*Result->getInsertionPointAfterDef());
     ReplaceInstWithInst(Block->getTerminator(),
                         ReturnInst::Create(F.getContext(), Result));
   }
