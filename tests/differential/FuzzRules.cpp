@@ -14,6 +14,8 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/PrettyStackTrace.h"
 
+#include <filesystem>
+
 using namespace llvm;
 
 namespace lanefold {
@@ -106,7 +108,8 @@ private:
       return;
     // A process loads each path only once.
     std::string Path = Given.Files[0],
-                Plugin = Path + utostr(Plugins++) + ".so";
+                Plugin =
+                    std::filesystem::absolute(Path + utostr(Plugins++) + ".so");
     FileRemover Remover(Plugin);
     TestPlan Plan{Seed,       Instances, Plugin, "lanefold",
                   PairFolder, Variants,  false};

@@ -96,6 +96,10 @@ public:
       Root = anyType();
     ThroughPhi &= !First.Conditions.contains('r');
     Equation Whole = apply(instantiate(First, Root, true));
+    // A pattern that can choose may give a constant that no identity foresees.
+    if (Regex("freeze\\((undef|poison)").match(Whole.Pattern) &&
+        !Root.isFloat() && Draw.percent(50))
+      Whole.Result = utostr(Draw.below(4)) + ": " + Root.symbolic();
     if (ThroughPhi)
       Whole.Pattern = "phi(" + Whole.Pattern + ")";
     bool NamesRoot = Draw.percent(20);
@@ -255,7 +259,7 @@ private:
     std::string Token{'$', Letter};
     bool IsGuarded = StringRef(Current.Guard).contains(Token) ||
                      StringRef(Current.Right).contains("(" + Token + ") for");
-    if (Letter == 'u')
+    if (Letter == 'u' || (!IsGuarded && Draw.percent(4)))
       Hole = arbitrary(*Ty);
     else if (StepsLeft > 0 && !IsGuarded && Draw.percent(60))
       Hole = anyEquation(*Ty);
