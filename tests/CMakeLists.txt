@@ -4,7 +4,7 @@ find_program(LANEFOLD_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(lanefold-unit ${sources} ../verify/exec/Primitives.cpp ../verify/exec/Random.cpp
-  ../verify/exec/Survive.cpp)
+  ../verify/exec/CrashRecovery.cpp)
 target_link_libraries(lanefold-unit PRIVATE LanefoldVerify LanefoldGen doctest::doctest LLVM)
 target_compile_options(lanefold-unit PRIVATE -O0)
 set_target_properties(lanefold-unit PROPERTIES

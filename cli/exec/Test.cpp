@@ -44,14 +44,14 @@ std::string counted(size_t Count, StringRef Noun) {
 class Tester {
 public:
   Tester(Inputs &Loaded, TestPlan Plan)
-      : Loaded(Loaded), Plan(std::move(Plan)), Run(Loaded.Rules) {}
+      : Loaded(Loaded), Plan(std::move(Plan)), Judge(Loaded.Rules) {}
 
   Status run(const Combination &Proved) {
-    for (const Derived &Each : Proved.Operations)
-      if (Each.InRange && !Each.Op->Bindings.empty())
-        operation(*Each.Op);
-    for (const ProvedRule &Each : Proved.Rules)
-      if (Error Failed = rule(Each))
+    for (const Derived &Claims : Proved.Operations)
+      if (Claims.InRange && !Claims.Op->Bindings.empty())
+        operation(*Claims.Op);
+    for (const ProvedRule &Tested : Proved.Rules)
+      if (Error Failed = rule(Tested))
         return badInput("cannot test '" + Plan.Plugin +
                         "': " + toString(std::move(Failed)));
     outs() << "tested " << counted(Proved.Rules.size(), "rule") << " on "
@@ -80,7 +80,7 @@ private:
   }
 
   void operation(const Operation &Op) {
-    OperationResult Result = testOperation(Op, Plan, Run);
+    OperationResult Result = testOperation(Op, Plan, Judge);
     report(Result.Failure);
     size_t Forms = Op.Bindings.size();
     Operations += Result.Skipped < Forms;
@@ -93,7 +93,7 @@ private:
   }
 
   Error rule(const ProvedRule &Tested) {
-    Expected<RuleResult> Result = testRule(Tested, Plan, Run);
+    Expected<RuleResult> Result = testRule(Tested, Plan, Judge);
     if (!Result)
       return Result.takeError();
     report(Result->Failure);
@@ -107,7 +107,7 @@ private:
 
   Inputs &Loaded;
   TestPlan Plan;
-  Executor Run;
+  Oracle Judge;
   unsigned Operations = 0, Fired = 0, Executed = 0, Failures = 0;
   std::vector<std::string> Skipped, Interpreted, Uncompared;
 };

@@ -4,9 +4,9 @@
 #include "cli/Inputs.h"
 #include "verify/Prove.h"
 #include "verify/exec/Compare.h"
-#include "verify/exec/Example.h"
 #include "verify/exec/LoadedPass.h"
 #include "verify/exec/Sample.h"
+#include "verify/exec/TestCase.h"
 
 using namespace llvm;
 
@@ -36,18 +36,18 @@ std::string firstDifference(const Rule &Tested) {
       Plugin, ("lanefold<only=" + Tested.Name + ";once>").str());
   if (!Pass)
     return toString(Pass.takeError()) + "\n";
-  Random Draw(1, Tested.Name);
+  Random Rng(1, Tested.Name);
   for (unsigned Count = 0; Count < Instances; ++Count) {
-    std::unique_ptr<Rule> Pair = sample(Tested, Proof.Assumed.Cases, Draw);
+    std::unique_ptr<Rule> Pair = sample(Tested, Proof.Assumed.Cases, Rng);
     if (!Pair)
       return "no instance was found\n";
-    Example Made(Tested, *Pair, Context, Draw);
-    Function *Before = Made.pattern();
+    TestCase Case(Tested, *Pair, Context, Rng);
+    Function *Before = Case.pattern();
     if (!Before)
       return "an instance is not valid IR\n";
     Function &After = copyOf(*Before, "matcher");
     Pass->run(After);
-    if (Function &Proved = Made.result(); returned(After) != returned(Proved))
+    if (Function &Proved = Case.result(); returned(After) != returned(Proved))
       return moduleText({Before, &After, &Proved});
   }
   return "";
@@ -59,14 +59,14 @@ Status compareExpressions() {
     return BadInput;
   unsigned Equal = 0, All = 0;
   for (const RuleDeclaration &Declared : Loaded.Rules.rules())
-    for (const std::unique_ptr<Rule> &Each : Declared.Instances) {
-      std::string Details = firstDifference(*Each);
+    for (const std::unique_ptr<Rule> &Instance : Declared.Instances) {
+      std::string Details = firstDifference(*Instance);
       ++All;
       Equal += Details.empty();
       if (!Details.empty())
-        Loaded.Errors.print(errs(),
-                            {Diagnostic::Error, Each->Name,
-                             "C++ and Z3 differ on " + Each->title(), Details});
+        Loaded.Errors.print(
+            errs(), {Diagnostic::Error, Instance->Name,
+                     "C++ and Z3 differ on " + Instance->title(), Details});
     }
   outs() << Equal << " of " << All << " rules compute the same\n";
   return Equal == All ? Success : Wrong;

@@ -60,7 +60,7 @@ struct Finding {
   std::string Problem, Details;
 };
 
-struct Tally {
+struct Statistics {
   unsigned Functions = 0, Changed = 0, Interpreted = 0, Executed = 0,
            Proved = 0, Undecided = 0, Failures = 0;
   StringSet<> Rules;
@@ -73,10 +73,10 @@ struct Checks {
 
 class Fuzzer {
 public:
-  explicit Fuzzer(Program &Scope) : Scope(Scope), Run(Scope) {
+  explicit Fuzzer(Program &Scope) : Scope(Scope), Judge(Scope) {
     for (const Operation *Op : Scope.allOperations())
       for (const Binding &Spelling : Op->Bindings)
-        if (intrinsicPrefix(Spelling.Name) == "x86" && Run.Cpu.has(Spelling))
+        if (intrinsicPrefix(Spelling.Name) == "x86" && Judge.Cpu.has(Spelling))
           X86Calls.push_back(Intrinsic::lookupIntrinsicID(Spelling.Name));
   }
 
@@ -89,10 +89,11 @@ public:
       Expected<LoadedPass> Pass = LoadedPass::load(Plugin, Pipeline);
       if (!Pass)
         return badInput(toString(Pass.takeError()));
-      const Platform &On = Platforms[Number / Batch % std::size(Platforms)];
+      const Platform &Machine =
+          Platforms[Number / Batch % std::size(Platforms)];
       unsigned End = std::min((Number / Batch + 1) * Batch, First + Count);
       for (bool Passed = true; Passed && Number < End; ++Number)
-        Passed = passes(Number, On, Context, *Pass);
+        Passed = passes(Number, Machine, Context, *Pass);
     }
     outs() << Counts.Functions << " functions, " << Counts.Changed
            << " changed by " << Counts.Rules.size()
@@ -104,35 +105,34 @@ public:
   }
 
 private:
-  bool passes(unsigned Number, const Platform &On, LLVMContext &Context,
+  bool passes(unsigned Number, const Platform &Machine, LLVMContext &Context,
               LoadedPass &Pass) {
-    Random Draw(Seed, Twine(Number));
+    Random Rng(Seed, Twine(Number));
     Module Unit("fuzz", Context);
-    if (On.Architecture.empty())
+    if (Machine.Architecture.empty())
       Unit.setDataLayout("E");
     else
-      setTarget(Unit, On.Architecture);
-    Function &Before =
-        randomFunction(Unit,
-                       On.Architecture == "x86_64" ? ArrayRef(X86Calls)
-                                                   : ArrayRef<Intrinsic::ID>(),
-                       Draw);
-    if (!On.Cpu.empty()) {
-      Before.addFnAttr("target-cpu", On.Cpu);
-      Before.addFnAttr("target-features", On.Features);
+      setTarget(Unit, Machine.Architecture);
+    Function &Before = randomFunction(Unit,
+                                      Machine.Architecture == "x86_64"
+                                          ? ArrayRef(X86Calls)
+                                          : ArrayRef<Intrinsic::ID>(),
+                                      Rng);
+    if (!Machine.Cpu.empty()) {
+      Before.addFnAttr("target-cpu", Machine.Cpu);
+      Before.addFnAttr("target-features", Machine.Features);
     }
     if (verifyFunction(Before, &errs()))
       reportFatalInternalError("function " + Twine(Number) + " is not valid");
-    if (Draw.percent(30))
-      vary(Before, Draw);
+    if (Rng.percent(30))
+      vary(Before, Rng);
     if (verifyFunction(Before))
       return true;
 
     ++Counts.Functions;
-    PaddingRoots =
-        Draw.percent(15)
-            ? WindowRoots - 1 - Draw.below(Before.getInstructionCount())
-            : 0;
+    PaddingRoots = Rng.percent(15) ? WindowRoots - 1 -
+                                         Rng.below(Before.getInstructionCount())
+                                   : 0;
     auto Due = [&](unsigned Every) { return Every && Number % Every == 0; };
     constexpr unsigned Rounds = 6, RoundsToShrink = 40;
     Finding Found = check(Before, Pass,
@@ -140,12 +140,12 @@ private:
     if (Found.Problem.empty())
       return true;
     ++Counts.Failures;
-    Checks Closely{RoundsToShrink, StringRef(Found.Problem).contains("CPU"),
-                   StringRef(Found.Problem).contains("prover")};
+    Checks Thorough{RoundsToShrink, StringRef(Found.Problem).contains("CPU"),
+                    StringRef(Found.Problem).contains("prover")};
     auto StillFails = [&](Function &Smaller) {
-      Tally Ignored;
+      Statistics Ignored;
       LoadedPass Fresh = cantFail(LoadedPass::load(Plugin, Pipeline));
-      Finding Again = check(Smaller, Fresh, Closely, Ignored);
+      Finding Again = check(Smaller, Fresh, Thorough, Ignored);
       if (Again.Problem != Found.Problem)
         return false;
       Found = Again;
@@ -161,41 +161,41 @@ private:
   }
 
   PassRun runPadded(LoadedPass &Pass, Function &F) const {
-    Padding Meanwhile(F, PaddingRoots);
+    Padding Padded(F, PaddingRoots);
     return Pass.run(F);
   }
 
   Finding check(Function &Before, LoadedPass &Pass, Checks Wanted,
-                Tally &Into) {
+                Statistics &Tallied) {
     Function &After = copyOf(Before, "tgt");
-    PassRun Did = runPadded(Pass, After);
-    Finding Found = judge(Before, After, Pass, Did, Wanted, Into);
+    PassRun Report = runPadded(Pass, After);
+    Finding Found = judge(Before, After, Pass, Report, Wanted, Tallied);
     if (!Found.Problem.empty())
-      Found.Details +=
-          "  rules: " + Did.firedNames() + "\n" + moduleText({&Before, &After});
+      Found.Details += "  rules: " + Report.firedNames() + "\n" +
+                       moduleText({&Before, &After});
     After.eraseFromParent();
     return Found;
   }
 
   Finding judge(Function &Before, Function &After, LoadedPass &Pass,
-                const PassRun &Did, Checks Wanted, Tally &Into) {
-    if (!Did.Crash.empty())
-      return {"the pass crashes: " + Did.Crash, ""};
-    if (!Did.OutOfFuel.empty())
-      return {"the pass runs out of fuel", "  " + Did.OutOfFuel + "\n"};
-    if (!Did.Changed)
+                const PassRun &Report, Checks Wanted, Statistics &Tallied) {
+    if (!Report.Crash.empty())
+      return {"the pass crashes: " + Report.Crash, ""};
+    if (!Report.OutOfFuel.empty())
+      return {"the pass runs out of fuel", "  " + Report.OutOfFuel + "\n"};
+    if (!Report.Changed)
       return {};
-    ++Into.Changed;
-    Into.Rules.insert_range(Did.Fired);
-    Random Draw(Seed, "arguments " + Twine(Counts.Functions + First));
-    Comparison Ran =
-        Run.compare(Before, After, Draw, Wanted.Rounds, Wanted.Execute);
-    Into.Interpreted += Ran.Interpreted;
-    Into.Executed += Ran.Executed;
-    if (Ran.Is != Comparison::Agrees)
-      return {Ran.Problem, Ran.Details};
+    ++Tallied.Changed;
+    Tallied.Rules.insert_range(Report.Fired);
+    Random Rng(Seed, "arguments " + Twine(Counts.Functions + First));
+    Comparison Compared =
+        Judge.compare(Before, After, Rng, Wanted.Rounds, Wanted.Execute);
+    Tallied.Interpreted += Compared.Interpreted;
+    Tallied.Executed += Compared.Executed;
+    if (Compared.Outcome != Comparison::Agrees)
+      return {Compared.Problem, Compared.Details};
     if (Wanted.Prove && Before.size() == 1)
-      if (Finding Found = proveFields(Before, After, Into);
+      if (Finding Found = proveFields(Before, After, Tallied);
           !Found.Problem.empty())
         return Found;
 
@@ -213,7 +213,7 @@ private:
     return Pair ? prove(*Pair, {std::chrono::seconds(2)}) : Verdict();
   }
 
-  Finding proveFields(Function &Before, Function &After, Tally &Into) {
+  Finding proveFields(Function &Before, Function &After, Statistics &Tallied) {
     SmallVector<Verdict, 2> Verdicts;
     auto *Fields = dyn_cast<StructType>(Before.getReturnType());
     if (!Fields)
@@ -227,20 +227,20 @@ private:
       Target.eraseFromParent();
     }
     bool Proved = true;
-    for (const Verdict &Each : Verdicts) {
-      if (Each.Is == Verdict::Wrong)
+    for (const Verdict &Field : Verdicts) {
+      if (Field.Is == Verdict::Wrong)
         return {"the prover refutes it",
-                "  " + Each.Reason + "\n" + Each.Counterexample};
-      Proved &= Each.Is == Verdict::Proved;
+                "  " + Field.Reason + "\n" + Field.Counterexample};
+      Proved &= Field.Is == Verdict::Proved;
     }
-    ++(Proved ? Into.Proved : Into.Undecided);
+    ++(Proved ? Tallied.Proved : Tallied.Undecided);
     return {};
   }
 
   Program &Scope;
-  Executor Run;
+  Oracle Judge;
   std::vector<Intrinsic::ID> X86Calls;
-  Tally Counts;
+  Statistics Counts;
   unsigned PaddingRoots = 0;
 };
 

@@ -48,8 +48,8 @@ public:
   Status run() {
     MapVector<StringRef, std::vector<std::string>> ByPrelude;
     for (unsigned Number = First; Valid < Count; ++Number) {
-      Random Draw(Seed, "rule " + Twine(Number));
-      auto [Text, Prelude] = randomRule("r" + utostr(Number), Draw);
+      Random Rng(Seed, "rule " + Twine(Number));
+      auto [Text, Prelude] = randomRule("r" + utostr(Number), Rng);
       std::optional<Verdict::Kind> Judged = judge(Prelude.str() + Text);
       if (!Judged)
         continue;
@@ -137,11 +137,11 @@ private:
 
   void runAll(Inputs &Loaded, const Combination &Proved, StringRef Prelude,
               ArrayRef<std::string> Texts, const TestPlan &Plan) {
-    Executor Run(Loaded.Rules);
+    Oracle Judge(Loaded.Rules);
     for (auto [Tested, Own] : zip_equal(Proved.Rules, Texts)) {
       std::string Text = Prelude.str() + Own;
       PrettyStackTraceString OnCrash(Text.c_str());
-      RuleResult Result = ExitOnError()(testRule(Tested, Plan, Run));
+      RuleResult Result = ExitOnError()(testRule(Tested, Plan, Judge));
       Fired += Result.FunctionsCompared > 0;
       Functions += Result.Functions;
       Compared += Result.FunctionsCompared;

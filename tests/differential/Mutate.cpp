@@ -2,10 +2,11 @@
 // if the prover accepts a mutant that execution shows to be wrong.
 
 #include "cli/Inputs.h"
+#include "tests/differential/Setting.h"
 #include "verify/Prove.h"
 #include "verify/exec/Compare.h"
-#include "verify/exec/Example.h"
 #include "verify/exec/Sample.h"
+#include "verify/exec/TestCase.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -19,11 +20,8 @@ Status mutate();
 Command Mutate("mutate", "Hold the prover against execution on mutant rules",
                mutate);
 InputOptions Given(Mutate);
-cl::opt<unsigned> Seed("seed", cl::init(1), cl::desc("Picks the instances"),
-                       cl::sub(Mutate), cl::cat(optionCategory()));
-cl::opt<unsigned> Every("every", cl::init(1),
-                        cl::desc("Try one mutant in so many"), cl::sub(Mutate),
-                        cl::cat(optionCategory()));
+Setting<unsigned> Seed(Mutate, "seed", 1, "Picks the instances"),
+    Every(Mutate, "every", 1, "Try one mutant in so many");
 
 enum Mutation : uint8_t { DropGuard, ShiftIndex, SwapOperands, AddFlag };
 constexpr const char *MutationNames[] = {"drop a guard", "shift an index",
@@ -34,15 +32,15 @@ class Mutator {
 public:
   using Visitor = function_ref<void(Mutation, StringRef Where)>;
 
-  Mutator(Rule &Changed, Random &Draw, Visitor Visit)
-      : Changed(Changed), Draw(Draw), Visit(Visit) {}
+  Mutator(Rule &Changed, Random &Rng, Visitor Visit)
+      : Changed(Changed), Rng(Rng), Visit(Visit) {}
 
   void run() {
-    for (Step &Each : Changed.Steps)
-      if (Each.Written)
-        dropConditions(Each.Value);
-    for (const std::unique_ptr<Expr> &Each : Changed.Exprs)
-      if (Expr &Part = *Each;
+    for (Step &Line : Changed.Steps)
+      if (Line.Written)
+        dropConditions(Line.Value);
+    for (const std::unique_ptr<Expr> &Owned : Changed.Exprs)
+      if (Expr &Part = *Owned;
           Part.Is == Expr::Less || Part.Is == Expr::LessEqual)
         with(Part.Is, Part.Is == Expr::Less ? Expr::LessEqual : Expr::Less,
              ShiftIndex, Part.Where);
@@ -54,14 +52,14 @@ public:
 
 private:
   template <typename Field>
-  void with(Field &Place, const std::type_identity_t<Field> &Value, Mutation Is,
-            StringRef Where) {
+  void with(Field &Place, const std::type_identity_t<Field> &Value,
+            Mutation Kind, StringRef Where) {
     SaveAndRestore Mutated(Place, Value);
-    Visit(Is, Where);
+    Visit(Kind, Where);
   }
 
-  const Expr &number(Expr::Form Is, ArrayRef<const Expr *> Operands) {
-    return Changed.newExpr(Is, Sort::Integer, Operands[0]->Where, Operands);
+  const Expr &number(Expr::Form Kind, ArrayRef<const Expr *> Operands) {
+    return Changed.newExpr(Kind, Sort::Integer, Operands[0]->Where, Operands);
   }
 
   const Expr &plusOne(const Expr &Number) {
@@ -132,45 +130,45 @@ private:
       if (Flag & Applied.Op->Flags & ~Applied.Flags & ~LooseFlags)
         Missing.push_back(Flag);
     if (!Missing.empty())
-      with(Applied.Flags, Applied.Flags | Draw.among(Missing), AddFlag,
+      with(Applied.Flags, Applied.Flags | Rng.among(Missing), AddFlag,
            Applied.Where);
   }
 
   Rule &Changed;
-  Random &Draw;
+  Random &Rng;
   Visitor Visit;
 };
 
-struct Tally {
+struct Statistics {
   unsigned Mutants = 0, Proved = 0, Refuted = 0, Undecided = 0, RunsWrong = 0,
            Unsound = 0;
 };
 
 /// The first instance in Cases that execution shows to be wrong, or nothing.
-std::string runsWrong(const Rule &Mutant, ArrayRef<Typing> Cases, Executor &Run,
-                      Random &Draw) {
+std::string runsWrong(const Rule &Mutant, ArrayRef<Typing> Cases, Oracle &Judge,
+                      Random &Rng) {
   constexpr unsigned Instances = 16, Rounds = 12, MostMisses = 3;
   LLVMContext Context;
   for (unsigned Count = 0, Misses = 0; Count < Instances && Misses < MostMisses;
        ++Count) {
-    std::unique_ptr<Rule> Pair = sample(Mutant, Cases, Draw);
+    std::unique_ptr<Rule> Pair = sample(Mutant, Cases, Rng);
     Misses += !Pair;
     if (!Pair)
       continue;
-    Example Made(Mutant, *Pair, Context, Draw);
-    Function *Before = Made.pattern();
+    TestCase Case(Mutant, *Pair, Context, Rng);
+    Function *Before = Case.pattern();
     if (!Before)
       continue;
-    Function &After = Made.result();
-    Comparison Found = Run.compare(*Before, After, Draw, Rounds);
-    if (Found.Is != Comparison::Agrees)
+    Function &After = Case.result();
+    Comparison Found = Judge.compare(*Before, After, Rng, Rounds);
+    if (Found.Outcome != Comparison::Agrees)
       return "  " + Found.Problem + "\n" + Found.Details +
              moduleText({Before, &After});
   }
   return "";
 }
 
-void print(ArrayRef<Tally> Counts) {
+void print(ArrayRef<Statistics> Counts) {
   outs() << "mutation        mutants proved refuted undecided ran-wrong "
             "ran-wrong-and-proved\n";
   for (auto [Name, Row] : zip(MutationNames, Counts))
@@ -183,36 +181,36 @@ Status mutate() {
   Inputs Loaded(Given);
   if (Loaded.reportRulesOnly() != Success)
     return BadInput;
-  Executor Run(Loaded.Rules);
-  Tally Counts[std::size(MutationNames)];
+  Oracle Judge(Loaded.Rules);
+  Statistics Counts[std::size(MutationNames)];
   unsigned Seen = 0;
   Status Outcome = Success;
   for (const RuleDeclaration &Declared : Loaded.Rules.rules()) {
-    Random Draw(Seed, Declared.Tree->Text);
-    Rule &Mutant = *Declared.Instances[Draw.below(Declared.Instances.size())];
-    Mutator(Mutant, Draw, [&](Mutation Is, StringRef Where) {
+    Random Rng(Seed, Declared.Tree->Text);
+    Rule &Mutant = *Declared.Instances[Rng.below(Declared.Instances.size())];
+    Mutator(Mutant, Rng, [&](Mutation Kind, StringRef Where) {
       if (Seen++ % std::max<unsigned>(Every, 1))
         return;
       Verdict Found = prove(Mutant, {std::chrono::seconds(10)});
       bool Proved = Found.Is == Verdict::Proved;
-      std::string Shown = runsWrong(Mutant,
-                                    Proved ? Found.Assumed.Cases
-                                           : std::vector{Typing::of(Mutant)},
-                                    Run, Draw);
-      Tally &Row = Counts[Is];
+      std::string Failure = runsWrong(Mutant,
+                                      Proved ? Found.Assumed.Cases
+                                             : std::vector{Typing::of(Mutant)},
+                                      Judge, Rng);
+      Statistics &Row = Counts[Kind];
       ++Row.Mutants;
       ++(Proved                           ? Row.Proved
          : Found.Is == Verdict::Undecided ? Row.Undecided
                                           : Row.Refuted);
-      Row.RunsWrong += !Shown.empty();
-      if (!Proved || Shown.empty())
+      Row.RunsWrong += !Failure.empty();
+      if (!Proved || Failure.empty())
         return;
       ++Row.Unsound;
       Outcome = Wrong;
       Loaded.Errors.print(errs(), {Diagnostic::Error, Where,
                                    "a wrong mutant of " + Mutant.title() +
-                                       " is proved: " + MutationNames[Is],
-                                   Shown});
+                                       " is proved: " + MutationNames[Kind],
+                                   Failure});
     }).run();
   }
   print(Counts);

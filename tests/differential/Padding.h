@@ -27,8 +27,8 @@ public:
   Padding(const Padding &) = delete;
   Padding &operator=(const Padding &) = delete;
   ~Padding() {
-    for (llvm::Value *Each : llvm::reverse(Added))
-      llvm::cast<llvm::Instruction>(Each)->eraseFromParent();
+    for (llvm::Value *Root : llvm::reverse(Added))
+      llvm::cast<llvm::Instruction>(Root)->eraseFromParent();
   }
 
 private:

@@ -21,7 +21,7 @@ Status comparePairs() {
   constexpr unsigned Rounds = 200;
   Inputs Loaded(Given);
   Status Worst = Loaded.report();
-  Executor Run(Loaded.Rules);
+  Oracle Judge(Loaded.Rules);
   for (const std::string &Path : Loaded.PairPaths) {
     LLVMContext Context;
     SMDiagnostic Problem;
@@ -32,9 +32,9 @@ Status comparePairs() {
       Worst = badInput("'" + Path + "' is no valid pair");
       continue;
     }
-    Random Draw(1, "");
-    Comparison Found = Run.compare(*Source, *Target, Draw, Rounds, false);
-    bool Agrees = Found.Is == Comparison::Agrees;
+    Random Rng(1, "");
+    Comparison Found = Judge.compare(*Source, *Target, Rng, Rounds, false);
+    bool Agrees = Found.Outcome == Comparison::Agrees;
     Worst = worse(Worst, Agrees ? Success : Wrong);
     outs() << Path << ": "
            << (!Agrees             ? Found.Problem

@@ -12,9 +12,9 @@ namespace lanefold {
 
 /// Adds @src, which may call any of TargetCalls. If it returns a struct, that
 /// is made by insertvalue alone, just before the return.
-llvm::Function &randomFunction(llvm::Module &Into,
+llvm::Function &randomFunction(llvm::Module &Unit,
                                llvm::ArrayRef<llvm::Intrinsic::ID> TargetCalls,
-                               Random &Draw);
+                               Random &Rng);
 
 /// Replaces From with a function that has its body, takes Arguments, which are
 /// the body's, and returns Result.

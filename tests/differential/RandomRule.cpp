@@ -57,7 +57,7 @@ std::string withCallsRenamed(StringRef Text, StringRef Old, StringRef New) {
 
 /// Settles each `$(a|b)`, and each `$1(a|b)` by its number in Picks.
 std::string pickAlternatives(StringRef Text, ArrayRef<unsigned> Picks,
-                             Random &Draw) {
+                             Random &Rng) {
   static const Regex Start("\\$([0-9]?)\\(");
   SmallVector<StringRef> Groups;
   if (!Start.match(Text, &Groups))
@@ -69,12 +69,12 @@ std::string pickAlternatives(StringRef Text, ArrayRef<unsigned> Picks,
       Options.emplace_back();
     else
       Options.back() += *Next;
-  unsigned Pick = Groups[1].empty() ? Draw.below(Options.size())
-                                    : Picks[Groups[1][0] - '1'];
+  unsigned Pick =
+      Groups[1].empty() ? Rng.below(Options.size()) : Picks[Groups[1][0] - '1'];
   return pickAlternatives(std::string(Text.begin(), Groups[0].begin()) +
                               Options[Pick % Options.size()] +
                               std::string(Next + 1, Text.end()),
-                          Picks, Draw);
+                          Picks, Rng);
 }
 
 const Regex &holePattern() {
@@ -84,9 +84,9 @@ const Regex &holePattern() {
 
 class RuleGenerator {
 public:
-  RuleGenerator(StringRef Name, Random &Draw)
-      : Name(Name), Draw(Draw), ThroughPhi(Draw.percent(20)),
-        StepsLeft(Draw.among({1, 1, 1, 2, 2, 3})) {}
+  RuleGenerator(StringRef Name, Random &Rng)
+      : Name(Name), Rng(Rng), ThroughPhi(Rng.percent(20)),
+        StepsLeft(Rng.among({1, 1, 1, 2, 2, 3})) {}
 
   std::string run() {
     // The type follows the identity, so that a choosy one is no rarer.
@@ -98,23 +98,23 @@ public:
     Equation Whole = apply(instantiate(First, Root, true));
     // A pattern that can choose may give a constant that no identity foresees.
     if (Regex("freeze\\((undef|poison)").match(Whole.Pattern) &&
-        !Root.isFloat() && Draw.percent(50))
-      Whole.Result = utostr(Draw.below(4)) + ": " + Root.symbolic();
+        !Root.isFloat() && Rng.percent(50))
+      Whole.Result = utostr(Rng.below(4)) + ": " + Root.symbolic();
     if (ThroughPhi)
       Whole.Pattern = "phi(" + Whole.Pattern + ")";
-    bool NamesRoot = Draw.percent(20);
+    bool NamesRoot = Rng.percent(20);
     std::string Body = withFlags(Whole.Pattern, false) + "\n";
     Body += withFlags(Lines + "  => " + Whole.Result, NamesRoot);
     Body = (NamesRoot ? "_root @ " : "") + withTypes(Body, Whole.Pattern);
     std::string Clauses =
         StringRef(Body).contains("demanded[") ? " demanding demanded" : "";
-    if (StringRef(Whole.Pattern).contains("add(") && Draw.percent(20)) {
+    if (StringRef(Whole.Pattern).contains("add(") && Rng.percent(20)) {
       Clauses.insert(0, " for each in {add, xor}");
       Body = withCallsRenamed(Body, "add", "each");
     }
-    StringRef Form = Draw.percent(4)                   ? "canonical "
-                     : Draw.percent(10) && !ThroughPhi ? "try "
-                                                       : "";
+    StringRef Form = Rng.percent(4)                   ? "canonical "
+                     : Rng.percent(10) && !ThroughPhi ? "try "
+                                                      : "";
     return formatv("{0}{1}rule {2}{3} {{\n  {4}\n}\n", Declarations, Form, Name,
                    Clauses, Body);
   }
@@ -128,20 +128,18 @@ private:
   };
 
   /// Narrow, so that proofs are quick and the oracle can list every value.
-  Scalar integer() {
-    return Scalar::integer(Draw.among({1, 2, 2, 3, 4, 4, 8}));
-  }
+  Scalar integer() { return Scalar::integer(Rng.among({1, 2, 2, 3, 4, 4, 8})); }
   Identity anyIdentity() {
     for (;;)
-      if (Identity Next = Draw.among(identities());
-          Next.Conditions.contains('*') || Draw.percent(25))
+      if (Identity Next = Rng.among(identities());
+          Next.Conditions.contains('*') || Rng.percent(25))
         return Next;
   }
   ValueType anyType() {
-    if (Draw.percent(1))
+    if (Rng.percent(1))
       return {4, Scalar{Scalar::Float, 32}};
-    return {Draw.among<unsigned>({0, 0, 0, 1, 2, 2, 3, 4, 4, 4}),
-            Draw.percent(12) ? Scalar{Scalar::Half, 16} : integer()};
+    return {Rng.among<unsigned>({0, 0, 0, 1, 2, 2, 3, 4, 4, 4}),
+            Rng.percent(12) ? Scalar{Scalar::Half, 16} : integer()};
   }
   std::string fresh(StringRef Prefix) {
     return (Prefix + Twine(Names++)).str();
@@ -172,16 +170,16 @@ private:
   ValueType reinterpreted(ValueType Ty) {
     unsigned Bits = std::max(Ty.Length, 1U) * Ty.Element.Bits, Length = 0;
     do
-      Length = Draw.below(5);
+      Length = Rng.below(5);
     while (Length && Bits % Length);
     return {Length, Scalar::integer(Bits / std::max(Length, 1U))};
   }
 
   Instantiation instantiate(const Identity &Chosen, ValueType Ty, bool IsRoot) {
     constexpr unsigned AnyPosition = 1 << 20;
-    unsigned Picks[] = {Draw.below(AnyPosition), Draw.below(AnyPosition)};
+    unsigned Picks[] = {Rng.below(AnyPosition), Rng.below(AnyPosition)};
     auto Pick = [&](StringRef Text) {
-      return pickAlternatives(Text, Picks, Draw);
+      return pickAlternatives(Text, Picks, Rng);
     };
     auto Has = [&](char Letter) { return Chosen.Conditions.contains(Letter); };
     unsigned Bits = Ty.Element.Bits;
@@ -191,17 +189,17 @@ private:
         Pick(Chosen.Guard),
         Pick(Chosen.Declaration),
         Ty,
-        {Has('L') ? Draw.among({2U, 3U, 9U, 12U}) : 1 + Draw.below(4),
+        {Has('L') ? Rng.among({2U, 3U, 9U, 12U}) : 1 + Rng.below(4),
          Ty.Element},
-        {Ty.Length, Has('<')   ? Scalar::integer(1 + Draw.below(Bits - 1))
-                    : Has('>') ? Scalar::integer(Bits + 1 + Draw.below(Bits))
+        {Ty.Length, Has('<')   ? Scalar::integer(1 + Rng.below(Bits - 1))
+                    : Has('>') ? Scalar::integer(Bits + 1 + Rng.below(Bits))
                     : Has('F') ? Scalar{Scalar::Half, 16}
                                : integer()},
         reinterpreted(Ty)};
     bool Reversible = !Has('-') && bindsAll(New.Right, New.Left) &&
                       !StringRef(New.Right).contains(" for ") &&
                       (!IsRoot || StringRef(New.Right).contains('('));
-    if (Reversible && Draw.percent(50))
+    if (Reversible && Rng.percent(50))
       std::swap(New.Left, New.Right);
     return New;
   }
@@ -259,18 +257,18 @@ private:
     std::string Token{'$', Letter};
     bool IsGuarded = StringRef(Current.Guard).contains(Token) ||
                      StringRef(Current.Right).contains("(" + Token + ") for");
-    if (Letter == 'u' || (!IsGuarded && Draw.percent(4)))
+    if (Letter == 'u' || (!IsGuarded && Rng.percent(4)))
       Hole = arbitrary(*Ty);
-    else if (StepsLeft > 0 && !IsGuarded && Draw.percent(60))
+    else if (StepsLeft > 0 && !IsGuarded && Rng.percent(60))
       Hole = anyEquation(*Ty);
     else
       Hole = leaf(*Ty, IsGuarded, Later);
     if (Later.empty() && StringRef(Hole.Pattern).ends_with(")") &&
         !StringRef(Hole.Pattern).split('(').first.contains('@') &&
-        Draw.percent(50)) {
+        Rng.percent(50)) {
       Later = fresh("_matched");
       Hole.Pattern = Later + " @ " + Hole.Pattern;
-      if (Draw.percent(30))
+      if (Rng.percent(30))
         Hole.Result = ThroughPhi ? "phi(" + Later + ")" : Later;
     }
     if (Later.empty())
@@ -282,11 +280,11 @@ private:
 
   /// What an author might do about a value that the result uses twice.
   std::string madeSafeToCopy(std::string Value, StringRef Matched) {
-    if (Matched.starts_with("v") && Draw.percent(20))
+    if (Matched.starts_with("v") && Rng.percent(20))
       Lines += ("  if never_undef(" + Matched + ")\n").str();
-    else if (Draw.percent(50))
+    else if (Rng.percent(50))
       Value = "freeze(" + Value + ")";
-    if (Draw.percent(25) || StringRef(Value).split('(').first.contains(':'))
+    if (Rng.percent(25) || StringRef(Value).split('(').first.contains(':'))
       return Value;
     std::string Shared = fresh("_shared");
     Lines += "  let " + Shared + " = " + Value + "\n";
@@ -312,10 +310,10 @@ private:
     std::string Variable = fresh(Letter == 'C' ? "c" : StringRef(&Letter, 1));
     switch (Letter) {
     case 'k':
-      if (Draw.percent(30))
-        return Same(utostr(Draw.below(3)));
-      if (Draw.percent(50))
-        return {Variable + Draw.among({"", ": i1", ": i2", ": i8"}), Variable};
+      if (Rng.percent(30))
+        return Same(utostr(Rng.below(3)));
+      if (Rng.percent(50))
+        return {Variable + Rng.among({"", ": i1", ": i2", ": i8"}), Variable};
       [[fallthrough]];
     case 'j':
       return {"const " + Variable, Variable};
@@ -324,12 +322,12 @@ private:
     case 'l':
     case 'm':
       return Same(
-          Draw.percent(65)
+          Rng.percent(65)
               ? Variable
               : mask(Current.Source.Length,
                      (Letter == 'm' ? Current.Result : Current.Source).Length));
     case 'N':
-      return Same(utostr(Draw.below(4)));
+      return Same(utostr(Rng.below(4)));
     case 'W':
       return Same(utostr(Current.Source.Length));
     case 'F':
@@ -350,44 +348,45 @@ private:
   std::string mask(unsigned From, unsigned To) {
     SmallVector<std::string> Entries;
     while (Entries.size() < To)
-      Entries.push_back(Draw.percent(10)
+      Entries.push_back(Rng.percent(10)
                             ? "-1"
-                            : utostr(Draw.below(From * Draw.among({1, 1, 2}))));
+                            : utostr(Rng.below(From * Rng.among({1, 1, 2}))));
     return "[" + join(Entries, ", ") + "]";
   }
 
   /// Variable is set if it has a name.
   Equation leaf(ValueType Ty, bool MustBeNamed, std::string &Variable) {
     std::string Annotation = ": " + Ty.symbolic();
-    if (!MustBeNamed && Draw.percent(10)) {
+    if (!MustBeNamed && Rng.percent(10)) {
       std::string Literal =
-          Draw.among({"0", "undef", "poison", Ty.isFloat() ? "1.0" : "1",
-                      Ty.isFloat() ? "-0.0" : "-1"}) +
+          Rng.among({"0", "undef", "poison", Ty.isFloat() ? "1.0" : "1",
+                     Ty.isFloat() ? "-0.0" : "-1"}) +
           Annotation;
       return {Literal, Literal};
     }
     std::vector<std::string> &Earlier = Variables[Annotation];
-    bool IsNew = Earlier.empty() || Draw.percent(85);
-    Variable = IsNew ? Earlier.emplace_back(fresh("v")) : Draw.among(Earlier);
+    bool IsNew = Earlier.empty() || Rng.percent(85);
+    Variable = IsNew ? Earlier.emplace_back(fresh("v")) : Rng.among(Earlier);
     // Now and then the result is mistaken in a name.
-    std::string Used = Draw.percent(4) ? Draw.among(Earlier) : Variable;
-    if (ThroughPhi && Draw.percent(75))
+    std::string Used = Rng.percent(4) ? Rng.among(Earlier) : Variable;
+    if (ThroughPhi && Rng.percent(75))
       Used = "phi(" + Used + ")";
-    return {(IsNew && !MustBeNamed && Draw.percent(6) ? "const " : "") +
+    return {(IsNew && !MustBeNamed && Rng.percent(6) ? "const " : "") +
                 Variable + Annotation,
             Used};
   }
 
   Equation arbitrary(ValueType Ty) {
     std::string Term =
-        formatv(Draw.among({"undef: {0}", "poison: {0}", "freeze(undef: {0})",
-                            "freeze(poison: {0})", "freeze(poison: {0})"}),
+        formatv(Rng.among({"undef: {0}", "poison: {0}", "freeze(undef: {0})",
+                           "freeze(poison: {0})", "freeze(poison: {0})"}),
                 Ty.symbolic());
-    if (Draw.percent(70))
-      Term = formatv(Ty.isFloat() ? "fneg({0})"
-                                  : Draw.among({"xor({0}, 1)", "add({0}, 1)",
-                                                "or({0}, 1)"}),
-                     Term);
+    if (Rng.percent(70))
+      Term =
+          formatv(Ty.isFloat()
+                      ? "fneg({0})"
+                      : Rng.among({"xor({0}, 1)", "add({0}, 1)", "or({0}, 1)"}),
+                  Term);
     return {Term, Term};
   }
 
@@ -397,18 +396,18 @@ private:
       StringRef Flag =
           StringSwitch<StringRef>(Groups[1])
               .Cases({"add", "sub", "mul", "shl", "trunc"},
-                     Draw.among({"nsw", "nuw"}))
+                     Rng.among({"nsw", "nuw"}))
               .Cases({"lshr", "ashr", "udiv", "sdiv"}, "exact")
               .Case("or", "disjoint")
               .Case("zext", "nneg")
               .Cases({"icmp_ult", "icmp_sgt", "icmp_eq"}, "samesign")
               .Cases(
                   {"fadd", "fsub", "fmul", "fdiv", "fneg", "fabs", "minimum"},
-                  Draw.among({"nnan", "nsz", "ninf", "fast"}))
+                  Rng.among({"nnan", "nsz", "ninf", "fast"}))
               .Default("");
-      if (!Flag.empty() && MayInherit && Draw.percent(60))
+      if (!Flag.empty() && MayInherit && Rng.percent(60))
         return (Groups[1] + "[flags(_root)](").str();
-      if (Flag.empty() || !Draw.percent(10))
+      if (Flag.empty() || !Rng.percent(10))
         return Groups[0].str();
       return formatv("{0}[{1}](", Groups[1], Flag).str();
     });
@@ -427,8 +426,8 @@ private:
 
   /// Leaves lengths, or lengths and widths, open if the pattern binds them.
   std::string withTypes(StringRef Text, StringRef Pattern) {
-    bool OpenLengths = Draw.percent(60),
-         OpenWidths = OpenLengths && Draw.percent(40);
+    bool OpenLengths = Rng.percent(60),
+         OpenWidths = OpenLengths && Rng.percent(40);
     SmallVector<std::string> Bounds;
     std::string Typed =
         replaceAll(Text, typeVariable(), [&](ArrayRef<StringRef> Groups) {
@@ -443,13 +442,13 @@ private:
           return Groups[0].str();
         });
     // Sixty-five widths take long to prove.
-    if (Draw.percent(80))
+    if (Rng.percent(80))
       Typed.insert(Typed.find('\n') + 1, join(Bounds, ""));
     return Typed;
   }
 
   StringRef Name;
-  Random &Draw;
+  Random &Rng;
   bool ThroughPhi;
   int StepsLeft;
   unsigned Names = 0;
@@ -460,13 +459,13 @@ private:
 
 } // namespace
 
-RandomRule randomRule(StringRef Name, Random &Draw) {
-  std::string Text = RuleGenerator(Name, Draw).run();
-  Dialect Spoken = Draw.among(dialects());
+RandomRule randomRule(StringRef Name, Random &Rng) {
+  std::string Text = RuleGenerator(Name, Rng).run();
+  Dialect Spoken = Rng.among(dialects());
   std::string Translated = withCallsRenamed(Text, Spoken.Shipped, Spoken.Own);
   // These would bring the shipped operation into the plugin.
   if (Translated == Text || Regex("traced|demanding|for each").match(Text) ||
-      !Draw.percent(40))
+      !Rng.percent(40))
     return {Text, ""};
   return {Translated, Spoken.Declaration};
 }

@@ -16,7 +16,7 @@ struct RandomRule {
 };
 
 /// All that it declares starts with Name. It need not be valid.
-RandomRule randomRule(llvm::StringRef Name, Random &Draw);
+RandomRule randomRule(llvm::StringRef Name, Random &Rng);
 
 } // namespace lanefold
 

@@ -115,7 +115,8 @@ Function &shrink(Function &Failing, function_ref<bool(Function &)> Fails) {
       Shrunk = true;
     }
   SmallVector<Argument *> Used = argumentsOf(*Best);
-  erase_if(Used, [](const Argument *Each) { return Each->use_empty(); });
+  erase_if(Used,
+           [](const Argument *Parameter) { return Parameter->use_empty(); });
   return withSignature(*Best, Best->getReturnType(), Used);
 }
 

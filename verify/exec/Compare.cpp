@@ -13,17 +13,19 @@ using namespace llvm;
 
 namespace lanefold {
 
-bool allows(const ValueSets &Bound, const ValueSets &Got) {
-  return equal(Bound, Got, [](const ValueSet &Allowed, const ValueSet &Lane) {
-    if (!isDefined(Allowed[0]))
-      return isPoison(Allowed[0]) || !isPoison(Lane[0]);
-    return all_of(Lane, [&](Constant *C) { return is_contained(Allowed, C); });
-  });
+bool allows(const ValueSets &Bound, const ValueSets &Actual) {
+  return equal(
+      Bound, Actual, [](const ValueSet &Allowed, const ValueSet &Lane) {
+        if (!isDefined(Allowed[0]))
+          return isPoison(Allowed[0]) || !isPoison(Lane[0]);
+        return all_of(Lane,
+                      [&](Constant *C) { return is_contained(Allowed, C); });
+      });
 }
 
-static bool allows(const Behaviour &Bound, const ValueSets &Got) {
+static bool allows(const Behaviour &Bound, const ValueSets &Actual) {
   return any_of(Bound.Runs,
-                [&](const ValueSets &Run) { return allows(Run, Got); });
+                [&](const ValueSets &Run) { return allows(Run, Actual); });
 }
 
 static void printExpected(raw_ostream &Out, const Behaviour &Bound) {
@@ -60,79 +62,79 @@ std::string moduleText(ArrayRef<const Function *> Shown) {
   return Text;
 }
 
-Comparison Executor::compare(Function &Before, Function &After, Random &Draw,
-                             unsigned Rounds, bool OnCpu) {
-  Comparison Found;
-  raw_string_ostream Details(Found.Details);
+Comparison Oracle::compare(Function &Before, Function &After, Random &Rng,
+                           unsigned Rounds, bool OnCpu) {
+  Comparison Result;
+  raw_string_ostream Details(Result.Details);
   if (verifyFunction(After, &Details)) {
-    Found.Is = Comparison::InvalidIR;
-    Found.Problem = "the result is not valid IR";
-    return Found;
+    Result.Outcome = Comparison::InvalidIR;
+    Result.Problem = "the result is not valid IR";
+    return Result;
   }
   std::vector<FunctionInput> Inputs;
   std::vector<Behaviour> Bounds;
-  auto Fail = [&](Comparison::Kind Is, StringRef Problem, size_t Round,
-                  const ValueSets &Got) {
-    Found.Is = Is;
-    Found.Problem = Problem;
+  auto Fail = [&](Comparison::Kind Outcome, StringRef Problem, size_t Round,
+                  const ValueSets &Actual) {
+    Result.Outcome = Outcome;
+    Result.Problem = Problem;
     Details << argumentsText(Before, Inputs[Round].Arguments);
     if (!Inputs[Round].CallsReturn)
       Details << "  and a call that does not return\n";
     printExpected(Details, Bounds[Round]);
-    if (!Got.empty())
-      Details << "  got      " << lanesText(Got) << "\n";
-    return Found;
+    if (!Actual.empty())
+      Details << "  got      " << lanesText(Actual) << "\n";
+    return Result;
   };
 
   bool MayExit = any_of(instructions(Before), [](const Instruction &I) {
     return I.getType()->isVoidTy() && !I.willReturn();
   });
   for (unsigned Round = 0; Round < Rounds; ++Round) {
-    FunctionInput Input{randomArguments(Before, Draw, true),
-                        !MayExit || Draw.percent(50)};
+    FunctionInput Input{randomArguments(Before, Rng, true),
+                        !MayExit || Rng.percent(50)};
     Behaviour Bound = Model.upperBound(Before, Input);
     if (Bound.End != Ending::Returns)
       continue;
-    Behaviour Got = Model.lowerBound(After, Input, Draw);
-    if (Got.End == Ending::Unknown)
+    Behaviour Actual = Model.lowerBound(After, Input, Rng);
+    if (Actual.End == Ending::Unknown)
       continue;
-    Found.Interpreted = true;
+    Result.Interpreted = true;
     Inputs.push_back(std::move(Input));
     Bounds.push_back(std::move(Bound));
-    if (Got.End == Ending::Traps)
+    if (Actual.End == Ending::Traps)
       return Fail(Comparison::Differs, "the result traps", Bounds.size() - 1,
                   {});
-    for (const ValueSets &Run : Got.Runs)
+    for (const ValueSets &Run : Actual.Runs)
       if (!allows(Bounds.back(), Run))
         return Fail(Comparison::Differs, "the result differs",
                     Bounds.size() - 1, Run);
   }
   if (!OnCpu || Bounds.empty() || !Cpu.canRun(Before) || !Cpu.canRun(After))
-    return Found;
+    return Result;
 
-  auto Ran = Cpu.run({&Before, &After}, Inputs);
-  if (!Ran) {
-    std::string Why = toString(Ran.takeError());
+  auto Outputs = Cpu.run({&Before, &After}, Inputs);
+  if (!Outputs) {
+    std::string Why = toString(Outputs.takeError());
     // LLVM cannot compile all valid IR, but a rewrite must not make it so.
     if (!errorToBool(Cpu.run(&Before, Inputs).takeError())) {
-      Found.Is = Comparison::Differs;
-      Found.Problem =
+      Result.Outcome = Comparison::Differs;
+      Result.Problem =
           "only the result fails to compile or run on the CPU: " + Why;
     }
-    return Found;
+    return Result;
   }
-  Found.Executed = true;
+  Result.Executed = true;
   for (auto [Round, Bound, First, Second] :
-       enumerate(Bounds, Ran->front(), Ran->back())) {
+       enumerate(Bounds, Outputs->front(), Outputs->back())) {
     if (!allows(Bound, asSets(First)))
-      return Fail(Comparison::Misread,
+      return Fail(Comparison::CpuDisagrees,
                   "the CPU does not do what the operations are defined to do",
                   Round, asSets(First));
     if (!allows(Bound, asSets(Second)))
       return Fail(Comparison::Differs, "the result differs on the CPU", Round,
                   asSets(Second));
   }
-  return Found;
+  return Result;
 }
 
 } // namespace lanefold

@@ -15,22 +15,22 @@ struct Comparison {
     InvalidIR,
     Differs,
     /// The CPU and the interpreter disagree on the first function already.
-    Misread,
+    CpuDisagrees,
   };
 
-  Kind Is = Agrees;
+  Kind Outcome = Agrees;
   /// One line, and indented lines that show it.
   std::string Problem, Details;
   /// Whether some arguments gave the first function a meaning to keep.
   bool Interpreted = false, Executed = false;
 };
 
-struct Executor {
-  explicit Executor(Program &Scope) : Model(Scope), Prover(Scope), Cpu(Scope) {}
+struct Oracle {
+  explicit Oracle(Program &Scope) : Model(Scope), Prover(Scope), Cpu(Scope) {}
 
   /// Both functions are in one module.
-  Comparison compare(llvm::Function &Before, llvm::Function &After,
-                     Random &Draw, unsigned Rounds, bool OnCpu = true);
+  Comparison compare(llvm::Function &Before, llvm::Function &After, Random &Rng,
+                     unsigned Rounds, bool OnCpu = true);
 
   Interpreter Model;
   Evaluator Prover;
@@ -38,7 +38,7 @@ struct Executor {
 };
 
 /// Whether each lane of Bound allows every value of the lane of Got.
-bool allows(const ValueSets &Bound, const ValueSets &Got);
+bool allows(const ValueSets &Bound, const ValueSets &Actual);
 
 /// A module with these functions, and the declarations that they may need.
 std::string moduleText(llvm::ArrayRef<const llvm::Function *> Shown);

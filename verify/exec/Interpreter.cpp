@@ -47,12 +47,12 @@ private:
 
 using Meaning = function_ref<LaneOutcome(unsigned Position, LaneReader)>;
 
-/// One run. With Draw it bounds the function from below, and else from above.
+/// One run. With Rng it bounds the function from below, and else from above.
 class Run {
 public:
   Run(Interpreter &Owner, const FunctionInput &Input, Enumeration &Choices,
-      Random *Draw)
-      : Owner(Owner), Input(Input), Choices(Choices), Draw(Draw) {}
+      Random *Rng)
+      : Owner(Owner), Input(Input), Choices(Choices), Rng(Rng) {}
 
   void function(Function &F) {
     for (auto [Parameter, Given] : zip(F.args(), Input.Arguments))
@@ -115,7 +115,7 @@ private:
     auto *Whole = dyn_cast<Constant>(V);
     ValueSets Sets = Whole ? asSets(lanesOf(*Whole)) : Values.lookup(V);
     for (ValueSet &Lane : Sets)
-      if (Draw && isUndef(Lane))
+      if (Rng && isUndef(Lane))
         Lane = sampleOf(Lane[0]->getType());
     return Sets;
   }
@@ -126,7 +126,7 @@ private:
     for (unsigned Bits :
          seq(IsNarrow ? 1 << laneWidth(Element) : SampledValues))
       insert(Sample, IsNarrow ? ConstantInt::get(Element, Bits)
-                              : randomLane(Element, *Draw));
+                              : randomLane(Element, *Rng));
     return Sample;
   }
 
@@ -138,7 +138,7 @@ private:
       return;
     else if (isDefined(Lane) && Set.size() < MostValues)
       Set.push_back(Lane);
-    else if (!Draw)
+    else if (!Rng)
       Set = {UndefValue::get(Lane->getType())};
   }
 
@@ -146,7 +146,7 @@ private:
   Constant *enumerate(const ValueSet &Lane, Enumeration &Rounds) const {
     if (!isUndef(Lane)) {
       std::optional<size_t> Next = Rounds.choose(Lane.size());
-      return Next ? Lane[*Next] : Draw ? Draw->among(Lane) : nullptr;
+      return Next ? Lane[*Next] : Rng ? Rng->among(Lane) : nullptr;
     }
     llvm::Type *Element = Lane[0]->getType();
     std::optional<size_t> Bits =
@@ -224,9 +224,9 @@ private:
 
   ValueSets compute(Instruction &I, MutableArrayRef<ValueSets> Operands) {
     for (auto [Position, Operand] : llvm::enumerate(Operands))
-      if (Draw && isReadOnce(I, Position))
+      if (Rng && isReadOnce(I, Position))
         for (ValueSet &Lane : Operand)
-          Lane = {Draw->among(Lane)};
+          Lane = {Rng->among(Lane)};
     Reference Builtin(I);
     std::optional<DefinedCall> Defined;
     auto LaneOf = [&](unsigned Position, LaneReader Read) {
@@ -267,8 +267,8 @@ private:
         return {};
       }
       Freezes = Outcome.Freezes;
-      ByReading.push_back(Draw ? realChoices(Outcome.Choices)
-                               : std::move(Outcome.Choices));
+      ByReading.push_back(Rng ? realChoices(Outcome.Choices)
+                              : std::move(Outcome.Choices));
     } while (Readings.advance());
 
     // What an instruction chooses can depend on how undef is read, which one
@@ -277,7 +277,7 @@ private:
     ValueSet Lane;
     for (const ValueSet &Options : ByReading)
       for (Constant *Option :
-           ArrayRef(Options).take_front(Draw && !ChoosesOnce ? 1 : SIZE_MAX))
+           ArrayRef(Options).take_front(Rng && !ChoosesOnce ? 1 : SIZE_MAX))
         insert(Lane, Option);
     if (ChoosesOnce && (Lane.size() > 1 || (Freezes && isUndef(Lane))))
       if (Constant *Chosen = enumerate(Lane, Choices))
@@ -296,7 +296,7 @@ private:
   Interpreter &Owner;
   const FunctionInput &Input;
   Enumeration &Choices;
-  Random *Draw;
+  Random *Rng;
   bool Stopped = false;
   DenseMap<Value *, ValueSets> Values;
 };
@@ -317,7 +317,7 @@ static bool isSupported(const Instruction &I) {
 }
 
 static Behaviour explore(Interpreter &Owner, Function &F,
-                         const FunctionInput &Input, Random *Draw) {
+                         const FunctionInput &Input, Random *Rng) {
   size_t Lanes = 1;
   for (Instruction &I : instructions(F)) {
     if (!isSupported(I))
@@ -325,15 +325,15 @@ static Behaviour explore(Interpreter &Owner, Function &F,
     Lanes += laneCount(I.getType());
   }
   Enumeration Choices(std::clamp(MostLanes / Lanes, size_t{1},
-                                 Draw ? MostSampledRuns : MostRuns));
-  Behaviour Found;
+                                 Rng ? MostSampledRuns : MostRuns));
+  Behaviour Bound;
   do {
-    Run Next(Owner, Input, Choices, Draw);
+    Run Next(Owner, Input, Choices, Rng);
     Next.function(F);
-    Found.End = Next.End;
-    Found.Runs.push_back(std::move(Next.Observed));
-  } while (Found.End == Ending::Returns && Choices.advance());
-  return Found;
+    Bound.End = Next.End;
+    Bound.Runs.push_back(std::move(Next.Observed));
+  } while (Bound.End == Ending::Returns && Choices.advance());
+  return Bound;
 }
 
 Behaviour Interpreter::upperBound(Function &F, const FunctionInput &Input) {
@@ -341,8 +341,8 @@ Behaviour Interpreter::upperBound(Function &F, const FunctionInput &Input) {
 }
 
 Behaviour Interpreter::lowerBound(Function &F, const FunctionInput &Input,
-                                  Random &Draw) {
-  return explore(*this, F, Input, &Draw);
+                                  Random &Rng) {
+  return explore(*this, F, Input, &Rng);
 }
 
 ArrayRef<const Operation *> Interpreter::operationsFor(const CallInst &Call) {

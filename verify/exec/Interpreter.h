@@ -33,9 +33,9 @@ public:
   /// At least all that F may do. Where there are too many values to list, a
   /// lane is undef, or is poison or traps if that cannot be ruled out.
   Behaviour upperBound(llvm::Function &F, const FunctionInput &Input);
-  /// Only what F really may do. Where there is too much, Draw takes a sample.
+  /// Only what F really may do. Where there is too much, Rng takes a sample.
   Behaviour lowerBound(llvm::Function &F, const FunctionInput &Input,
-                       Random &Draw);
+                       Random &Rng);
 
   llvm::ArrayRef<const Operation *> operationsFor(const llvm::CallInst &Call);
 

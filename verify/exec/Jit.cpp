@@ -1,7 +1,7 @@
 #include "verify/exec/Jit.h"
 
 #include "runtime/ir/Instructions.h"
-#include "verify/exec/Survive.h"
+#include "verify/exec/CrashRecovery.h"
 #include "verify/exec/Targets.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -47,11 +47,11 @@ static void passInMemory(Function &F, const Twine &Name) {
   };
   Entry->splice(Entry->end(), &F);
   Builder.SetInsertPoint(Entry->getEntryBlock().begin());
-  for (Argument &Each : F.args()) {
-    llvm::Type *Ty = Each.getType();
+  for (Argument &Parameter : F.args()) {
+    llvm::Type *Ty = Parameter.getType();
     Value *Loaded = Builder.CreateAlignedLoad(
         withIntegers(Ty, 8 * laneBytes(Ty)), Advance(Ty), Align(1));
-    Each.replaceAllUsesWith(Builder.CreateBitOrPointerCast(
+    Parameter.replaceAllUsesWith(Builder.CreateBitOrPointerCast(
         Builder.CreateTrunc(Loaded, withIntegers(Ty, laneWidth(Ty))), Ty));
   }
   for (BasicBlock &Block : *Entry) {
@@ -80,8 +80,8 @@ using EntryPoint = void(const uint8_t *, uint8_t *);
 static Lanes call(EntryPoint *Entry, ArrayRef<ValueSets> Arguments,
                   llvm::Type *Result) {
   std::vector<uint8_t> In;
-  for (const ValueSets &Each : Arguments)
-    for (const Constant *Lane : asLanes(Each)) {
+  for (const ValueSets &Value : Arguments)
+    for (const Constant *Lane : asLanes(Value)) {
       unsigned Bytes = laneBytes(Lane->getType());
       In.resize(In.size() + Bytes);
       StoreIntToMemory(laneBits(Lane).zext(8 * Bytes), &In[In.size() - Bytes],
@@ -93,16 +93,16 @@ static Lanes call(EntryPoint *Entry, ArrayRef<ValueSets> Arguments,
   std::vector<uint8_t> Out(Size);
   Entry(In.data(), Out.data());
 
-  Lanes Got;
+  Lanes Actual;
   const uint8_t *Next = Out.data();
   for (llvm::Type *Ty : fieldsOf(Result))
     for (unsigned Left = laneCount(Ty); Left--; Next += laneBytes(Ty)) {
       APInt Bits(8 * laneBytes(Ty), 0);
       LoadIntFromMemory(Bits, Next, laneBytes(Ty));
-      Got.push_back(
+      Actual.push_back(
           constantFromBits(Ty->getScalarType(), Bits.trunc(laneWidth(Ty))));
     }
-  return Got;
+  return Actual;
 }
 
 Jit::Jit(Program &Scope) : Scope(Scope), Features(sys::getHostCPUFeatures()) {

@@ -105,13 +105,13 @@ std::string lanesText(ArrayRef<ValueSet> Value) {
   return Value.size() == 1 ? Text : "<" + Text + ">";
 }
 
-Constant *randomLane(llvm::Type *Element, Random &Draw) {
-  return constantFromBits(Element, Draw.lane(scalarFor(Element)));
+Constant *randomLane(llvm::Type *Element, Random &Rng) {
+  return constantFromBits(Element, Rng.lane(scalarFor(Element)));
 }
 
-static Constant *promisedLane(const Argument &Parameter, Random &Draw) {
+static Constant *promisedLane(const Argument &Parameter, Random &Rng) {
   llvm::Type *Element = Parameter.getType()->getScalarType();
-  Constant *Lane = randomLane(Element, Draw);
+  Constant *Lane = randomLane(Element, Rng);
   if (satisfies(Lane, Parameter.getAttributes()))
     return Lane;
   if (std::optional<ConstantRange> Range = Parameter.getRange())
@@ -121,26 +121,25 @@ static Constant *promisedLane(const Argument &Parameter, Random &Draw) {
   return ConstantFP::get(Element, 1.0);
 }
 
-std::vector<ValueSets> randomArguments(const Function &F, Random &Draw,
+std::vector<ValueSets> randomArguments(const Function &F, Random &Rng,
                                        bool WithUndef) {
-  unsigned PoisonChance = Draw.among({0, 0, 0, 5, 25}),
-           UndefChance = WithUndef ? Draw.among({0, 0, 10, 50}) : 0;
+  unsigned PoisonChance = Rng.among({0, 0, 0, 5, 25}),
+           UndefChance = WithUndef ? Rng.among({0, 0, 10, 50}) : 0;
   std::vector<ValueSets> Arguments;
   for (const Argument &Parameter : F.args()) {
     llvm::Type *Element = Parameter.getType()->getScalarType();
     for (ValueSet &Lane :
          Arguments.emplace_back(laneCount(Parameter.getType()))) {
-      Lane = {promisedLane(Parameter, Draw)};
+      Lane = {promisedLane(Parameter, Rng)};
       if (Parameter.hasAttribute(Attribute::NoUndef))
         continue;
-      if (Draw.percent(PoisonChance))
+      if (Rng.percent(PoisonChance))
         Lane = {PoisonValue::get(Element)};
-      else if (!Draw.percent(UndefChance))
+      else if (!Rng.percent(UndefChance))
         continue;
-      else if (Draw.percent(30) && !Parameter.getAttributes().hasAttributes())
+      else if (Rng.percent(30) && !Parameter.getAttributes().hasAttributes())
         Lane = {UndefValue::get(Element)};
-      else if (Constant *Other = promisedLane(Parameter, Draw);
-               Other != Lane[0])
+      else if (Constant *Other = promisedLane(Parameter, Rng); Other != Lane[0])
         Lane.push_back(Other);
     }
   }
@@ -150,9 +149,9 @@ std::vector<ValueSets> randomArguments(const Function &F, Random &Draw,
 std::string argumentsText(const Function &F, ArrayRef<ValueSets> Arguments) {
   std::string Text;
   raw_string_ostream Out(Text);
-  for (auto [Each, Value] : zip(F.args(), Arguments)) {
-    Out << (Each.getArgNo() ? ", " : "  with ");
-    Each.printAsOperand(Out, false);
+  for (auto [Parameter, Value] : zip(F.args(), Arguments)) {
+    Out << (Parameter.getArgNo() ? ", " : "  with ");
+    Parameter.printAsOperand(Out, false);
     Out << " = " << lanesText(Value);
   }
   return Text.empty() ? Text : Text + "\n";

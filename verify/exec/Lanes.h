@@ -61,9 +61,9 @@ llvm::Constant *asConstant(llvm::ArrayRef<llvm::Constant *> Value,
 /// Such as "<1, poison, 0 or 64>".
 std::string lanesText(llvm::ArrayRef<ValueSet> Value);
 
-llvm::Constant *randomLane(llvm::Type *Element, Random &Draw);
+llvm::Constant *randomLane(llvm::Type *Element, Random &Rng);
 /// Arguments that keep the promises of their attributes.
-std::vector<ValueSets> randomArguments(const llvm::Function &F, Random &Draw,
+std::vector<ValueSets> randomArguments(const llvm::Function &F, Random &Rng,
                                        bool WithUndef);
 /// A line such as "  with %a = <1, poison>, %b = 2".
 std::string argumentsText(const llvm::Function &F,

@@ -1,6 +1,6 @@
 #include "verify/exec/LoadedPass.h"
 
-#include "verify/exec/Survive.h"
+#include "verify/exec/CrashRecovery.h"
 #include "verify/exec/Targets.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -18,23 +18,23 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
-struct Listener : DiagnosticHandler {
-  explicit Listener(PassRun &Heard) : Heard(Heard) {}
+struct RemarkCollector : DiagnosticHandler {
+  explicit RemarkCollector(PassRun &Report) : Report(Report) {}
 
   bool isPassedOptRemarkEnabled(StringRef) const override { return true; }
 
-  bool handleDiagnostics(const DiagnosticInfo &Said) override {
+  bool handleDiagnostics(const DiagnosticInfo &Message) override {
     if (const auto *Failure =
-            dyn_cast<DiagnosticInfoOptimizationFailure>(&Said))
-      Heard.OutOfFuel = Failure->getMsg();
-    else if (const auto *Remark = dyn_cast<OptimizationRemark>(&Said))
+            dyn_cast<DiagnosticInfoOptimizationFailure>(&Message))
+      Report.OutOfFuel = Failure->getMsg();
+    else if (const auto *Remark = dyn_cast<OptimizationRemark>(&Message))
       for (const auto &Part : Remark->getArgs())
         if (Part.Key == "Rule")
-          Heard.Fired.push_back(Part.Val);
+          Report.Fired.push_back(Part.Val);
     return true;
   }
 
-  PassRun &Heard;
+  PassRun &Report;
 };
 
 } // namespace
@@ -63,12 +63,13 @@ PassRun LoadedPass::run(Function &F) {
     return Machine ? Machine->getTargetIRAnalysis() : TargetIRAnalysis();
   });
   PassBuilder().registerFunctionAnalyses(Analyses);
-  PassRun Heard;
-  F.getContext().setDiagnosticHandler(std::make_unique<Listener>(Heard));
-  Heard.Crash = crashOf(
-      [&] { Heard.Changed = !Passes.run(F, Analyses).areAllPreserved(); });
+  PassRun Report;
+  F.getContext().setDiagnosticHandler(
+      std::make_unique<RemarkCollector>(Report));
+  Report.Crash = crashOf(
+      [&] { Report.Changed = !Passes.run(F, Analyses).areAllPreserved(); });
   F.getContext().setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
-  return Heard;
+  return Report;
 }
 
 Function &copyOf(Function &F, StringRef Name) {

@@ -14,68 +14,69 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
-class TypeDraw {
+class TypeSampler {
 public:
-  TypeDraw(const Rule &General, LLVMContext &Context, Random &Draw,
-           unsigned UnusualChance)
-      : General(General), Context(Context), Draw(Draw),
+  TypeSampler(const Rule &General, LLVMContext &Context, Random &Rng,
+              unsigned UnusualChance)
+      : General(General), Context(Context), Rng(Rng),
         UnusualChance(UnusualChance), Types(Typing::of(General)) {}
 
   bool spellOperations(function_ref<bool(const Binding &)> Usable) {
     return all_of(General.Terms, [&](const std::unique_ptr<Term> &Part) {
       return !Part->Op || Part->Op->Bindings.empty() ||
-             tryEach(ArrayRef(Part->Op->Bindings), [&](const Binding &Each) {
-               return Usable(Each) && spell(*Part, Each);
-             });
+             tryEach(ArrayRef(Part->Op->Bindings),
+                     [&](const Binding &Spelling) {
+                       return Usable(Spelling) && spell(*Part, Spelling);
+                     });
     });
   }
 
   bool stayWithin(ArrayRef<Typing> Cases) {
     return tryEach(Cases, [&](const Typing &Case) {
       for (auto [Element, Proved] : enumerate(Case.Elements)) {
-        std::optional<Scalar> &Drawn = Types.Elements[Element];
+        std::optional<Scalar> &Chosen = Types.Elements[Element];
         if (!Proved)
           continue;
-        if (Drawn && Drawn->Bits != Proved->Bits)
+        if (Chosen && Chosen->Bits != Proved->Bits)
           return false;
-        if (!Drawn)
-          Drawn = withWidthOf(*Proved, General.Elements[Element].Kinds);
+        if (!Chosen)
+          Chosen = withWidthOf(*Proved, General.Elements[Element].Kinds);
       }
-      return all_of(enumerate(Case.Lengths), [&](auto Each) {
-        return !Each.value() || fixLength(Each.index(), Each.value());
+      return all_of(enumerate(Case.Lengths), [&](auto Length) {
+        return !Length.value() || fixLength(Length.index(), Length.value());
       });
     });
   }
 
   void drawElements() {
-    for (auto [Drawn, Variable] : zip(Types.Elements, General.Elements)) {
-      if (Drawn)
+    for (auto [Chosen, Variable] : zip(Types.Elements, General.Elements)) {
+      if (Chosen)
         continue;
       if (Variable.Kinds & IntegerKind)
-        Drawn =
-            withWidthOf(Scalar::integer(Draw.percent(UnusualChance)
+        Chosen =
+            withWidthOf(Scalar::integer(Rng.percent(UnusualChance)
                                             ? unusualSize(limits::ElementBits)
-                                            : Draw.among({1, 2, 3, 4, 8, 8, 16,
-                                                          32, 32, 64})),
+                                            : Rng.among({1, 2, 3, 4, 8, 8, 16,
+                                                         32, 32, 64})),
                         Variable.Kinds);
       else if (Variable.Kinds & FloatKind)
-        Drawn = Scalar::named(
-            Draw.among({"half", "bfloat", "float", "float", "double"}));
+        Chosen = Scalar::named(
+            Rng.among({"half", "bfloat", "float", "float", "double"}));
       else
-        Drawn = Scalar{Scalar::Pointer, 64};
+        Chosen = Scalar{Scalar::Pointer, 64};
     }
   }
 
   /// Guards often tie one length to another, so lengths come in small ratios.
   void drawLengths() {
-    unsigned Base = Draw.percent(UnusualChance)
+    unsigned Base = Rng.percent(UnusualChance)
                         ? unusualSize(limits::PairLanes)
-                        : Draw.among({1, 2, 2, 3, 4, 4, 4, 8});
+                        : Rng.among({1, 2, 2, 3, 4, 4, 4, 8});
     forEachTerm(*General.Pattern, [&](const Term &Part) {
       unsigned &Length = Types.Lengths[Part.Ty.Shape];
       if (!Length)
-        Length = Draw.among({Base, Base, Base, Base, 2 * Base, 2 * Base,
-                             4 * Base, 1U, 1 + Draw.below(8)});
+        Length = Rng.among({Base, Base, Base, Base, 2 * Base, 2 * Base,
+                            4 * Base, 1U, 1 + Rng.below(8)});
     });
   }
 
@@ -84,7 +85,7 @@ public:
 private:
   /// A guard may ask for any length or width, and then names one near it.
   unsigned unusualSize(unsigned Most) {
-    SmallVector<unsigned> Sizes{1 + Draw.below(limits::ElementBits)};
+    SmallVector<unsigned> Sizes{1 + Rng.below(limits::ElementBits)};
     auto AddLiterals = [&](const Body &Named) {
       for (const std::unique_ptr<Expr> &Part : Named.Exprs)
         if (Part->Is == Expr::Literal && Part->Number > 1 &&
@@ -95,17 +96,17 @@ private:
     for (const std::unique_ptr<Term> &Part : General.Terms)
       if (Part->Op && !Part->Op->Requirements.empty())
         AddLiterals(*Part->Op);
-    for (std::optional<Scalar> Drawn : Types.Elements)
-      if (Drawn)
-        append_values(Sizes, Drawn->Bits * (2 + Draw.below(3)));
-    return std::min(Draw.among(Sizes), Most);
+    for (std::optional<Scalar> Chosen : Types.Elements)
+      if (Chosen)
+        append_values(Sizes, Chosen->Bits * (2 + Rng.below(3)));
+    return std::min(Rng.among(Sizes), Most);
   }
 
   /// Starts at a random option, and keeps the types from the first that fits.
   template <typename Option, typename Test>
   bool tryEach(ArrayRef<Option> Options, Test Fits) {
     Typing Before = Types;
-    size_t Start = Draw.below(Options.size());
+    size_t Start = Rng.below(Options.size());
     for (size_t Step = 0; Step < Options.size(); ++Step) {
       if (Fits(Options[(Start + Step) % Options.size()]))
         return true;
@@ -115,7 +116,7 @@ private:
   }
 
   Scalar withWidthOf(Scalar Like, unsigned Kinds) {
-    if (Like.Is != Scalar::Integer || !(Kinds & FloatKind) || Draw.percent(65))
+    if (Like.Is != Scalar::Integer || !(Kinds & FloatKind) || Rng.percent(65))
       return Like;
     return Like.Bits == 32   ? Scalar{Scalar::Float, 32}
            : Like.Bits == 64 ? Scalar{Scalar::Double, 64}
@@ -156,16 +157,16 @@ private:
 
   const Rule &General;
   LLVMContext &Context;
-  Random &Draw;
+  Random &Rng;
   unsigned UnusualChance;
   Typing Types;
 };
 
 class Wishes {
 public:
-  Wishes(Encoder &Encoded, Random &Draw)
-      : Encoded(Encoded), Z(Encoded.solver()), Draw(Draw),
-        Holes(Draw.among({0, 0, 10, 25})) {
+  Wishes(Encoder &Encoded, Random &Rng)
+      : Encoded(Encoded), Z(Encoded.solver()), Rng(Rng),
+        HoleChance(Rng.among({0, 0, 10, 25})) {
     const Rule &General = Encoded.rule();
     expect(Encoded.littleEndian(), 90);
     for (const std::unique_ptr<Expr> &Part : General.Exprs)
@@ -187,31 +188,31 @@ public:
     std::vector<Smt> All;
     for (std::vector<Smt> *Rank : {&Broad, &Narrow, &Precise}) {
       for (size_t Left = Rank->size(); Left > 1; --Left)
-        std::swap((*Rank)[Left - 1], (*Rank)[Draw.below(Left)]);
+        std::swap((*Rank)[Left - 1], (*Rank)[Rng.below(Left)]);
       append_range(All, *Rank);
     }
     return All;
   }
 
 private:
-  int64_t lanes(const Term &Of) const {
-    return Encoded.length(Of.Ty.Shape).number().value_or(0);
+  int64_t lanes(const Term &Part) const {
+    return Encoded.length(Part.Ty.Shape).number().value_or(0);
   }
 
   void expect(Smt Condition, unsigned Chance) {
-    Broad.push_back(Draw.percent(Chance) ? Condition : !Condition);
+    Broad.push_back(Rng.percent(Chance) ? Condition : !Condition);
   }
 
   void constant(const Term &Part) {
     Scalar Ty = Encoded.elements().known(Part.Ty.Element).value_or(Scalar{});
-    bool IsSplat = Draw.percent(25);
-    APInt Bits = Draw.lane(Ty);
+    bool IsSplat = Rng.percent(25);
+    APInt Bits = Rng.lane(Ty);
     for (int64_t Position = 0; Position < lanes(Part); ++Position) {
       Value Lane = Encoded.stored(Part, Z.integer(Position));
-      expect(Lane.Poison, Holes / 2);
-      expect(Lane.Undef, Holes / 2);
+      expect(Lane.Poison, HoleChance / 2);
+      expect(Lane.Undef, HoleChance / 2);
       Precise.push_back(
-          equal(Lane.Bits, Z.bits(IsSplat ? Bits : Draw.lane(Ty))));
+          equal(Lane.Bits, Z.bits(IsSplat ? Bits : Rng.lane(Ty))));
     }
   }
 
@@ -223,17 +224,17 @@ private:
       if (Operand->Is == Term::ConstantIndex)
         Narrow.push_back(
             equal(Encoded.index(*Operand),
-                  Z.integer(Draw.below(lanes(*Part.Operands[0]) + 1) *
-                            int64_t{Draw.percent(90)})));
+                  Z.integer(Rng.below(lanes(*Part.Operands[0]) + 1) *
+                            int64_t{Rng.percent(90)})));
     if (!Part.Mask)
       return;
     int64_t Bound = Encoded.maskBound(Part).number().value_or(1);
     Encoder::Frame Top = Encoded.ruleFrame();
     for (int64_t Position = 0; Position < lanes(Part); ++Position) {
       Smt Entry = Encoded.element(*Part.Mask, Z.integer(Position), Top).Bits;
-      Smt Wanted = Z.integer(Draw.below(Bound));
+      Smt Wanted = Z.integer(Rng.below(Bound));
       Smt Second = Z.integer(lanes(*Part.Operands[0]));
-      expect(Entry < Z.integer(0), Holes);
+      expect(Entry < Z.integer(0), HoleChance);
       Narrow.push_back(equal(Entry < Second, Wanted < Second));
       Precise.push_back(equal(Entry, Wanted));
     }
@@ -241,16 +242,16 @@ private:
 
   Encoder &Encoded;
   Solver &Z;
-  Random &Draw;
+  Random &Rng;
   /// The percentage of lanes that should be poison or undef.
-  unsigned Holes;
+  unsigned HoleChance;
   std::vector<Smt> Broad, Narrow, Precise;
 };
 
 } // namespace
 
 std::unique_ptr<Rule> sample(const Rule &General, ArrayRef<Typing> Cases,
-                             Random &Draw,
+                             Random &Rng,
                              function_ref<bool(const Binding &)> Usable) try {
   // Most unfit types are refused without a query. For the last queries the
   // solver picks the lengths.
@@ -260,28 +261,28 @@ std::unique_ptr<Rule> sample(const Rule &General, ArrayRef<Typing> Cases,
   LLVMContext Context;
   for (unsigned Count = 0, Asked = 0; Count < Draws && Asked < Queries;
        ++Count) {
-    TypeDraw Drawn(General, Context, Draw, Count < UsualDraws ? 0 : 30);
-    if (!Drawn.spellOperations(Usable) || !Drawn.stayWithin(Cases))
+    TypeSampler Chosen(General, Context, Rng, Count < UsualDraws ? 0 : 30);
+    if (!Chosen.spellOperations(Usable) || !Chosen.stayWithin(Cases))
       continue;
-    Drawn.drawElements();
+    Chosen.drawElements();
     bool Open = Asked + OpenQueries >= Queries || Count >= Draws * 3 / 4;
     if (!Open)
-      Drawn.drawLengths();
+      Chosen.drawLengths();
     Encoder Encoded(
         Z, General,
-        {Drawn.types(), Elements::Exact, Open && Asked % 2 ? 8 : Longest});
+        {Chosen.types(), Elements::Exact, Open && Asked % 2 ? 8 : Longest});
     Smt Applies = Encoded.applies();
     if (Applies.isFalse())
       continue;
     ++Asked;
-    std::vector<Smt> Wished = Wishes(Encoded, Draw).byRank();
+    std::vector<Smt> Wished = Wishes(Encoded, Rng).byRank();
     std::optional<Model> Found =
         Z.solveWishing(Applies && Encoded.axioms(), Wished);
     if (!Found)
       continue;
     std::unique_ptr<Rule> Pair = instantiate(Encoded, *Found).Pair;
     for (auto [Shape, Variable] : zip(Pair->Shapes, General.Shapes))
-      if (!Variable.Is && Shape.Known == 1 && Draw.percent(80))
+      if (!Variable.Is && Shape.Known == 1 && Rng.percent(80))
         Shape.Is = ShapeVariable::Single;
     return Pair;
   }

@@ -12,7 +12,7 @@ namespace lanefold {
 /// A pair to which General applies, typed as one of Cases, and with types that
 /// some Usable binding of each operation has. Null if this draw finds none.
 std::unique_ptr<Rule> sample(
-    const Rule &General, llvm::ArrayRef<Typing> Cases, Random &Draw,
+    const Rule &General, llvm::ArrayRef<Typing> Cases, Random &Rng,
     llvm::function_ref<bool(const Binding &)> Usable = [](const Binding &) {
       return true;
     });

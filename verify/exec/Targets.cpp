@@ -63,18 +63,19 @@ const TargetMachine *machineFor(const Triple &Target) {
   if (!IsNew)
     return Entry->second.get();
   initializeTargets();
-  std::string Why;
-  if (const llvm::Target *Found = TargetRegistry::lookupTarget(Target, Why))
+  std::string Problem;
+  if (const llvm::Target *Backend =
+          TargetRegistry::lookupTarget(Target, Problem))
     Entry->second.reset(
-        Found->createTargetMachine(Target, "", "", {}, std::nullopt));
+        Backend->createTargetMachine(Target, "", "", {}, std::nullopt));
   return Entry->second.get();
 }
 
-void setTarget(Module &Of, StringRef Architecture) {
+void setTarget(Module &Unit, StringRef Architecture) {
   Triple Target(Architecture + "--");
   if (const TargetMachine *Machine = machineFor(Target)) {
-    Of.setTargetTriple(Target);
-    Of.setDataLayout(Machine->createDataLayout());
+    Unit.setTargetTriple(Target);
+    Unit.setDataLayout(Machine->createDataLayout());
   }
 }
 

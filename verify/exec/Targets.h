@@ -29,7 +29,7 @@ llvm::StringRef findArchitecture(llvm::StringRef Prefix, bool LittleEndian,
 const llvm::TargetMachine *machineFor(const llvm::Triple &Target);
 
 /// An empty Architecture, or one that LLVM does not know, means no target.
-void setTarget(llvm::Module &Of, llvm::StringRef Architecture);
+void setTarget(llvm::Module &Unit, llvm::StringRef Architecture);
 
 } // namespace lanefold
 

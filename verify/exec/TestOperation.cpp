@@ -1,8 +1,8 @@
 #include "verify/exec/TestOperation.h"
 
-#include "verify/exec/Example.h"
 #include "verify/exec/Reference.h"
 #include "verify/exec/Sample.h"
+#include "verify/exec/TestCase.h"
 
 #include "llvm/IR/Instructions.h"
 
@@ -47,18 +47,18 @@ std::string textOf(const InstructionBound &Bound) {
 
 class InstanceTest {
 public:
-  InstanceTest(Function &Alone, Executor &Run) : Alone(Alone), Run(Run) {}
+  InstanceTest(Function &Alone, Oracle &Judge) : Alone(Alone), Judge(Judge) {}
 
   /// Indented lines that show a disagreement, if there is one.
-  std::string run(Random &Draw) {
+  std::string run(Random &Rng) {
     Instruction &I = Alone.getEntryBlock().front();
     std::vector<FunctionInput> Inputs;
     std::vector<InstructionBound> Bounds;
     constexpr unsigned Rounds = 12;
     for (unsigned Round = 0; Round < Rounds; ++Round) {
-      FunctionInput Input{randomArguments(Alone, Draw, false)};
+      FunctionInput Input{randomArguments(Alone, Rng, false)};
       SmallVector<Lanes> Operands = operandsOf(I, Input);
-      InstructionBound Defined = Run.Prover.evaluate(I, Operands),
+      InstructionBound Defined = Judge.Prover.evaluate(I, Operands),
                        Expected = byReference(I, Operands);
       if (Defined.End != Ending::Unknown && Expected.End != Ending::Unknown) {
         Checked = true;
@@ -70,15 +70,15 @@ public:
         Bounds.push_back(std::move(Defined));
       }
     }
-    if (Bounds.empty() || !Run.Cpu.canRun(Alone))
+    if (Bounds.empty() || !Judge.Cpu.canRun(Alone))
       return "";
-    auto Ran = expectedToOptional(Run.Cpu.run(&Alone, Inputs));
-    if (!Ran)
+    auto Results = expectedToOptional(Judge.Cpu.run(&Alone, Inputs));
+    if (!Results)
       return "";
     Checked = true;
-    for (auto [Input, Defined, Got] : zip(Inputs, Bounds, Ran->front()))
-      if (!allows(asSets(Defined.Value), asSets(Got)))
-        return show(Input, Defined, "this CPU   " + lanesText(asSets(Got)));
+    for (auto [Input, Defined, Actual] : zip(Inputs, Bounds, Results->front()))
+      if (!allows(asSets(Defined.Value), asSets(Actual)))
+        return show(Input, Defined, "this CPU   " + lanesText(asSets(Actual)));
     return "";
   }
 
@@ -89,11 +89,11 @@ private:
                                        const FunctionInput &Input) {
     SmallVector<Lanes> Operands;
     auto *Call = dyn_cast<CallInst>(&I);
-    for (Value *Each : Call ? Call->args() : I.operands())
+    for (Value *Operand : Call ? Call->args() : I.operands())
       Operands.push_back(
-          isa<Argument>(Each)
-              ? asLanes(Input.Arguments[cast<Argument>(Each)->getArgNo()])
-              : lanesOf(*cast<Constant>(Each)));
+          isa<Argument>(Operand)
+              ? asLanes(Input.Arguments[cast<Argument>(Operand)->getArgNo()])
+              : lanesOf(*cast<Constant>(Operand)));
     return Operands;
   }
 
@@ -104,36 +104,36 @@ private:
   }
 
   Function &Alone;
-  Executor &Run;
+  Oracle &Judge;
 };
 
 } // namespace
 
 OperationResult testOperation(const Operation &Op, const TestPlan &Plan,
-                              Executor &Run) {
+                              Oracle &Judge) {
   OperationResult Result;
   std::unique_ptr<Rule> Applied = derive(Op).InRange;
-  Random Draw(Plan.Seed, Op.Name);
+  Random Rng(Plan.Seed, Op.Name);
   LLVMContext Context;
   for (const Binding &Spelling : Op.Bindings) {
     // Loose flags and the like can leave an instance with nothing to compare.
     constexpr unsigned SpareTries = 8;
     unsigned Checked = 0;
-    bool Hopeless = !Run.Cpu.has(Spelling);
-    for (unsigned Try = 0; !Hopeless && Checked < Plan.Instances &&
+    bool Unsupported = !Judge.Cpu.has(Spelling);
+    for (unsigned Try = 0; !Unsupported && Checked < Plan.Instances &&
                            Try < Plan.Instances + SpareTries;
          ++Try) {
-      std::unique_ptr<Rule> Pair =
-          sample(*Applied, Typing::of(*Applied), Draw,
-                 [&](const Binding &Each) { return &Each == &Spelling; });
+      std::unique_ptr<Rule> Pair = sample(
+          *Applied, Typing::of(*Applied), Rng,
+          [&](const Binding &Candidate) { return &Candidate == &Spelling; });
       if (!Pair)
         continue;
-      Example Made(*Applied, *Pair, Context, Draw);
-      Function *Alone = Made.pattern();
+      TestCase Case(*Applied, *Pair, Context, Rng);
+      Function *Alone = Case.pattern();
       if (!Alone)
         continue;
-      InstanceTest Test(*Alone, Run);
-      if (std::string Details = Test.run(Draw); !Details.empty()) {
+      InstanceTest Test(*Alone, Judge);
+      if (std::string Details = Test.run(Rng); !Details.empty()) {
         Result.Failure = {Diagnostic::Error, Op.Name,
                           ("the definition of '" + Op.Name + "' is not what '" +
                            Spelling.Name + "' does")

@@ -15,7 +15,7 @@ struct OperationResult {
 
 /// Op must not be built in.
 OperationResult testOperation(const Operation &Op, const TestPlan &Plan,
-                              Executor &Run);
+                              Oracle &Judge);
 
 } // namespace lanefold
 

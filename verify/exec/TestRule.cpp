@@ -1,8 +1,8 @@
 #include "verify/exec/TestRule.h"
 
-#include "verify/exec/Example.h"
 #include "verify/exec/LoadedPass.h"
 #include "verify/exec/Sample.h"
+#include "verify/exec/TestCase.h"
 #include "verify/exec/Vary.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -15,9 +15,9 @@ namespace {
 
 class RuleTest {
 public:
-  RuleTest(const ProvedRule &Tested, const TestPlan &Plan, Executor &Run)
-      : Tested(Tested), Plan(Plan), Run(Run),
-        Name(Tested.Instances[0].first->Name), Draw(Plan.Seed, Name) {}
+  RuleTest(const ProvedRule &Tested, const TestPlan &Plan, Oracle &Judge)
+      : Tested(Tested), Plan(Plan), Judge(Judge),
+        Name(Tested.Instances[0].first->Name), Rng(Plan.Seed, Name) {}
 
   Expected<RuleResult> run() {
     // The cost gate is left out of the first, so that a result is checked even
@@ -32,7 +32,7 @@ public:
       return Failed;
 
     constexpr unsigned MostWithoutFiring = 300, TriesForEach = 4;
-    unsigned First = Draw.below(Tested.Instances.size());
+    unsigned First = Rng.below(Tested.Instances.size());
     auto MostTries = [&] {
       return !Plan.Useful   ? Plan.Instances
              : Result.Fired ? TriesForEach * Plan.Instances
@@ -45,7 +45,7 @@ public:
           Tested.Instances[(First + Try) % Tested.Instances.size()];
       if (auto Pair = drawInstance(*General, Assumed.Cases, Try))
         if (Error Failed =
-                tryInstance(*General, Example(*General, *Pair, Context, Draw)))
+                tryInstance(*General, TestCase(*General, *Pair, Context, Rng)))
           return Failed;
     }
     if (Plan.Useful && !Result.Fired && !Result.Failure)
@@ -66,25 +66,25 @@ private:
                                      ArrayRef<Typing> Proved, unsigned Try) {
     constexpr unsigned Cycle = 4;
     if (Try % Cycle == Cycle - 1)
-      return sample(General, Typing::of(General), Draw);
-    auto Pair = sample(General, Proved, Draw, [&](const Binding &Spelling) {
-      return Run.Cpu.has(Spelling);
+      return sample(General, Typing::of(General), Rng);
+    auto Pair = sample(General, Proved, Rng, [&](const Binding &Spelling) {
+      return Judge.Cpu.has(Spelling);
     });
-    return Pair ? std::move(Pair) : sample(General, Proved, Draw);
+    return Pair ? std::move(Pair) : sample(General, Proved, Rng);
   }
 
-  Error tryInstance(const Rule &General, Example &&Made) {
-    Function *Before = Made.pattern();
+  Error tryInstance(const Rule &General, TestCase &&Case) {
+    Function *Before = Case.pattern();
     if (!Before)
       return Error::success();
     if (Unmatched.empty() && Plan.Useful)
       Unmatched = moduleText({Before});
     std::string Title = "rule " + General.title(), Pair;
-    if (std::optional<Comparison> Found =
+    if (std::optional<Comparison> Compared =
             check(Alone, *Before, Title, Plan.Useful, &Pair)) {
       ++Result.Fired;
-      Result.Interpreted += Found->Interpreted;
-      Result.Executed += Found->Executed;
+      Result.Interpreted += Compared->Interpreted;
+      Result.Executed += Compared->Executed;
     }
     std::string AllRules = "the pass, on an instance of " + Title + ",";
     check(Together, *Before, AllRules, Plan.Useful);
@@ -92,7 +92,7 @@ private:
     Before->setName("plain");
     for (unsigned Count = 0; Count < Plan.VariantsOfEach; ++Count) {
       Function &Variant = copyOf(*Before, "src");
-      vary(Variant, Draw);
+      vary(Variant, Rng);
       constexpr unsigned TogetherEvery = 4;
       bool IsAlone = (Count + 1) % TogetherEvery;
       if (!verifyFunction(Variant))
@@ -113,7 +113,7 @@ private:
 
   /// Nothing if no rule fires.
   std::optional<Comparison> check(LoadedPass &Pass, Function &Before,
-                                  const Twine &Who, bool OnCpu,
+                                  const Twine &Culprit, bool OnCpu,
                                   std::string *Pair = nullptr) {
     constexpr unsigned Rounds = 12;
     if (Result.Failure)
@@ -121,30 +121,30 @@ private:
     ++Result.Functions;
     Function &After = copyOf(Before, "tgt");
     scope_exit Erase([&] { After.eraseFromParent(); });
-    PassRun Did = Pass.run(After);
-    if (!Did.Crash.empty())
-      fail(Who + " crashes: " + Did.Crash, moduleText({&Before}));
-    if (!Did.OutOfFuel.empty() && Plan.Useful)
-      fail(Did.OutOfFuel, moduleText({&Before}));
-    if (Did.Fired.empty() || !Did.OutOfFuel.empty() || Result.Failure)
+    PassRun Report = Pass.run(After);
+    if (!Report.Crash.empty())
+      fail(Culprit + " crashes: " + Report.Crash, moduleText({&Before}));
+    if (!Report.OutOfFuel.empty() && Plan.Useful)
+      fail(Report.OutOfFuel, moduleText({&Before}));
+    if (Report.Fired.empty() || !Report.OutOfFuel.empty() || Result.Failure)
       return std::nullopt;
-    Comparison Found = Run.compare(Before, After, Draw, Rounds, OnCpu);
-    Result.FunctionsCompared += Found.Interpreted;
+    Comparison Compared = Judge.compare(Before, After, Rng, Rounds, OnCpu);
+    Result.FunctionsCompared += Compared.Interpreted;
     if (&Pass == &Together)
-      Found.Details += "  rules: " + Did.firedNames() + "\n";
-    if (Found.Is != Comparison::Agrees)
-      fail(Who + " fails its test: " + Found.Problem,
-           Found.Details + moduleText({&Before, &After}));
+      Compared.Details += "  rules: " + Report.firedNames() + "\n";
+    if (Compared.Outcome != Comparison::Agrees)
+      fail(Culprit + " fails its test: " + Compared.Problem,
+           Compared.Details + moduleText({&Before, &After}));
     if (Pair && !Plan.PairFolder.empty())
       *Pair = moduleText({&Before, &After});
-    return Found;
+    return Compared;
   }
 
   const ProvedRule &Tested;
   const TestPlan &Plan;
-  Executor &Run;
+  Oracle &Judge;
   StringRef Name;
-  Random Draw;
+  Random Rng;
   LLVMContext Context;
   LoadedPass Alone, Together;
   RuleResult Result;
@@ -154,8 +154,8 @@ private:
 } // namespace
 
 Expected<RuleResult> testRule(const ProvedRule &Tested, const TestPlan &Plan,
-                              Executor &Run) {
-  return RuleTest(Tested, Plan, Run).run();
+                              Oracle &Judge) {
+  return RuleTest(Tested, Plan, Judge).run();
 }
 
 } // namespace lanefold

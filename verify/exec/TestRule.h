@@ -32,7 +32,7 @@ struct RuleResult {
 
 /// Fails if the plugin cannot be loaded or does not have the rule.
 llvm::Expected<RuleResult> testRule(const ProvedRule &Tested,
-                                    const TestPlan &Plan, Executor &Run);
+                                    const TestPlan &Plan, Oracle &Judge);
 
 } // namespace lanefold
 

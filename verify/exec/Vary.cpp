@@ -20,8 +20,8 @@ bool hasLanes(const Value *V) {
 /// Each change returns whether it applied to the instruction that was drawn.
 class Variation {
 public:
-  Variation(Function &F, Random &Draw)
-      : F(F), Draw(Draw), Builder(F.getContext()) {}
+  Variation(Function &F, Random &Rng)
+      : F(F), Rng(Rng), Builder(F.getContext()) {}
 
   void run() {
     using Change = bool (Variation::*)(Instruction &);
@@ -34,20 +34,20 @@ public:
         &Variation::store,        &Variation::call,
         &Variation::annotateCall, &Variation::flushDenormals};
     constexpr unsigned MostTries = 40;
-    for (unsigned Left = 1 + Draw.below(3), Try = 0; Left && Try < MostTries;
+    for (unsigned Left = 1 + Rng.below(3), Try = 0; Left && Try < MostTries;
          ++Try) {
       SmallVector<Instruction *> Computed(
           make_filter_range(make_pointer_range(instructions(F)), hasLanes));
       if (Computed.empty())
         return;
-      Change Next = Draw.among(Changes);
-      Left -= (this->*Next)(*Draw.among(Computed));
+      Change Next = Rng.among(Changes);
+      Left -= (this->*Next)(*Rng.among(Computed));
     }
   }
 
 private:
   Use &operand(Instruction &I) {
-    return I.getOperandUse(Draw.below(I.getNumOperands()));
+    return I.getOperandUse(Rng.below(I.getNumOperands()));
   }
 
   Constant *constant(llvm::Type *Ty, function_ref<Constant *(unsigned)> Lane) {
@@ -56,9 +56,9 @@ private:
 
   Constant *anyLane(llvm::Type *Ty) {
     llvm::Type *Element = Ty->getScalarType();
-    return Draw.percent(70)   ? randomLane(Element, Draw)
-           : Draw.percent(50) ? UndefValue::get(Element)
-                              : PoisonValue::get(Element);
+    return Rng.percent(70)   ? randomLane(Element, Rng)
+           : Rng.percent(50) ? UndefValue::get(Element)
+                             : PoisonValue::get(Element);
   }
 
   bool retypeIndex(Instruction &I) {
@@ -70,9 +70,9 @@ private:
     constexpr unsigned Huge = 128;
     unsigned Narrowest = std::max(Index->getValue().getActiveBits(), 1U);
     APInt Bits = Index->getValue().zextOrTrunc(
-        Draw.among({Narrowest, Narrowest, 8U, 32U, Huge}));
+        Rng.among({Narrowest, Narrowest, 8U, 32U, Huge}));
     // This one is in range if its high half is overlooked.
-    if (Bits.getBitWidth() == Huge && Draw.percent(50))
+    if (Bits.getBitWidth() == Huge && Rng.percent(50))
       Bits.setBit(Huge / 2);
     for (Instruction &User : instructions(F))
       if (isa<InsertElementInst, ExtractElementInst>(User) &&
@@ -86,8 +86,8 @@ private:
     if (!Shuffle || I.getType()->isScalableTy())
       return false;
     SmallVector<int> Mask(Shuffle->getShuffleMask());
-    int Entry = Draw.below(2 * laneCount(I.getOperand(0)->getType()) + 1);
-    Mask[Draw.below(Mask.size())] = Entry - 1;
+    int Entry = Rng.below(2 * laneCount(I.getOperand(0)->getType()) + 1);
+    Mask[Rng.below(Mask.size())] = Entry - 1;
     Shuffle->setShuffleMask(Mask);
     return true;
   }
@@ -104,7 +104,7 @@ private:
   bool changeFlags(Instruction &I) {
     unsigned Old = flagsOf(I);
     if (!isa<PHINode>(I))
-      setFlags(I, Draw.below(1U << FlagCount) & ~LooseFlags);
+      setFlags(I, Rng.below(1U << FlagCount) & ~LooseFlags);
     return flagsOf(I) != Old;
   }
 
@@ -119,7 +119,7 @@ private:
           Places.push_back(&Operand);
     if (Places.empty())
       return false;
-    Draw.among(Places)->set(&I);
+    Rng.among(Places)->set(&I);
     return true;
   }
 
@@ -141,7 +141,7 @@ private:
       return false;
     Lanes Value = lanesOf(*Old);
     Constant *Lane = anyLane(Old->getType());
-    Value[Draw.below(Value.size())] = Lane;
+    Value[Rng.below(Value.size())] = Lane;
     Operand = asConstant(Value, Old->getType());
     return true;
   }
@@ -155,10 +155,10 @@ private:
     llvm::Type *Ty = Old->getType();
     SmallVector<Use *> Uses(make_pointer_range(Old->uses()));
     Builder.SetInsertPoint(F.getEntryBlock().begin());
-    Value *New = F.getArg(Draw.below(F.arg_size()));
-    if (Draw.percent(30))
+    Value *New = F.getArg(Rng.below(F.arg_size()));
+    if (Rng.percent(30))
       New = constant(Ty, [&](unsigned) { return anyLane(Ty); });
-    else if (Draw.percent(25))
+    else if (Rng.percent(25))
       New = Builder.CreateFreeze(Old);
     else if (New == Old || New->getType() != Ty)
       New = partlyUndef(Old);
@@ -170,10 +170,10 @@ private:
   Value *partlyUndef(Value *Plain) {
     llvm::Type *Ty = Plain->getType();
     Value *Test = UndefValue::get(Ty->getWithNewType(Builder.getInt1Ty()));
-    if (Draw.percent(50))
+    if (Rng.percent(50))
       Plain = Builder.CreateFreeze(Plain);
     return Builder.CreateSelect(Test, Plain, constant(Ty, [&](unsigned) {
-                                  return randomLane(Ty->getScalarType(), Draw);
+                                  return randomLane(Ty->getScalarType(), Rng);
                                 }));
   }
 
@@ -182,10 +182,10 @@ private:
   Value *valueToObserve(Instruction &I) {
     BasicBlock::iterator First = *I.getInsertionPointAfterDef();
     Builder.SetInsertPoint(std::next(
-        First, Draw.below(std::distance(First, I.getParent()->end()))));
+        First, Rng.below(std::distance(First, I.getParent()->end()))));
     Value *Operand = operand(I);
-    return Draw.percent(50) && hasLanes(Operand) && !isa<PHINode>(I) ? Operand
-                                                                     : &I;
+    return Rng.percent(50) && hasLanes(Operand) && !isa<PHINode>(I) ? Operand
+                                                                    : &I;
   }
 
   bool store(Instruction &I) {
@@ -202,13 +202,13 @@ private:
     std::string Name = "use.";
     raw_string_ostream(Name) << *Passed->getType();
     Module &Unit = *F.getParent();
-    if (Draw.percent(50))
+    if (Rng.percent(50))
       Builder.CreateCall(
           Unit.getOrInsertFunction("may_exit", Builder.getVoidTy()));
     CallInst *Call = Builder.CreateCall(
         Unit.getOrInsertFunction(Name, Builder.getVoidTy(), Passed->getType()),
         Passed);
-    if (Draw.percent(50))
+    if (Rng.percent(50))
       Call->addParamAttr(0, Attribute::NoUndef);
     return true;
   }
@@ -219,7 +219,7 @@ private:
       return false;
     AttrBuilder Promise(F.getContext());
     unsigned Width = laneWidth(I.getType());
-    if (Draw.percent(50))
+    if (Rng.percent(50))
       Promise.addAttribute(Attribute::NoUndef);
     else if (I.getType()->isIntOrIntVectorTy())
       Promise.addRangeAttr({APInt::getZero(Width), APInt::getSignMask(Width)});
@@ -241,12 +241,12 @@ private:
   }
 
   Function &F;
-  Random &Draw;
+  Random &Rng;
   IRBuilder<NoFolder> Builder;
 };
 
 } // namespace
 
-void vary(Function &F, Random &Draw) { Variation(F, Draw).run(); }
+void vary(Function &F, Random &Rng) { Variation(F, Rng).run(); }
 
 } // namespace lanefold

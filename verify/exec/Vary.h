@@ -16,7 +16,7 @@ namespace lanefold {
 /// Changes index types, masks, constants, flags and operand order; shares
 /// parts; makes operands partly undef; adds stores, calls and attributes. F
 /// stays valid unless an intrinsic is particular about an argument.
-void vary(llvm::Function &F, Random &Draw);
+void vary(llvm::Function &F, Random &Rng);
 
 } // namespace lanefold
 

@@ -1,7 +1,7 @@
 // A sampled pair as IR that the matcher can meet in a real program.
 
-#ifndef LANEFOLD_VERIFY_EXEC_EXAMPLE_H
-#define LANEFOLD_VERIFY_EXEC_EXAMPLE_H
+#ifndef LANEFOLD_VERIFY_EXEC_TESTCASE_H
+#define LANEFOLD_VERIFY_EXEC_TESTCASE_H
 
 #include "verify/exec/Random.h"
 
@@ -10,10 +10,10 @@
 namespace lanefold {
 
 /// A module for a target that has the pair's operations.
-class Example {
+class TestCase {
 public:
-  Example(const Rule &General, const Rule &Pair, llvm::LLVMContext &Context,
-          Random &Draw);
+  TestCase(const Rule &General, const Rule &Pair, llvm::LLVMContext &Context,
+           Random &Rng);
 
   /// Adds the pair's pattern as @src; null if LLVM has no such instructions.
   llvm::Function *pattern();
@@ -24,14 +24,14 @@ public:
 
 private:
   bool declareCallees();
-  void chooseTarget(const Rule &General, Random &Draw);
+  void chooseTarget(const Rule &General, Random &Rng);
   llvm::Function &write(const Term &Root, llvm::StringRef Name);
   void showFacts(llvm::Function &In) const;
   llvm::Function &onTwoEdges(llvm::Function &Edge) const;
 
   const Rule &Pair;
   std::string Features;
-  bool Scalable = false, LaneByLane, Detours;
+  bool Scalable = false, LaneByLane, AddsIdentityMove;
   unsigned Immediate;
 };
 

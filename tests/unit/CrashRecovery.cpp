@@ -1,4 +1,4 @@
-#include "verify/exec/Survive.h"
+#include "verify/exec/CrashRecovery.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/ErrorHandling.h"

@@ -1,4 +1,4 @@
-#include "verify/exec/Example.h"
+#include "verify/exec/TestCase.h"
 
 #include "verify/exec/Targets.h"
 #include "verify/pair/WritePair.h"
@@ -18,16 +18,16 @@ namespace lanefold {
 
 static SmallVector<const Term *> inputsOf(const Rule &Pair) {
   SmallVector<const Term *> Inputs;
-  for (const std::unique_ptr<Term> &Each : Pair.Terms)
-    if (Each->Is == Term::Input)
-      Inputs.push_back(Each.get());
+  for (const std::unique_ptr<Term> &Part : Pair.Terms)
+    if (Part->Is == Term::Input)
+      Inputs.push_back(Part.get());
   return Inputs;
 }
 
-Example::Example(const Rule &General, const Rule &Pair, LLVMContext &Context,
-                 Random &Draw)
-    : Unit(General.Name, Context), Pair(Pair), LaneByLane(Draw.percent(75)),
-      Detours(Draw.percent(50)), Immediate(Draw.below(256)) {
+TestCase::TestCase(const Rule &General, const Rule &Pair, LLVMContext &Context,
+                   Random &Rng)
+    : Unit(General.Name, Context), Pair(Pair), LaneByLane(Rng.percent(75)),
+      AddsIdentityMove(Rng.percent(50)), Immediate(Rng.below(UINT8_MAX + 1)) {
   Scalable = any_of(Pair.Terms, [](const std::unique_ptr<Term> &Part) {
     return Part->Op && !Part->Mask &&
            any_of(Part->Op->Bindings, [](const Binding &Spelling) {
@@ -40,12 +40,12 @@ Example::Example(const Rule &General, const Rule &Pair, LLVMContext &Context,
     Scalable = false;
     declareCallees();
   }
-  chooseTarget(General, Draw);
+  chooseTarget(General, Rng);
 }
 
 /// The matcher calls a function only if the module declares it, and declares it
 /// harmless. False if some operation has no spelling at these types.
-bool Example::declareCallees() {
+bool TestCase::declareCallees() {
   Unit.getFunctionList().clear();
   for (const Term *Root : {Pair.Pattern, Pair.Result})
     writeFunction(Pair, *Root, "", Unit, {Scalable})->eraseFromParent();
@@ -60,7 +60,7 @@ bool Example::declareCallees() {
   });
 }
 
-void Example::chooseTarget(const Rule &General, Random &Draw) {
+void TestCase::chooseTarget(const Rule &General, Random &Rng) {
   StringRef Prefix;
   for (const Function &Callee : Unit)
     if (Prefix.empty())
@@ -73,7 +73,7 @@ void Example::chooseTarget(const Rule &General, Random &Draw) {
                          : intrinsicPrefix(Spelling.Name) == Prefix)
         Needed.insert_range(split(Spelling.Feature, ','));
   for (const std::unique_ptr<Expr> &Part : General.Exprs)
-    if (Part->Is == Expr::HasFeature && Draw.percent(70))
+    if (Part->Is == Expr::HasFeature && Rng.percent(70))
       Needed.insert_range(split(Part->Name, ','));
   if (Scalable)
     Needed.insert(Prefix == "riscv" ? "v" : "sve");
@@ -85,14 +85,14 @@ void Example::chooseTarget(const Rule &General, Random &Draw) {
 }
 
 /// Makes the facts that no attribute states plain to ValueTracking.
-void Example::showFacts(Function &In) const {
+void TestCase::showFacts(Function &In) const {
   SmallVector<const Term *> Inputs = inputsOf(Pair);
-  for (const Step &Each : Pair.Steps) {
-    const auto *Found = find(Inputs, Each.Value->Of);
+  for (const Step &Promise : Pair.Steps) {
+    const auto *Found = find(Inputs, Promise.Value->Of);
     if (Found == Inputs.end())
       continue;
     Argument *Input = In.getArg(Found - Inputs.begin());
-    auto Known = static_cast<Fact>(Each.Value->Number);
+    auto Known = static_cast<Fact>(Promise.Value->Number);
     if (Known == Fact::NeverPoison || Known == Fact::NeverUndef)
       Input->addAttr(Attribute::NoUndef);
     // ValueTracking goes by the bits that are known.
@@ -115,7 +115,7 @@ void Example::showFacts(Function &In) const {
 
 /// A phi of two copies of Edge. They differ in the inputs that the result
 /// merges, and share the others.
-Function &Example::onTwoEdges(Function &Edge) const {
+Function &TestCase::onTwoEdges(Function &Edge) const {
   SmallPtrSet<const Term *, 8> Merged;
   forEachTerm(*Pair.Result, [&](const Term &Part) {
     if (Part.Op && Part.Op->Is == Operation::Phi)
@@ -159,7 +159,7 @@ Function &Example::onTwoEdges(Function &Edge) const {
 
 /// Passes the result through one more lane move, which leaves it as it is.
 /// Without that a tree may already be what its rule would make of it.
-static void addDetour(Function &In) {
+static void addIdentityMove(Function &In) {
   Instruction *Return = In.back().getTerminator();
   IRBuilder<> Builder(Return);
   Value *Result = Return->getOperand(0);
@@ -175,30 +175,30 @@ static void addDetour(Function &In) {
   Return->setOperand(0, Result);
 }
 
-Function &Example::write(const Term &Root, StringRef Name) {
-  Function *Made =
+Function &TestCase::write(const Term &Root, StringRef Name) {
+  Function *Written =
       writeFunction(Pair, Root, Name, Unit, {Scalable, LaneByLane});
-  for (Instruction &I : instructions(Made))
+  for (Instruction &I : instructions(Written))
     if (auto *Call = dyn_cast<CallInst>(&I))
       for (Use &Given : Call->args())
         if (Call->paramHasAttr(Given.getOperandNo(), Attribute::ImmArg) &&
             isa<Argument>(Given))
           Given = ConstantInt::get(Given->getType(), Immediate, false, true);
-  showFacts(*Made);
-  if (Detours && Root.Op && Root.Op->Is == Operation::Traced)
-    addDetour(*Made);
+  showFacts(*Written);
+  if (AddsIdentityMove && Root.Op && Root.Op->Is == Operation::Traced)
+    addIdentityMove(*Written);
   if (Pair.Pattern->Op->Is == Operation::Phi)
-    Made = &onTwoEdges(*Made);
+    Written = &onTwoEdges(*Written);
   if (!Features.empty())
-    Made->addFnAttr("target-features", Features);
-  return *Made;
+    Written->addFnAttr("target-features", Features);
+  return *Written;
 }
 
-Function *Example::pattern() {
-  Function &Made = write(*Pair.Pattern, "src");
-  return verifyFunction(Made) ? nullptr : &Made;
+Function *TestCase::pattern() {
+  Function &Written = write(*Pair.Pattern, "src");
+  return verifyFunction(Written) ? nullptr : &Written;
 }
 
-Function &Example::result() { return write(*Pair.Result, "tgt"); }
+Function &TestCase::result() { return write(*Pair.Result, "tgt"); }
 
 } // namespace lanefold

@@ -1,7 +1,7 @@
 // Lets a test go on after the code that it runs has crashed.
 
-#ifndef LANEFOLD_VERIFY_EXEC_SURVIVE_H
-#define LANEFOLD_VERIFY_EXEC_SURVIVE_H
+#ifndef LANEFOLD_VERIFY_EXEC_CRASHRECOVERY_H
+#define LANEFOLD_VERIFY_EXEC_CRASHRECOVERY_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
