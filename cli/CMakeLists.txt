@@ -1,10 +1,11 @@
-add_library(LanefoldCommands STATIC Command.cpp Compile.cpp Inputs.cpp Output.cpp Proofs.cpp)
+set(shared Command.cpp Compile.cpp Options.cpp Output.cpp Pipeline.cpp)
+add_library(LanefoldCommands STATIC ${shared})
 target_link_libraries(LanefoldCommands PUBLIC LanefoldVerify LanefoldGen)
 set_source_files_properties(Compile.cpp PROPERTIES COMPILE_DEFINITIONS
   "LANEFOLD_COMPILER=\"${CMAKE_CXX_COMPILER}\";LANEFOLD_PLUGIN_FLAGS=\"${CMAKE_CXX_FLAGS}\";LANEFOLD_LLVM_HEADERS=\"${LLVM_INCLUDE_DIR}\"")
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(Command|Compile|Inputs|Output|Proofs).cpp$")
+file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${shared})
 add_executable(lanefold ${sources})
 set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS
   LANEFOLD_VERSION="${PROJECT_VERSION}")

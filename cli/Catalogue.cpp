@@ -1,4 +1,4 @@
-#include "cli/Inputs.h"
+#include "cli/Pipeline.h"
 #include "grammar/syntax/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -26,11 +26,11 @@ static std::string cell(StringRef Text) {
 static std::string prose(StringRef Text) {
   std::string Escaped;
   bool InCode = false;
-  for (char Each : cell(Text)) {
-    InCode ^= Each == '`';
-    if (!InCode && (Each == '<' || Each == '*'))
+  for (char Byte : cell(Text)) {
+    InCode ^= Byte == '`';
+    if (!InCode && (Byte == '<' || Byte == '*'))
       Escaped += '\\';
-    Escaped += Each;
+    Escaped += Byte;
   }
   return Escaped;
 }
@@ -70,16 +70,16 @@ static std::string classCells(const Syntax &Class) {
   return code(Class.Text) + " | " + join(Names, " ");
 }
 
-static void printTables(const Sources &Files, StringRef Title, Syntax::Kind Is,
-                        StringRef Columns,
+static void printTables(const Sources &Files, StringRef Title,
+                        Syntax::Kind Kind, StringRef Columns,
                         std::string (*Cells)(const Syntax &)) {
   outs() << "\n## " << Title << "\n";
   for (const SourceFile &File : Files.all()) {
     std::string Rows;
-    for (const Syntax &Each : File.Declarations)
-      if (Each.Is == Is)
-        Rows += "| " + Cells(Each) + " | " +
-                prose(commentAbove(File.Text, Each.Span)) + " |\n";
+    for (const Syntax &Declaration : File.Declarations)
+      if (Declaration.Is == Kind)
+        Rows += "| " + Cells(Declaration) + " | " +
+                prose(commentAbove(File.Text, Declaration.Span)) + " |\n";
     if (!Rows.empty())
       outs() << "\n### " << sys::path::filename(File.Path) << "\n\n| "
              << Columns << " | note |\n| --- | --- | --- |\n"

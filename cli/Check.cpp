@@ -1,4 +1,4 @@
-#include "cli/Inputs.h"
+#include "cli/Pipeline.h"
 #include "grammar/analysis/Lint.h"
 #include "verify/pair/ReadPair.h"
 

@@ -1,8 +1,7 @@
 #include "cli/Command.h"
 
-#include "cli/Output.h"
-
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
@@ -11,7 +10,8 @@ using namespace llvm;
 namespace lanefold {
 
 Status worse(Status A, Status B) {
-  constexpr int Weights[] = {0, 2, 3, 1};
+  constexpr int Weights[] = {/*Success*/ 0, /*Wrong*/ 2, /*BadInput*/ 3,
+                             /*Undecided*/ 1};
   return Weights[A] < Weights[B] ? B : A;
 }
 
@@ -43,8 +43,10 @@ std::string installed(const Twine &Relative) {
       .str();
 }
 
-Status writeFile(StringRef Path, StringRef Text) {
-  return writeFiles({{Path, Text}});
+raw_ostream &progress() { return errs().is_displayed() ? errs() : nulls(); }
+
+std::string asUTF8(StringRef Text) {
+  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
 }
 
 } // namespace lanefold

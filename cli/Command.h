@@ -26,11 +26,26 @@ struct Command : llvm::cl::SubCommand {
   Status (*Run)();
 };
 
+/// A `cl::opt` or a `cl::list` that belongs to one command.
+template <typename Base> struct Owned : Base {
+  template <typename... Modifiers>
+  Owned(Command &Owner, llvm::StringRef Name, llvm::StringRef Help,
+        const Modifiers &...More)
+      : Base(Name, llvm::cl::desc(Help), llvm::cl::sub(Owner),
+             llvm::cl::cat(optionCategory()), More...) {}
+};
+template <typename Value> using Option = Owned<llvm::cl::opt<Value>>;
+using ListOption = Owned<llvm::cl::list<std::string>>;
+
 /// A path below the prefix that this program's bin/ is in.
 std::string installed(const llvm::Twine &Relative);
 
-/// Writes all of Text or leaves the old file.
-Status writeFile(llvm::StringRef Path, llvm::StringRef Text);
+/// The standard error if that is a terminal, and otherwise nowhere.
+llvm::raw_ostream &progress();
+constexpr llvm::StringRef EraseLine = "\r\033[K";
+
+/// With U+FFFD for each byte that JSON cannot hold.
+std::string asUTF8(llvm::StringRef Text);
 
 } // namespace lanefold
 

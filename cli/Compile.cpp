@@ -1,12 +1,9 @@
 #include "cli/Compile.h"
 
-#include "cli/Output.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/ThreadPool.h"
@@ -18,11 +15,6 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
-std::string contents(const Twine &Path) {
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Read = MemoryBuffer::getFile(Path);
-  return Read ? (*Read)->getBuffer().str() : "";
-}
-
 std::string digest(StringRef Bytes) {
   return toHex(BLAKE3::hash(arrayRefFromStringRef(Bytes)));
 }
@@ -33,37 +25,27 @@ class Compilation {
 public:
   Compilation(StringRef Output, StringRef Compiler, bool Quick)
       : Output(Output), Name(Compiler.empty() ? LANEFOLD_COMPILER : Compiler),
-        Flags{"-std=c++17", Quick ? "-O0" : "-O2", "-w", "-DNDEBUG", "-fPIC",
-              "-fno-exceptions", "-fno-rtti", "-fvisibility=hidden"} {
+        Flags{"-std=c++17", Quick ? "-O0" : "-O2",
+              "-w",         "-DNDEBUG",
+              "-fPIC",      "-fno-exceptions",
+              "-fno-rtti",  "-fvisibility=hidden"} {
     SplitString(LANEFOLD_PLUGIN_FLAGS, Flags);
     append_values(Flags, "-I", Headers, "-isystem", LANEFOLD_LLVM_HEADERS);
     ErrorOr<std::string> Found = sys::findProgramByName(Name);
     if (Found && sys::fs::can_execute(*Found))
       Program = *Found;
     else
-      fail("cannot run the C++ compiler '" + Name + "'; name another with --cxx");
-  }
-  ~Compilation() {
-    for (sys::fs::TempFile &File : Scratch)
-      consumeError(File.discard());
+      fail("cannot run the C++ compiler '" + Name +
+           "'; name another with --cxx");
   }
 
   /// The path of a new file that holds Text.
   StringRef scratch(StringRef Suffix, StringRef Text = "") {
     if (HasFailed)
       return "";
-    SmallString<128> Model;
-    sys::path::system_temp_directory(/*erasedOnReboot=*/true, Model);
-    Expected<sys::fs::TempFile> Made =
-        sys::fs::TempFile::create(Model + "/lanefold-%%%%%%%%" + Suffix,
-                                  sys::fs::owner_read | sys::fs::owner_write);
-    if (!Made) {
-      fail("cannot write in '" + Model + "': " + toString(Made.takeError()));
-      return "";
-    }
-    StringRef Path = Scratch.emplace_back(std::move(*Made)).TmpName;
-    HasFailed = writeFile(Path, Text) != Success;
-    return Path;
+    WorkFile &File = Scratch.emplace_back();
+    HasFailed = File.open(Suffix) || writeFile(File.Path, Text);
+    return File.Path;
   }
 
   /// Changes with all that an object depends on. Source names the version of
@@ -71,7 +53,8 @@ public:
   std::string fingerprint(StringRef Source) const {
     std::string Inputs = Program + "\n" + join(Flags, " ") + "\n";
     for (StringRef Tool :
-         {StringRef(Program), StringRef(LANEFOLD_LLVM_HEADERS "/llvm/Config/llvm-config.h")})
+         {StringRef(Program),
+          StringRef(LANEFOLD_LLVM_HEADERS "/llvm/Config/llvm-config.h")})
       if (sys::fs::file_status File; !sys::fs::status(Tool, File))
         Inputs += itostr(sys::toTimeT(File.getLastModificationTime())) + "\n";
     return digest(Inputs + Source.str());
@@ -92,11 +75,11 @@ public:
     return !HasFailed;
   }
 
-  Status link(SmallVector<StringRef> Inputs, StringRef SourcePath = "") {
+  Status link(SmallVector<StringRef> Inputs) {
     std::string Runtime = installed("lib/libLanefoldRuntime.a");
     append_values(Inputs, Runtime, "-shared", "-Wl,-Bsymbolic");
-    StringRef Plugin = scratch(".so");
-    if (!run(Inputs, SourcePath, Plugin))
+    StringRef Plugin = scratch("so");
+    if (!run(Inputs, "", Plugin))
       return BadInput;
     std::string Built = contents(Plugin);
     return Built.empty() ? badInput("'" + Name + "' wrote no plugin")
@@ -112,7 +95,7 @@ private:
   StringRef Output, Name;
   std::string Program, Headers = installed("include");
   SmallVector<StringRef> Flags;
-  std::deque<sys::fs::TempFile> Scratch;
+  std::deque<WorkFile> Scratch;
   std::atomic<bool> HasFailed = false;
 };
 
@@ -153,14 +136,7 @@ private:
 
 } // namespace
 
-Status compilePlugin(StringRef Source, StringRef Output, StringRef Compiler,
-                     bool Quick) {
-  Compilation Build(Output, Compiler, Quick);
-  return Build.link({"-x", "c++", "-", "-x", "none"},
-                    Build.scratch(".cpp", Source));
-}
-
-Status compilePlugin(const Combination &Proved, StringRef CacheFolder,
+Status compilePlugin(ArrayRef<SourcePart> Parts, StringRef CacheFolder,
                      StringRef Output, StringRef Compiler, bool Quick) {
   struct Missing {
     std::string Key;
@@ -170,17 +146,19 @@ Status compilePlugin(const Combination &Proved, StringRef CacheFolder,
   ObjectCache Cache(CacheFolder);
   SmallVector<StringRef> Objects;
   SmallVector<Missing> ToCompile;
-  for (const SourcePart &Part : partsOf(Proved, true)) {
+  for (const SourcePart &Part : Parts) {
     std::string Key = Build.fingerprint(Part.Text), Object = Cache.find(Key);
-    Objects.push_back(Build.scratch(".o", Object));
+    Objects.push_back(Build.scratch("o", Object));
     if (Object.empty())
-      ToCompile.push_back({Key, Build.scratch(".cpp", Part.Text), Objects.back()});
+      ToCompile.push_back(
+          {Key, Build.scratch("cpp", Part.Text), Objects.back()});
   }
   auto Compile = [&](const Missing &Part) {
     if (Build.run({"-c", "-x", "c++", "-"}, Part.Source, Part.Object))
       Cache.keep(Part.Key, contents(Part.Object));
   };
-  // The last is small. It goes alone, so that a broken compiler is run only once.
+  // The last is small. It goes alone, so that a broken compiler is run only
+  // once.
   if (!ToCompile.empty())
     Compile(ToCompile.pop_back_val());
   DefaultThreadPool Compilers;

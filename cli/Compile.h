@@ -3,21 +3,18 @@
 #ifndef LANEFOLD_CLI_COMPILE_H
 #define LANEFOLD_CLI_COMPILE_H
 
-#include "cli/Command.h"
+#include "cli/Output.h"
 #include "gen/Generate.h"
 
 namespace lanefold {
 
-/// Writes all of the plugin, or leaves the old file. An empty Compiler means
-/// the one that built lanefold. Quick gives up the plugin's speed for its own.
-Status compilePlugin(llvm::StringRef Source, llvm::StringRef Output,
-                     llvm::StringRef Compiler = "", bool Quick = false);
-
-/// Compiles only the parts whose objects are not in CacheFolder, and keeps them
-/// there unless it is empty.
-Status compilePlugin(const Combination &Proved, llvm::StringRef CacheFolder,
-                     llvm::StringRef Output, llvm::StringRef Compiler,
-                     bool Quick);
+/// Writes all of the plugin, or leaves the old file. Compiles only the parts
+/// whose objects are not in CacheFolder, and keeps them there unless it is
+/// empty. An empty Compiler means the one that built lanefold. Quick gives up
+/// the plugin's speed for its own.
+Status compilePlugin(llvm::ArrayRef<SourcePart> Parts,
+                     llvm::StringRef CacheFolder, llvm::StringRef Output,
+                     llvm::StringRef Compiler, bool Quick);
 
 /// `generateParts`, for the rules that are shipped with this program.
 std::vector<SourcePart> partsOf(const Combination &Proved, bool AsPlugin);

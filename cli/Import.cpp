@@ -12,9 +12,8 @@ namespace lanefold {
 static Status importPair();
 static Command Import("import", "Print a .ll file's @src and @tgt as a rule",
                       importPair);
-static cl::opt<std::string> Path(cl::Positional, cl::Required,
-                                 cl::desc("PAIR.ll"), cl::sub(Import),
-                                 cl::cat(optionCategory()));
+static Option<std::string> Path(Import, "", "PAIR.ll", cl::Positional,
+                                cl::Required);
 
 static Status unsupported(const Twine &Why) {
   WithColor::error(errs(), Path) << Why << "\n";
@@ -36,9 +35,9 @@ static Status importPair() {
   Sources Printed({}, Errors);
   Printed.addText("imported.rules", *Text);
   Program Checked(std::move(Printed), Errors);
-  for (const Diagnostic &Each : Errors.all())
-    if (Each.Is == Diagnostic::Error)
-      return unsupported("this pair is no rule: " + Each.Message);
+  for (const Diagnostic &Message : Errors.all())
+    if (Message.Is == Diagnostic::Error)
+      return unsupported("this pair is no rule: " + Message.Message);
   const SourceFile &File = Checked.sources().all().back();
   outs() << formatRules(File.Text, File.Declarations);
   return Success;

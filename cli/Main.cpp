@@ -22,21 +22,23 @@ static Status handOver(char **Arguments) {
 int main(int Count, char **Arguments) {
   InitLLVM Initialized(Count, Arguments);
   setBugReportMsg("lanefold crashed. Please report it, with the input.\n");
-  cl::SetVersionPrinter(
-      [](raw_ostream &Out) { Out << "lanefold " LANEFOLD_VERSION "\nLLVM " LLVM_VERSION_STRING "\nZ3 " << solverVersion() << "\n"; });
-  for (Command *Each : Command::all())
-    if (!Each->Run && Count > 1 && Each->getName() == Arguments[1])
+  cl::SetVersionPrinter([](raw_ostream &Out) {
+    Out << "lanefold " LANEFOLD_VERSION "\nLLVM " LLVM_VERSION_STRING "\nZ3 "
+        << solverVersion() << "\n";
+  });
+  for (Command *Known : Command::all())
+    if (!Known->Run && Count > 1 && Known->getName() == Arguments[1])
       return handOver(Arguments);
   cl::HideUnrelatedOptions(optionCategory());
-  for (Command *Each : Command::all())
-    cl::HideUnrelatedOptions(optionCategory(), *Each);
+  for (Command *Known : Command::all())
+    cl::HideUnrelatedOptions(optionCategory(), *Known);
   if (!cl::ParseCommandLineOptions(Count, Arguments,
                                    "Proves vector rewrite rules, and compiles "
                                    "them into an LLVM pass.\n",
                                    &errs()))
     return BadInput;
-  for (Command *Each : Command::all())
-    if (*Each)
-      return Each->Run();
+  for (Command *Known : Command::all())
+    if (*Known)
+      return Known->Run();
   return badInput("no command given; see 'lanefold --help'");
 }

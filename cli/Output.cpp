@@ -69,6 +69,27 @@ Status cannotWrite(StringRef Path, std::error_code Why) {
 
 } // namespace
 
+Status WorkFile::open(StringRef Suffix, StringRef Given) {
+  if (!Given.empty()) {
+    std::error_code Failed = sys::fs::make_absolute(Path = Given);
+    return Failed ? badInput("cannot find '" + Given + "': " + Failed.message())
+                  : Success;
+  }
+  if (std::error_code Failed =
+          sys::fs::createTemporaryFile("lanefold", Suffix, Path)) {
+    sys::path::system_temp_directory(/*erasedOnReboot=*/true, Path);
+    return badInput("cannot write in '" + Path + "': " + Failed.message());
+  }
+  Remover.setFile(Path);
+  sys::RemoveFileOnSignal(Path);
+  return Success;
+}
+
+std::string contents(const Twine &Path) {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Read = MemoryBuffer::getFile(Path);
+  return Read ? (*Read)->getBuffer().str() : "";
+}
+
 bool holds(StringRef Path, StringRef Text) {
   if (!sys::fs::is_regular_file(Path))
     return false;
@@ -81,15 +102,15 @@ Status writeFiles(ArrayRef<OutputFile> Files) {
   std::signal(SIGXFSZ, SIG_IGN);
   std::vector<Draft> Drafts;
   scope_exit RemoveDrafts([&] {
-    for (const Draft &Each : Drafts)
-      std::ignore = sys::fs::remove(Each.Path);
+    for (const Draft &Written : Drafts)
+      std::ignore = sys::fs::remove(Written.Path);
   });
-  for (const OutputFile &Each : Files)
-    if (std::error_code Failed = prepare(Each, Drafts))
-      return cannotWrite(Each.Path, Failed);
-  for (const Draft &Each : Drafts)
-    if (std::error_code Failed = sys::fs::rename(Each.Path, Each.Target))
-      return cannotWrite(Each.Given, Failed);
+  for (const OutputFile &File : Files)
+    if (std::error_code Failed = prepare(File, Drafts))
+      return cannotWrite(File.Path, Failed);
+  for (const Draft &Written : Drafts)
+    if (std::error_code Failed = sys::fs::rename(Written.Path, Written.Target))
+      return cannotWrite(Written.Given, Failed);
   return Success;
 }
 

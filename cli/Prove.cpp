@@ -1,6 +1,6 @@
-#include "cli/NeedlessGuards.h"
-#include "cli/Proofs.h"
+#include "cli/Pipeline.h"
 #include "verify/pair/ReadPair.h"
+#include "verify/program/NeedlessGuards.h"
 
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/WithColor.h"
@@ -15,21 +15,15 @@ static Command Prove("prove",
                      proveFiles);
 static InputOptions Given(Prove);
 static ProverOptions Prover(Prove);
-static cl::opt<bool> AsJSON("json", cl::desc("Print the verdicts as JSON"),
-                            cl::sub(Prove), cl::cat(optionCategory()));
-static cl::opt<bool>
-    NoLint("no-lint",
-           cl::desc("Do not look for guards that the proof does not need"),
-           cl::sub(Prove), cl::cat(optionCategory()));
+static Option<bool> AsJSON(Prove, "json", "Print the verdicts as JSON");
+static Option<bool>
+    NoLint(Prove, "no-lint",
+           "Do not look for guards that the proof does not need");
 
 constexpr const char *Kinds[] = {"rule", "operation", "pair"};
 
-static std::string utf8(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
-}
-
 static json::Object located(Position At, json::Object Entry) {
-  Entry["file"] = utf8(At.File);
+  Entry["file"] = asUTF8(At.File);
   Entry["line"] = At.Line;
   Entry["column"] = At.Column;
   return Entry;
@@ -41,52 +35,51 @@ static json::Object toJSON(const Subject &Proved, const Diagnostics &Sources) {
   const Rule &Claim = *Proved.Claims[Proved.decisive()];
   const Verdict &Found = Proved.Verdicts[Proved.decisive()];
   double Milliseconds = 0;
-  for (const Verdict &Each : Proved.Verdicts)
-    Milliseconds += Each.Milliseconds;
+  for (const Verdict &Answer : Proved.Verdicts)
+    Milliseconds += Answer.Milliseconds;
   json::Object Entry{
       {"kind", Kinds[Proved.Is]},
-      {"name", utf8(Claim.Name)},
+      {"name", asUTF8(Claim.Name)},
       {"verdict", Verdicts[Found.Is]},
       {"proofs", Proved.Claims.size()},
       {"cached",
        count_if(Proved.Verdicts, [](const Verdict &V) { return V.Cached; })},
       {"milliseconds", Milliseconds}};
-  std::string Limits =
-      Found.Is == Verdict::Proved ? Found.Assumed.limits(Claim) : "";
+  std::string Limits = Proved.limits();
   for (auto [Key, Text] : {std::pair("only_for", StringRef(Limits)),
                            {"reason", Found.Reason},
                            {"counterexample", Found.Counterexample},
                            {"pair", Found.Pair}})
     if (!Text.empty())
-      Entry[Key] = utf8(Text);
+      Entry[Key] = asUTF8(Text);
   return located(
       Sources.locate(Proved.Is == Subject::OfPair ? Claim.Where : Claim.Name),
       std::move(Entry));
 }
 
-static void addMessages(const Diagnostics &From, Diagnostic::Severity Is,
+static void addMessages(const Diagnostics &From, Diagnostic::Severity Severity,
                         json::Array &To) {
-  for (const Diagnostic &Each : From.all())
-    if (Each.Is == Is)
-      To.push_back(located(From.locate(Each.Where),
-                           json::Object{{"message", utf8(Each.Message)}}));
+  for (const Diagnostic &Message : From.all())
+    if (Message.Is == Severity)
+      To.push_back(located(From.locate(Message.Where),
+                           json::Object{{"message", asUTF8(Message.Message)}}));
 }
 
 static void printSummary(ArrayRef<Subject> Subjects, size_t Unsupported) {
   StringRef Separator = "proved ";
-  for (Subject::Kind Is :
+  for (Subject::Kind Kind :
        {Subject::OfRule, Subject::OfOperation, Subject::OfPair}) {
-    size_t All = Is == Subject::OfPair ? Unsupported : 0, Proved = 0;
-    for (const Subject &Each : Subjects) {
-      All += Each.Is == Is;
-      Proved += Each.Is == Is && Each.outcome() == Verdict::Proved;
+    size_t All = Kind == Subject::OfPair ? Unsupported : 0, Proved = 0;
+    for (const Subject &Judged : Subjects) {
+      All += Judged.Is == Kind;
+      Proved += Judged.Is == Kind && Judged.outcome() == Verdict::Proved;
     }
     if (!All)
       continue;
     outs() << std::exchange(Separator, ", ") << Proved;
     if (Proved < All)
       outs() << " of " << All;
-    outs() << " " << Kinds[Is] << (All == 1 ? "" : "s");
+    outs() << " " << Kinds[Kind] << (All == 1 ? "" : "s");
   }
   outs() << (Separator == ", " ? "\n" : "nothing to prove\n");
 }
@@ -107,7 +100,7 @@ static Status proveFiles() {
     Results.push_back(
         located({Path}, json::Object{{"kind", "pair"},
                                      {"verdict", "unsupported"},
-                                     {"reason", utf8(Read.Unsupported)}}));
+                                     {"reason", asUTF8(Read.Unsupported)}}));
   }
   json::Array Errors, Warnings;
   addMessages(Loaded.Errors, Diagnostic::Error, Errors);
@@ -115,22 +108,24 @@ static Status proveFiles() {
 
   Status Outcome = Loaded.report();
   if (Outcome == Success) {
-    std::vector<const Operation *> Ops = Loaded.Rules.ownOperations();
+    Proofs Claims(Loaded.Rules, Loaded.Rules.ownOperations(), Pairs);
     // Beside the proofs, which only read rules and report nothing until asked.
-    auto Lint = [&] { findNeedlessGuards(Loaded, Given.Files, Prover); };
-    Proofs Done(Loaded, Ops, Pairs, Prover,
-                NoLint || Loaded.Rules.rules().empty() ? function_ref<void()>()
-                                                       : Lint);
-    Outcome = worse(Done.status(), Unsupported ? Undecided : Success);
+    auto Lint = [&] {
+      findNeedlessGuards(Loaded.Rules, Given.Files, Prover.cacheFolder(),
+                         std::chrono::seconds(Prover.Timeout), Loaded.Errors);
+    };
+    bool Lints = !NoLint && !Loaded.Rules.rules().empty();
+    Outcome = worse(Prover.run(Claims, Lints ? Lint : function_ref<void()>()),
+                    Unsupported ? Undecided : Success);
 
     if (AsJSON) {
       addMessages(Loaded.Errors, Diagnostic::Warning, Warnings);
-      for (const Subject &Each : Done.subjects())
-        Results.push_back(toJSON(Each, Loaded.Errors));
+      for (const Subject &Judged : Claims.subjects())
+        Results.push_back(toJSON(Judged, Loaded.Errors));
     } else {
-      Done.report(true);
+      Claims.printFindings(errs(), Loaded.Errors, /*Limits=*/true);
       Loaded.report();
-      printSummary(Done.subjects(), Unsupported);
+      printSummary(Claims.subjects(), Unsupported);
     }
   }
   if (AsJSON)

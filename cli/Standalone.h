@@ -9,10 +9,9 @@
 namespace lanefold {
 
 /// Leaves alone the files that are right already, and those that are not ours.
-Status writeStandalone(const Combination &Proved, llvm::StringRef Folder);
-
-/// Writes nothing. Names each file that is missing or differs, and is then Wrong.
-Status checkStandalone(const Combination &Proved, llvm::StringRef Folder);
+/// With OnlyCheck it only names each stale file, and is then Wrong.
+Status writeStandalone(const Combination &Proved, llvm::StringRef Folder,
+                       bool OnlyCheck);
 
 } // namespace lanefold
 

@@ -7,7 +7,7 @@ add_custom_command(OUTPUT Identity.cpp
   DEPENDS ${prover}
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp smt/*.cpp encode/*.cpp pair/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp smt/*.cpp encode/*.cpp pair/*.cpp program/*.cpp)
 add_library(LanefoldVerify STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/Identity.cpp)
 target_include_directories(LanefoldVerify SYSTEM PRIVATE ${LANEFOLD_Z3_HEADERS})
 target_link_libraries(LanefoldVerify

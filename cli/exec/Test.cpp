@@ -1,12 +1,11 @@
 // `lanefold test`.
 
-#include "cli/Compile.h"
-#include "cli/Proofs.h"
+#include "cli/Output.h"
+#include "cli/Pipeline.h"
 #include "verify/exec/TestOperation.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 
 using namespace llvm;
 
@@ -17,25 +16,21 @@ Status test();
 Command Test("test", "Run rules and operations on random instances", test);
 InputOptions Given(Test);
 ProverOptions Prover(Test);
-cl::opt<uint64_t> Seed("seed", cl::init(1),
-                       cl::desc("Picks the instances (default: 1)"),
-                       cl::sub(Test), cl::cat(optionCategory()));
-cl::opt<unsigned>
-    Instances("instances", cl::init(16),
-              cl::desc("Instances of each rule and operation (default: 16)"),
-              cl::sub(Test), cl::cat(optionCategory()));
-cl::opt<std::string>
-    Plugin("plugin", cl::value_desc("file"),
-           cl::desc("Test this plugin of the rules, and compile none"),
-           cl::sub(Test), cl::cat(optionCategory()));
-cl::opt<std::string>
-    Name("name", cl::init("lanefold"),
-         cl::desc("The name of the pass in that plugin (default: lanefold)"),
-         cl::sub(Test), cl::cat(optionCategory()));
-cl::opt<std::string>
-    PairFolder("pairs", cl::value_desc("folder"),
-               cl::desc("Write each rewritten instance here, as a pair"),
-               cl::sub(Test), cl::cat(optionCategory()));
+Option<uint64_t> Seed(Test, "seed", "Picks the instances (default: 1)",
+                      cl::init(1));
+Option<unsigned> Instances(Test, "instances",
+                           "Instances of each rule and operation (default: 16)",
+                           cl::init(16));
+Option<std::string> Plugin(Test, "plugin",
+                           "Test this plugin of the rules, and compile none",
+                           cl::value_desc("file"));
+Option<std::string>
+    Name(Test, "name",
+         "The name of the pass in that plugin (default: lanefold)",
+         cl::init(Pipeline::DefaultPassName));
+Option<std::string> PairFolder(Test, "pairs",
+                               "Write each rewritten instance here, as a pair",
+                               cl::value_desc("folder"));
 
 std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
@@ -121,28 +116,17 @@ Status test() {
                                    ? std::error_code()
                                    : sys::fs::create_directories(PairFolder))
     return badInput("cannot make '" + PairFolder + "': " + Failed.message());
-  Inputs Loaded(Given);
-  std::vector<const Operation *> Ops = operationsNeeded(Loaded.Rules);
-  if (Loaded.reportRulesOnly() != Success)
+  Pipeline Steps(Given, Prover);
+  if (Status Failed = Steps.prove(Name))
+    return Failed;
+  WorkFile File;
+  if (!Steps.Proved.Rules.empty() &&
+      (File.open("so", Plugin) != Success ||
+       (Plugin.empty() && Steps.buildForOneRun(File.Path) != Success)))
     return BadInput;
-  Proofs Done(Loaded, Ops, {}, Prover);
-  Done.report(false);
-  if (Done.status() != Success)
-    return Done.status();
-  Combination Proved = Done.take(Name);
-
-  SmallString<128> Path(Plugin);
-  bool Compiles = Path.empty() && !Proved.Rules.empty();
-  if (std::error_code Failed =
-          Compiles ? sys::fs::createTemporaryFile("lanefold-test", "so", Path)
-                   : sys::fs::make_absolute(Path))
-    return badInput("cannot name the plugin's file: " + Failed.message());
-  FileRemover Remover(Path, Compiles);
-  if (Compiles &&
-      compilePlugin(generateSource(Proved, true), Path, "", true) != Success)
-    return BadInput;
-  return Tester(Loaded, {Seed, Instances, Path.str().str(), Name, PairFolder})
-      .run(Proved);
+  return Tester(Steps,
+                {Seed, Instances, File.Path.str().str(), Name, PairFolder})
+      .run(Steps.Proved);
 }
 
 } // namespace

@@ -1,17 +1,15 @@
 // `explain` builds the plugin that `build` would, with the named rules watched,
 // and runs it in opt.
 
-#include "cli/Compile.h"
-#include "cli/Proofs.h"
+#include "cli/Output.h"
+#include "cli/Pipeline.h"
 #include "cli/explain/RemarkLog.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 
@@ -23,39 +21,16 @@ Command Explain("explain", "Show what rules do to some IR, or why they do not",
                 explainRules);
 InputOptions Given(Explain);
 ProverOptions Prover(Explain);
-cl::opt<std::string> Subject("on", cl::Required, cl::value_desc("file.ll"),
-                             cl::desc("The IR to run the rules on"),
-                             cl::sub(Explain), cl::cat(optionCategory()));
-cl::list<std::string> Named("rule", cl::CommaSeparated, cl::value_desc("name"),
-                            cl::desc("Say what stopped this rule"),
-                            cl::sub(Explain), cl::cat(optionCategory()));
-cl::opt<std::string> Triple("mtriple", cl::value_desc("triple"),
-                            cl::desc("The target, if not the file's"),
-                            cl::sub(Explain), cl::cat(optionCategory()));
-cl::opt<std::string> Features("mattr", cl::value_desc("+feature,..."),
-                              cl::desc("Features of the target"),
-                              cl::sub(Explain), cl::cat(optionCategory()));
-cl::opt<std::string> Opt("opt", cl::init(LANEFOLD_OPT),
-                         cl::value_desc("program"), cl::desc("The opt to run"),
-                         cl::sub(Explain), cl::cat(optionCategory()));
-
-/// A file that goes away again, also on Ctrl-C.
-struct Scratch {
-  explicit Scratch(StringRef Suffix) {
-    Failed = sys::fs::createTemporaryFile("lanefold", Suffix, Path);
-    Remover.setFile(Path, !Failed);
-    sys::RemoveFileOnSignal(Path);
-  }
-
-  std::string text() const {
-    auto Read = MemoryBuffer::getFile(Path);
-    return Read ? (*Read)->getBuffer().str() : "";
-  }
-
-  SmallString<128> Path;
-  std::error_code Failed;
-  FileRemover Remover;
-};
+Option<std::string> Input(Explain, "on", "The IR to run the rules on",
+                          cl::Required, cl::value_desc("file.ll"));
+ListOption Named(Explain, "rule", "Say what stopped this rule",
+                 cl::CommaSeparated, cl::value_desc("name"));
+Option<std::string> Triple(Explain, "mtriple", "The target, if not the file's",
+                           cl::value_desc("triple"));
+Option<std::string> Features(Explain, "mattr", "Features of the target",
+                             cl::value_desc("+feature,..."));
+Option<std::string> Opt(Explain, "opt", "The opt to run",
+                        cl::init(LANEFOLD_OPT), cl::value_desc("program"));
 
 std::unique_ptr<Module> readModule(StringRef Path, LLVMContext &Context) {
   SMDiagnostic Problem;
@@ -65,22 +40,18 @@ std::unique_ptr<Module> readModule(StringRef Path, LLVMContext &Context) {
   return Read;
 }
 
-Status run(const Module &Before, const Combination &Proved, Watch &Watched,
-           const Diagnostics &Sources) {
+Status run(const Module &Before, const Pipeline &Steps, Watch &Watched) {
   ErrorOr<std::string> Program = sys::findProgramByName(Opt);
   if (!Program || !sys::fs::can_execute(*Program))
     return badInput("cannot run '" + Opt + "'; name LLVM's opt with --opt");
-  Scratch Input("ll"), Plugin("so"), Output("ll"), Remarks("bitstream"),
-      Log("txt");
-  for (const Scratch *File : {&Input, &Plugin, &Output, &Remarks, &Log})
-    if (File->Failed)
-      return badInput("cannot make a temporary file: " +
-                      File->Failed.message());
+  WorkFile Copy, Plugin, Output, Remarks, Log;
+  if (Copy.open("ll") || Plugin.open("so") || Output.open("ll") ||
+      Remarks.open("bitstream") || Log.open("txt"))
+    return BadInput;
   std::string Text;
   raw_string_ostream(Text) << Before;
-  if (writeFile(Input.Path, Text) != Success ||
-      compilePlugin(generateSource(Proved, true, &Watched), Plugin.Path, "",
-                    true) != Success)
+  if (writeFile(Copy.Path, Text) != Success ||
+      Steps.buildForOneRun(Plugin.Path, &Watched) != Success)
     return BadInput;
 
   SmallVector<StringRef> Arguments{*Program,
@@ -94,21 +65,21 @@ Status run(const Module &Before, const Combination &Proved, Watch &Watched,
                                    "-S",
                                    "-o",
                                    Output.Path,
-                                   Input.Path};
+                                   Copy.Path};
   if (!Triple.empty())
     append_values(Arguments, "-mtriple", Triple);
   if (!Features.empty())
     append_values(Arguments, "-mattr", Features);
   std::optional<StringRef> Redirects[] = {"", std::nullopt, Log.Path};
   if (sys::ExecuteAndWait(*Program, Arguments, std::nullopt, Redirects) != 0)
-    return badInput("opt failed on '" + Subject + "':\n" + Log.text());
+    return badInput("opt failed on '" + Input + "':\n" + contents(Log.Path));
 
   LLVMContext Context;
   std::unique_ptr<Module> After = readModule(Output.Path, Context);
   if (!After)
     return BadInput;
-  RemarkLog Logged(Watched, Sources);
-  if (Error Failed = Logged.read(Remarks.text()))
+  RemarkLog Logged(Watched, Steps.Errors);
+  if (Error Failed = Logged.read(contents(Remarks.Path)))
     return badInput("cannot read opt's remarks: " +
                     toString(std::move(Failed)));
   Logged.print(Before, *After);
@@ -116,12 +87,11 @@ Status run(const Module &Before, const Combination &Proved, Watch &Watched,
 }
 
 Status explainRules() {
-  Inputs Loaded(Given);
-  std::vector<const Operation *> Ops = operationsNeeded(Loaded.Rules);
-  if (Loaded.reportRulesOnly() != Success)
-    return BadInput;
+  Pipeline Steps(Given, Prover);
+  if (Status Failed = Steps.check())
+    return Failed;
   SmallVector<StringRef> Known;
-  for (const RuleDeclaration &Declared : Loaded.Rules.rules())
+  for (const RuleDeclaration &Declared : Steps.Rules.rules())
     Known.push_back(Declared.Tree->Text);
   for (const std::string &Name : Named)
     if (!is_contained(Known, Name))
@@ -129,22 +99,20 @@ Status explainRules() {
                       suggestion(Name, Known));
 
   LLVMContext Context;
-  std::unique_ptr<Module> Before = readModule(Subject, Context);
+  std::unique_ptr<Module> Before = readModule(Input, Context);
   if (!Before)
     return BadInput;
   if (verifyModule(*Before, &errs()))
-    return badInput("'" + Subject + "' is not valid LLVM IR");
+    return badInput("'" + Input + "' is not valid LLVM IR");
 
-  Proofs Done(Loaded, Ops, {}, Prover);
-  Done.report(false);
-  if (Done.status() != Success)
-    return Done.status();
+  if (Status Failed = Steps.prove())
+    return Failed;
   Watch Watched{{Named.begin(), Named.end()}, {}, {}};
-  for (const RuleDeclaration &Declared : Loaded.Rules.rules())
+  for (const RuleDeclaration &Declared : Steps.Rules.rules())
     for (const std::unique_ptr<Rule> &Instance : Declared.Instances)
       if (is_contained(Named, Instance->Name))
         Watched.Roots.emplace(Instance->Name, Instance->Pattern->Op->Name);
-  return run(*Before, Done.take("lanefold"), Watched, Loaded.Errors);
+  return run(*Before, Steps, Watched);
 }
 
 } // namespace

@@ -1,11 +1,10 @@
 // `lanefold impact`.
 
-#include "cli/Compile.h"
-#include "cli/Proofs.h"
+#include "cli/Output.h"
+#include "cli/Pipeline.h"
 #include "cli/impact/Summary.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -19,35 +18,28 @@ Command Impact("impact", "Measure what rules do to the machine code of some IR",
                impact);
 InputOptions Given(Impact);
 ProverOptions Prover(Impact);
-cl::list<std::string> On("on", cl::OneOrMore, cl::value_desc("IR..."),
-                         cl::desc("Modules, or folders of them"),
-                         cl::sub(Impact), cl::cat(optionCategory()));
-cl::opt<std::string>
-    Plugin("plugin", cl::value_desc("file"),
-           cl::desc("Measure this plugin of the rules, and compile none"),
-           cl::sub(Impact), cl::cat(optionCategory()));
-cl::opt<std::string>
-    Pass("name", cl::init("lanefold"), cl::value_desc("pass"),
-         cl::desc("The pass, with any <parameters> (default: lanefold)"),
-         cl::sub(Impact), cl::cat(optionCategory()));
-cl::opt<std::string> Triple("mtriple", cl::value_desc("triple"),
-                            cl::desc("The target, if not each module's"),
-                            cl::sub(Impact), cl::cat(optionCategory()));
-cl::opt<std::string> CPU("mcpu", cl::value_desc("cpu"),
-                         cl::desc("The CPU, if not each function's"),
-                         cl::sub(Impact), cl::cat(optionCategory()));
-cl::opt<std::string> Features("mattr", cl::value_desc("+feature,..."),
-                              cl::desc("More features of the target"),
-                              cl::sub(Impact), cl::cat(optionCategory()));
-cl::opt<unsigned> Worst("worst", cl::init(3),
-                        cl::desc("Regressions to reduce (default: 3)"),
-                        cl::sub(Impact), cl::cat(optionCategory()));
-cl::opt<std::string>
-    Reproducers("reproducers", cl::value_desc("folder"),
-                cl::desc("Write reproducers here, and print none"),
-                cl::sub(Impact), cl::cat(optionCategory()));
-cl::opt<bool> AsJSON("json", cl::desc("Print the results as JSON"),
-                     cl::sub(Impact), cl::cat(optionCategory()));
+ListOption On(Impact, "on", "Modules, or folders of them", cl::OneOrMore,
+              cl::value_desc("IR..."));
+Option<std::string> Plugin(Impact, "plugin",
+                           "Measure this plugin of the rules, and compile none",
+                           cl::value_desc("file"));
+Option<std::string> Pass(Impact, "name",
+                         "The pass, with any <parameters> (default: lanefold)",
+                         cl::init(Pipeline::DefaultPassName),
+                         cl::value_desc("pass"));
+Option<std::string> Triple(Impact, "mtriple",
+                           "The target, if not each module's",
+                           cl::value_desc("triple"));
+Option<std::string> CPU(Impact, "mcpu", "The CPU, if not each function's",
+                        cl::value_desc("cpu"));
+Option<std::string> Features(Impact, "mattr", "More features of the target",
+                             cl::value_desc("+feature,..."));
+Option<unsigned> Worst(Impact, "worst", "Regressions to reduce (default: 3)",
+                       cl::init(3));
+Option<std::string> Reproducers(Impact, "reproducers",
+                                "Write reproducers here, and print none",
+                                cl::value_desc("folder"));
+Option<bool> AsJSON(Impact, "json", "Print the results as JSON");
 
 /// LLVM's parser gives `--on` one value, and the rest to the rule files.
 std::vector<std::string> takePathsOfIR() {
@@ -60,17 +52,6 @@ std::vector<std::string> takePathsOfIR() {
       Rules.push_back(Path);
   *&Given.Files = Rules;
   return Paths;
-}
-
-Status buildPlugin(Inputs &Loaded, StringRef Path) {
-  std::vector<const Operation *> Ops = operationsNeeded(Loaded.Rules);
-  if (Loaded.report() != Success)
-    return BadInput;
-  Proofs Done(Loaded, Ops, {}, Prover);
-  Done.report(false);
-  if (Done.status() != Success)
-    return Done.status();
-  return compilePlugin(Done.take("lanefold"), Prover.cacheFolder(), Path, "", true);
 }
 
 Status writeReproducers(const Survey &Found) {
@@ -110,26 +91,26 @@ Status impact() {
     return badInput(toString(Modules.takeError()));
   if (Given.Files.empty())
     return badInput("name the rule files before --on");
-  Inputs Loaded(Given);
-  if (Loaded.reportRulesOnly() != Success)
+  Pipeline Steps(Given, Prover);
+  if (Steps.reportRulesOnly() != Success)
     return BadInput;
 
-  SmallString<128> Path(Plugin);
-  if (std::error_code Failed =
-          Plugin.empty() ? sys::fs::createTemporaryFile("lanefold", "so", Path)
-                         : sys::fs::make_absolute(Path))
-    return badInput("cannot name the plugin's file: " + Failed.message());
-  FileRemover Remover(Path, Plugin.empty());
-  if (Status Built = Plugin.empty() ? buildPlugin(Loaded, Path) : Success)
-    return Built;
-  if (Error Failed = LoadedPass::load(Path.str().str(), Pass).takeError())
+  WorkFile File;
+  if (Status Failed = File.open("so", Plugin))
+    return Failed;
+  std::string Path(File.Path);
+  if (Status Failed = Plugin.empty() ? Steps.prove() : Success)
+    return Failed;
+  if (Plugin.empty() && Steps.build(Path, "", /*Quick=*/true) != Success)
+    return BadInput;
+  if (Error Failed = LoadedPass::load(Path, Pass).takeError())
     return badInput(toString(std::move(Failed)));
   return report(Survey({std::move(*Modules),
                         {Triple, CPU, Features},
-                        {Path.str().str(), Pass},
+                        {Path, Pass},
                         Worst,
                         Prover.Jobs}),
-                Loaded.Rules);
+                Steps.Rules);
 }
 
 } // namespace

@@ -17,6 +17,8 @@ namespace {
 
 /// The instructions of all the candidates together.
 constexpr int64_t Budget = 60'000;
+/// Reading a candidate is this many times cheaper than trying it.
+constexpr size_t ReadingDiscount = 16;
 
 /// Moves the body of F into a function whose parameters are those of Inputs
 /// that are used. With a Result, it returns that as soon as it is computed.
@@ -127,8 +129,8 @@ private:
     Function &Edited =
         tidy(Change(Read.function(), ArrayRef(All).slice(Start, End - Start)));
     size_t NewSize = Edited.getInstructionCount();
-    // Even a candidate that is no smaller took time to read.
-    Left -= static_cast<int64_t>(NewSize < Size ? NewSize : Size / 16);
+    Left -=
+        static_cast<int64_t>(NewSize < Size ? NewSize : Size / ReadingDiscount);
     if (NewSize >= Size || verifyFunction(Edited))
       return;
     if (std::string Text = extractFunction(Edited); IsInteresting(Text)) {

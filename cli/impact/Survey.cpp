@@ -27,10 +27,6 @@ template <typename Type> static Type decode(const json::Value &From) {
   return Decoded;
 }
 
-static std::string asUTF8(StringRef Name) {
-  return json::isUTF8(Name) ? Name.str() : json::fixUTF8(Name);
-}
-
 /// Gives `functions` and `changed`, or `error` for bad input.
 static json::Value rewriteModule(StringRef Path, const SurveyPlan &Plan) {
   LLVMContext Context;

@@ -1,6 +1,9 @@
 #include "cli/impact/Workers.h"
 
+#include "cli/Command.h"
+
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/Threading.h"
 
@@ -71,7 +74,7 @@ public:
   TaskResult answer() {
     std::string Line;
     while (!StringRef(Line).ends_with("\n")) {
-      char Bytes[1 << 16];
+      char Bytes[sys::fs::DefaultReadChunkSize];
       ssize_t Size =
           sys::RetryAfterSignal(-1, read, Socket, &Bytes[0], sizeof Bytes);
       if (Size <= 0)
@@ -88,13 +91,13 @@ public:
 
 private:
   std::string causeOfDeath() {
-    int Status = 0;
-    waitpid(std::exchange(Process, 0), &Status, 0);
-    if (!WIFSIGNALED(Status))
-      return "exit status " + std::to_string(WEXITSTATUS(Status));
-    if (WTERMSIG(Status) == SIGALRM)
+    int Exit = 0;
+    waitpid(std::exchange(Process, 0), &Exit, 0);
+    if (!WIFSIGNALED(Exit))
+      return "exit status " + std::to_string(WEXITSTATUS(Exit));
+    if (WTERMSIG(Exit) == SIGALRM)
       return "no result in " + std::to_string(SecondsForTask) + " s";
-    return strsignal(WTERMSIG(Status));
+    return strsignal(WTERMSIG(Exit));
   }
 
   pid_t Process = 0;
@@ -106,7 +109,6 @@ void runInWorkers(StringRef Activity, size_t Count, unsigned Jobs,
                   function_ref<json::Value(size_t)> Work,
                   function_ref<void(size_t, TaskResult)> Done) {
   unsigned Cores = hardware_concurrency(Jobs).compute_thread_count();
-  raw_ostream &Progress = errs().is_displayed() ? errs() : nulls();
   std::list<Worker> Busy;
   for (size_t Next = 0; Next < Count || !Busy.empty();) {
     while (Next < Count && Busy.size() < Cores)
@@ -114,9 +116,9 @@ void runInWorkers(StringRef Activity, size_t Count, unsigned Jobs,
     std::vector<pollfd> Sockets;
     for (const Worker &Running : Busy)
       Sockets.push_back({Running.Socket, POLLIN, 0});
-    Progress << Activity << ": " << Next - Busy.size() << " of " << Count;
+    progress() << Activity << ": " << Next - Busy.size() << " of " << Count;
     poll(Sockets.data(), Sockets.size(), -1);
-    Progress << "\r\033[K";
+    progress() << EraseLine;
 
     auto Running = Busy.begin();
     for (const pollfd &Polled : Sockets) {

@@ -11,16 +11,16 @@ Document::~Document() {
 }
 
 std::vector<std::shared_ptr<Job>>
-Document::update(std::shared_ptr<Snapshot> Next, const Listener &Heard) {
+Document::update(std::shared_ptr<Snapshot> Next, const Listener &Notify) {
   Document Before;
   std::swap(Before.Proofs, Proofs);
   Current = std::move(Next);
   Keys.clear();
   Pending = 0;
   std::vector<std::shared_ptr<Job>> Jobs;
-  for (auto [Position, Each] : enumerate(Current->Subjects)) {
+  for (auto [Position, Declared] : enumerate(Current->Subjects)) {
     Keys.emplace_back();
-    for (const Rule *Claim : Each.Claims) {
+    for (const Rule *Claim : Declared.Claims) {
       // A counterexample uses the rule's names, which a fingerprint leaves out.
       std::string Key = fingerprint(*Claim) + Claim->Where.str();
       Keys.back().push_back(Key);
@@ -34,8 +34,8 @@ Document::update(std::shared_ptr<Snapshot> Next, const Listener &Heard) {
         continue;
       Jobs.push_back(Kept.Running = std::make_shared<Job>());
       Kept.Running->Claim = {Current, Claim};
-      Kept.Running->Done = [Heard, Key](Verdict Found) {
-        Heard(Key, std::move(Found));
+      Kept.Running->Done = [Notify, Key](Verdict Found) {
+        Notify(Key, std::move(Found));
       };
     }
   }
@@ -83,11 +83,7 @@ std::string Document::status(size_t Position) const {
   constexpr const char *Words[] = {"proved", "wrong", "can never apply",
                                    "undecided"};
   std::string Status = Words[Known->outcome()];
-  if (Known->outcome() != Verdict::Proved || Known->Is != Subject::OfRule)
-    return Status;
-  size_t Decisive = Known->decisive();
-  std::string Limits =
-      Known->Verdicts[Decisive].Assumed.limits(*Known->Claims[Decisive]);
+  std::string Limits = Known->Is == Subject::OfRule ? Known->limits() : "";
   return Limits.empty() ? Status : Status + " only for " + Limits;
 }
 

@@ -16,9 +16,9 @@ public:
   ~Document();
 
   /// Returns a job for each claim that the last snapshot did not have. Each
-  /// reports to Heard, which should pass that on to `record`.
+  /// reports to Notify, which should pass that on to `record`.
   std::vector<std::shared_ptr<Job>> update(std::shared_ptr<Snapshot> Next,
-                                           const Listener &Heard);
+                                           const Listener &Notify);
   /// Returns whether there is something new to show.
   bool record(llvm::StringRef Key, Verdict Found);
 

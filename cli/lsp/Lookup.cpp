@@ -14,7 +14,7 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
-bool isInName(char Each) { return isAlnum(Each) || Each == '_'; }
+bool isInName(char Byte) { return isAlnum(Byte) || Byte == '_'; }
 
 std::string fenced(const Twine &Code) {
   return ("```lanefold\n" + Code + "\n```\n").str();
@@ -53,9 +53,9 @@ std::string nameOf(const std::vector<Variable> &All, unsigned Id,
 
 std::string typeOf(const Body &In, Type Ty) {
   SetVector<unsigned> Shapes, Elements;
-  for (const std::unique_ptr<Term> &Each : In.Terms) {
-    Shapes.insert(Each->Ty.Shape);
-    Elements.insert(Each->Ty.Element);
+  for (const std::unique_ptr<Term> &Node : In.Terms) {
+    Shapes.insert(Node->Ty.Shape);
+    Elements.insert(Node->Ty.Element);
   }
   std::string Length = nameOf(In.Shapes, Ty.Shape, Shapes.getArrayRef(), 'n'),
               Lane =
@@ -68,20 +68,20 @@ std::string typeOf(const Body &In, Type Ty) {
 }
 
 std::string typeOfName(const Body &In, StringRef Name) {
-  for (const std::unique_ptr<Term> &Each : In.Terms) {
-    if (Each->Name == Name)
-      return Each->Is == Term::ConstantIndex ? "constant index"
-             : Each->Is == Term::Constant ? "constant " + typeOf(In, Each->Ty)
-                                          : typeOf(In, Each->Ty);
-    if (Each->Mask && Each->Mask->Where.data() == Name.data())
-      return "mask of a " + typeOf(In, Each->Ty);
+  for (const std::unique_ptr<Term> &Node : In.Terms) {
+    if (Node->Name == Name)
+      return Node->Is == Term::ConstantIndex ? "constant index"
+             : Node->Is == Term::Constant ? "constant " + typeOf(In, Node->Ty)
+                                          : typeOf(In, Node->Ty);
+    if (Node->Mask && Node->Mask->Where.data() == Name.data())
+      return "mask of a " + typeOf(In, Node->Ty);
   }
   constexpr const char *Sorts[] = {"integer", "Boolean", "lane",
                                    "list of integers", "list of lanes"};
-  for (const std::unique_ptr<Expr> &Each : In.Exprs)
-    if (Each->Is == Expr::Named ? Each->Name == Name
-                                : Each->Where.data() == Name.data())
-      return Sorts[static_cast<size_t>(Each->Yields)];
+  for (const std::unique_ptr<Expr> &Node : In.Exprs)
+    if (Node->Is == Expr::Named ? Node->Name == Name
+                                : Node->Where.data() == Name.data())
+      return Sorts[static_cast<size_t>(Node->Yields)];
   return "";
 }
 
@@ -104,9 +104,9 @@ Lookup::Lookup(Snapshot &In, lsp::Position Cursor) : In(In), At(In.at(Cursor)) {
   Word = Text.substr(Start).take_while(isInName);
   ArrayRef<Syntax> Level = In.File->Declarations;
   while (true) {
-    const Syntax *Next = find_if(Level, [&](const Syntax &Each) {
-      return encloses(Each.Span, Word.begin()) &&
-             Word.begin() != Each.Span.end();
+    const Syntax *Next = find_if(Level, [&](const Syntax &Node) {
+      return encloses(Node.Span, Word.begin()) &&
+             Word.begin() != Node.Span.end();
     });
     if (Next == Level.end())
       break;
@@ -121,13 +121,13 @@ StringRef Lookup::binder() const {
       Word == "_" || isLiteralName(Word) || Scalar::named(Word))
     return {};
   bool IsCalled = false;
-  for (const Syntax *Each : reverse(Around)) {
-    if (Each->Is == Syntax::Set)
+  for (const Syntax *Node : reverse(Around)) {
+    if (Node->Is == Syntax::Set)
       return {};
-    IsCalled |= Each->Is == Syntax::Call && encloses((*Each)[0].Span, At);
-    if (Each->Is == Syntax::Generator && Each->Text == Word &&
-        !encloses((*Each)[1].Span, At))
-      return Each->Text;
+    IsCalled |= Node->Is == Syntax::Call && encloses((*Node)[0].Span, At);
+    if (Node->Is == Syntax::Generator && Node->Text == Word &&
+        !encloses((*Node)[1].Span, At))
+      return Node->Text;
   }
   // Of the names that a rule binds, only those of a `for` can be called.
   for (const Syntax &Part : Around[0]->Children)
@@ -140,10 +140,10 @@ StringRef Lookup::binder() const {
 std::vector<const Syntax *> Lookup::globals() const {
   std::vector<const Syntax *> All;
   for (const SourceFile &File : In.Rules.sources().all())
-    for (const Syntax &Each : File.Declarations)
-      if (Each.Is == Syntax::Operation || Each.Is == Syntax::Class ||
-          In.Rules.findFunction(Each.Text, *In.File).first == &Each)
-        All.push_back(&Each);
+    for (const Syntax &Node : File.Declarations)
+      if (Node.Is == Syntax::Operation || Node.Is == Syntax::Class ||
+          In.Rules.findFunction(Node.Text, *In.File).first == &Node)
+        All.push_back(&Node);
   return All;
 }
 
@@ -152,8 +152,8 @@ std::vector<const Syntax *> Lookup::declarations() const {
                 Around.back()->Is != Syntax::Binary &&
                 Around.back()->Is != Syntax::Rule;
   std::vector<const Syntax *> All = globals();
-  erase_if(All, [&](const Syntax *Each) {
-    return Each->Text != Word || !(IsName || Around.empty());
+  erase_if(All, [&](const Syntax *Node) {
+    return Node->Text != Word || !(IsName || Around.empty());
   });
   return All;
 }
@@ -172,24 +172,24 @@ std::vector<StringRef> Lookup::definitions() const {
         Names.push_back(Rule->Text);
     return Names;
   }
-  for (const Syntax *Each : declarations())
-    Names.push_back(Each->Text);
+  for (const Syntax *Node : declarations())
+    Names.push_back(Node->Text);
   return Names;
 }
 
 std::string Lookup::inferred() const {
   const Body *Typed = nullptr;
-  for (const Subject &Each : In.Subjects)
-    if (Each.Is == Subject::OfRule && encloses(Each.Claims[0]->Where, At))
-      Typed = Each.Claims[0];
+  for (const Subject &Judged : In.Subjects)
+    if (Judged.Is == Subject::OfRule && encloses(Judged.Claims[0]->Where, At))
+      Typed = Judged.Claims[0];
   for (const Operation *Op : In.Rules.ownOperations())
     if (encloses(Op->Where, At))
       Typed = Op;
   if (!Typed)
     return "";
-  for (const std::unique_ptr<Term> &Each : Typed->Terms)
-    if (Each->Op && Each->Where.data() == Word.data())
-      return fenced(Word + signature(*Typed, *Each));
+  for (const std::unique_ptr<Term> &Node : Typed->Terms)
+    if (Node->Op && Node->Where.data() == Word.data())
+      return fenced(Word + signature(*Typed, *Node));
   StringRef Bound = binder();
   if (Bound.empty())
     return "";
@@ -215,11 +215,11 @@ std::string Lookup::describe() const {
         Text += fenced(Part.Span);
     return Text;
   }
-  for (const Syntax *Each : declarations())
-    Text += quote(*Each);
-  for (const BuiltinHelp &Each : BuiltinHelps)
-    if (Each.Name == Word && Text.empty() && !Around.empty())
-      Text = fenced(Each.Name + Each.Operands) + Each.Meaning.str();
+  for (const Syntax *Node : declarations())
+    Text += quote(*Node);
+  for (const BuiltinHelp &Help : BuiltinHelps)
+    if (Help.Name == Word && Text.empty() && !Around.empty())
+      Text = fenced(Help.Name + Help.Operands) + Help.Meaning.str();
   return Text;
 }
 
@@ -227,34 +227,35 @@ std::vector<lsp::CompletionItem> Lookup::completions() const {
   using Kind = lsp::CompletionItemKind;
   std::vector<lsp::CompletionItem> Items;
   StringSet<> Seen;
-  auto Add = [&](StringRef Name, Kind Is, const Twine &Detail) {
+  auto Add = [&](StringRef Name, Kind ItemKind, const Twine &Detail) {
     if (Seen.insert(Name).second)
       Items
-          .emplace_back(Name, Is,
-                        (Is == Kind::Variable ? "0" : "1") + Name.str())
+          .emplace_back(Name, ItemKind,
+                        (ItemKind == Kind::Variable ? "0" : "1") + Name.str())
           .detail = Detail.str();
   };
-  for (const Syntax *Each : globals())
-    Add(Each->Text, Each->Is == Syntax::Class ? Kind::Class : Kind::Function,
-        Each->Span
+  for (const Syntax *Node : globals())
+    Add(Node->Text, Node->Is == Syntax::Class ? Kind::Class : Kind::Function,
+        Node->Span
             .take_until([](char Byte) { return Byte == '{' || Byte == '='; })
             .rtrim());
-  for (const BuiltinHelp &Each : BuiltinHelps)
-    Add(Each.Name,
-        Each.Operands.starts_with("(") ? Kind::Function : Kind::Keyword,
-        Each.Meaning);
+  for (const BuiltinHelp &Help : BuiltinHelps)
+    Add(Help.Name,
+        Help.Operands.starts_with("(") ? Kind::Function : Kind::Keyword,
+        Help.Meaning);
   for (StringRef Keyword :
        concat<const StringRef>(OtherKeywords, flagNames(~0U)))
     Add(Keyword, Kind::Keyword, "");
-  for (const PrimitiveInfo &Each : primitives())
+  for (const PrimitiveInfo &Primitive : primitives())
     if (Around.empty() || Around[0]->Is != Syntax::Rule)
-      Add(Each.Name, Kind::Function, "only in the definition of an operation");
+      Add(Primitive.Name, Kind::Function,
+          "only in the definition of an operation");
 
   // What is being typed seldom parses, so its names are taken from its text.
   const char *Start = In.File->Text.begin();
-  for (const Syntax &Each : In.File->Declarations)
-    if (Each.Span.end() < Word.begin())
-      Start = Each.Span.end();
+  for (const Syntax &Node : In.File->Declarations)
+    if (Node.Span.end() < Word.begin())
+      Start = Node.Span.end();
   StringRef Last;
   for (StringRef Line : split(StringRef(Start, Word.begin() - Start), '\n'))
     for (Line = Line.split('#').first; !Line.empty();) {

@@ -8,49 +8,45 @@ using namespace llvm;
 
 namespace lanefold {
 
-constexpr std::chrono::milliseconds Moment(300), While(5000);
+constexpr std::chrono::milliseconds FirstLimit(300), SecondLimit(5000);
 
 Scheduler::Scheduler(ProofCache Cache, std::chrono::milliseconds TimeLimit,
                      unsigned Threads)
-    : Cache(std::move(Cache)), Lanes{{{std::min(Moment, TimeLimit)},
-                                      {std::min(While, TimeLimit)},
+    : Cache(std::move(Cache)), Tiers{{{std::min(FirstLimit, TimeLimit)},
+                                      {std::min(SecondLimit, TimeLimit)},
                                       {TimeLimit}}} {
   unsigned Count = hardware_concurrency(Threads).compute_thread_count();
   for (unsigned Started = 0; Started < Count; ++Started)
-    for (Lane &Each : Lanes)
-      std::thread([this, &Each] { work(Each); }).detach();
+    for (Tier &Served : Tiers)
+      std::thread([this, &Served] { work(Served); }).detach();
 }
 
 void Scheduler::add(ArrayRef<std::shared_ptr<Job>> Jobs) {
-  add(Lanes[0], Jobs);
+  add(Tiers[0], Jobs);
 }
 
-void Scheduler::add(Lane &To, ArrayRef<std::shared_ptr<Job>> Jobs) {
+void Scheduler::add(Tier &To, ArrayRef<std::shared_ptr<Job>> Jobs) {
   std::scoped_lock Lock(Queues);
   std::erase_if(To.Waiting,
-                [](const auto &Each) -> bool { return Each->Cancelled; });
+                [](const auto &Queued) -> bool { return Queued->Cancelled; });
   To.Waiting.insert(To.Waiting.begin(), Jobs.begin(), Jobs.end());
   To.Changed.notify_all();
 }
 
-std::shared_ptr<Job> Scheduler::take(Lane &From) {
-  std::unique_lock Lock(Queues);
-  From.Changed.wait(Lock, [&] { return !From.Waiting.empty(); });
-  std::shared_ptr<Job> Next = std::move(From.Waiting.front());
-  From.Waiting.pop_front();
-  return Next;
-}
-
-void Scheduler::work(Lane &On) {
+void Scheduler::work(Tier &On) {
   while (true) {
-    std::shared_ptr<Job> Next = take(On);
+    std::unique_lock Lock(Queues);
+    On.Changed.wait(Lock, [&] { return !On.Waiting.empty(); });
+    std::shared_ptr<Job> Next = std::move(On.Waiting.front());
+    On.Waiting.pop_front();
+    Lock.unlock();
     if (Next->Cancelled)
       continue;
     auto Start = std::chrono::steady_clock::now();
     Verdict Found = Cache.prove(*Next->Claim, {On.TimeLimit, &Next->Cancelled});
     if (Next->Cancelled)
       continue;
-    if (On.TimeLimit < Lanes.back().TimeLimit &&
+    if (On.TimeLimit < Tiers.back().TimeLimit &&
         Found.Is == Verdict::Undecided &&
         std::chrono::steady_clock::now() - Start >= On.TimeLimit)
       add(*std::next(&On), Next);

@@ -1,5 +1,5 @@
 // Proves claims in the background. Each is first given a moment, and if that is
-// not enough it starts again in a slower lane. Every lane has its own threads,
+// not enough it starts again in a slower tier. Every tier has its own threads,
 // so no number of slow proofs keeps a quick one waiting for long.
 
 #ifndef LANEFOLD_CLI_LSP_SCHEDULER_H
@@ -35,20 +35,19 @@ public:
   void add(llvm::ArrayRef<std::shared_ptr<Job>> Jobs);
 
 private:
-  struct Lane {
+  struct Tier {
     std::chrono::milliseconds TimeLimit;
     std::deque<std::shared_ptr<Job>> Waiting;
     std::condition_variable Changed;
   };
 
-  void add(Lane &To, llvm::ArrayRef<std::shared_ptr<Job>> Jobs);
-  std::shared_ptr<Job> take(Lane &From);
-  [[noreturn]] void work(Lane &On);
+  void add(Tier &To, llvm::ArrayRef<std::shared_ptr<Job>> Jobs);
+  [[noreturn]] void work(Tier &On);
 
   ProofCache Cache;
   std::mutex Queues;
   /// The quickest first.
-  std::array<Lane, 3> Lanes;
+  std::array<Tier, 3> Tiers;
 };
 
 } // namespace lanefold

@@ -17,9 +17,8 @@ namespace {
 Status serve();
 Command Serve("lsp", "Serve an editor on standard input and output", serve);
 ProverOptions Prover(Serve);
-cl::list<std::string> ImportFolders("I", cl::Prefix, cl::value_desc("folder"),
-                                    cl::desc("Also look for imports here"),
-                                    cl::sub(Serve), cl::cat(optionCategory()));
+ListOption ImportFolders(Serve, "I", "Also look for imports here", cl::Prefix,
+                         cl::value_desc("folder"));
 
 /// What any of our messages about a document may hold. A URI is only a name,
 /// which goes back to the client as it came.
@@ -187,7 +186,7 @@ private:
   }
 
   void analyze(const std::string &URI, Document &Open) {
-    auto Heard = [this, URI](StringRef Key, Verdict Found) {
+    auto Notify = [this, URI](StringRef Key, Verdict Found) {
       std::scoped_lock Held(Client.Lock);
       if (auto Still = Documents.find(URI);
           Still != Documents.end() &&
@@ -195,7 +194,7 @@ private:
         publish(URI, Still->second);
     };
     Proving.add(Open.update(
-        std::make_shared<Snapshot>(URI, Open.Text, *&ImportFolders), Heard));
+        std::make_shared<Snapshot>(URI, Open.Text, *&ImportFolders), Notify));
     publish(URI, Open);
   }
 

@@ -2,6 +2,7 @@
 
 #include "grammar/analysis/Lint.h"
 
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -30,32 +31,35 @@ Snapshot::Snapshot(StringRef URI, StringRef Text,
   std::string Path = pathOf(URI);
   static const SourceFile Unreadable{};
   File = &Unreadable;
-  for (const SourceFile &Each : Rules.sources().all())
-    if (Each.Path == Path)
-      File = &Each;
+  for (const SourceFile &Loaded : Rules.sources().all())
+    if (Loaded.Path == Path)
+      File = &Loaded;
   lint(Rules, Errors);
 
-  auto IsElsewhere = [&](const Body *Of) {
-    return !encloses(File->Text, Of->Where.begin());
+  auto IsElsewhere = [&](const Body *Lowered) {
+    return !encloses(File->Text, Lowered->Where.begin());
   };
   std::vector<const Operation *> Ops = Rules.ownOperations();
   erase_if(Ops, IsElsewhere);
   Subjects = subjectsOf(Rules, Ops, Operations);
-  erase_if(Subjects,
-           [&](const Subject &Each) { return IsElsewhere(Each.Claims[0]); });
+  erase_if(Subjects, [&](const Subject &Judged) {
+    return IsElsewhere(Judged.Claims[0]);
+  });
 }
 
 const SourceFile *Snapshot::fileOf(StringRef Part) const {
-  for (const SourceFile &Each : Rules.sources().all())
-    if (encloses(Each.Text, Part.begin()))
-      return &Each;
+  for (const SourceFile &Loaded : Rules.sources().all())
+    if (encloses(Loaded.Text, Part.begin()))
+      return &Loaded;
   return nullptr;
 }
 
 /// The protocol counts columns in UTF-16 units.
 static int units(char Byte) {
-  auto Bits = static_cast<unsigned char>(Byte);
-  return Bits >= 0xf0 ? 2 : (Bits & 0xc0) != 0x80;
+  constexpr UTF8 ContinuationMask = 0xc0, Continuation = 0x80;
+  if ((Byte & ContinuationMask) == Continuation)
+    return 0;
+  return getNumBytesForUTF8(Byte) >= UNI_MAX_UTF8_BYTES_PER_CODE_POINT ? 2 : 1;
 }
 
 size_t offsetOf(StringRef Text, lsp::Position Cursor) {

@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_CLI_LSP_SNAPSHOT_H
 #define LANEFOLD_CLI_LSP_SNAPSHOT_H
 
-#include "cli/Proofs.h"
+#include "cli/Pipeline.h"
 
 #include "llvm/Support/LSP/Protocol.h"
 

@@ -2,6 +2,7 @@
 
 #include "grammar/lower/Features.h"
 #include "grammar/syntax/Diagnostics.h"
+#include "grammar/syntax/Limits.h"
 
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Intrinsics.h"
@@ -32,19 +33,15 @@ static void readInstruction(Binding &Into, const Operation &Op) {
   for (unsigned Opcode = 1; Opcode < Instruction::OtherOpsEnd; ++Opcode)
     if (operandCount(Opcode) && Name == Instruction::getOpcodeName(Opcode))
       Into.Opcode = Opcode;
-  auto FindPredicate = [&, Predicate = Predicate](auto Predicates) {
-    for (CmpInst::Predicate Each : Predicates)
-      if (Predicate == CmpInst::getPredicateName(Each)) {
-        Into.Predicate = Each;
-        return true;
-      }
-    return false;
-  };
-  bool Exists = Into.Opcode && Predicate.empty();
-  if (Into.Opcode == Instruction::ICmp)
-    Exists = FindPredicate(CmpInst::ICmpPredicates());
-  else if (Into.Opcode == Instruction::FCmp)
-    Exists = FindPredicate(CmpInst::FCmpPredicates());
+  bool IsFloat = Into.Opcode == Instruction::FCmp,
+       Compares = IsFloat || Into.Opcode == Instruction::ICmp,
+       Exists = Into.Opcode && !Compares && Predicate.empty();
+  for (CmpInst::Predicate Candidate :
+       IsFloat ? CmpInst::FCmpPredicates() : CmpInst::ICmpPredicates())
+    if (Compares && Predicate == CmpInst::getPredicateName(Candidate)) {
+      Into.Predicate = Candidate;
+      Exists = true;
+    }
   if (!Exists)
     fail(Into.Name, "'" + Into.Name + "' is not an instruction on lanes");
   // A shufflevector without a mask is the splat that scalable vectors allow.
@@ -66,7 +63,8 @@ static Binding::Argument readArgument(const Syntax &Tree, const Operation &Op) {
   int64_t Value = 0;
   if (Tree.Is == Syntax::Annotated && !Tree[0].Span.getAsInteger(10, Value))
     if (std::optional<Scalar> Ty = Scalar::named(Tree[1].Span);
-        Ty && Ty->Is == Scalar::Integer && Ty->Bits && Ty->Bits <= 64)
+        Ty && Ty->Is == Scalar::Integer && Ty->Bits &&
+        Ty->Bits <= limits::IntegerBits)
       return {-1, Value, Ty->Bits};
   fail(Tree.Span, "expected an operand of '" + Op.Name +
                       "', 'true', 'false' or a number such as '0: i32'");
@@ -86,8 +84,8 @@ static void checkIntrinsic(const Binding &Spelled) {
   Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Name);
   if (!Id || Intrinsic::getBaseName(Id) != Name) {
     SmallVector<StringRef> Known;
-    for (Intrinsic::ID Each = 1; Each < Intrinsic::num_intrinsics; ++Each)
-      Known.push_back(Intrinsic::getBaseName(Each));
+    for (Intrinsic::ID Other = 1; Other < Intrinsic::num_intrinsics; ++Other)
+      Known.push_back(Intrinsic::getBaseName(Other));
     fail(Name, "LLVM has no intrinsic named '" + Name + "'" +
                    (Id ? "; leave out the types at its end"
                        : suggestion(Name, Known)));
@@ -111,8 +109,9 @@ std::optional<Scalar> scalarOf(const llvm::Type &Ty) {
   const llvm::Type &Lane = *Ty.getScalarType();
   if (Lane.isIntegerTy())
     return Scalar::integer(Lane.getIntegerBitWidth());
+  constexpr unsigned PointerBits = 64;
   if (Lane.isPointerTy())
-    return Scalar{Scalar::Pointer, 64, Lane.getPointerAddressSpace()};
+    return Scalar{Scalar::Pointer, PointerBits, Lane.getPointerAddressSpace()};
   std::string Name;
   raw_string_ostream(Name) << Lane;
   return Scalar::named(Name);

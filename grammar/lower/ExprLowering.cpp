@@ -25,20 +25,20 @@ ExprLowering::~ExprLowering() {
 }
 
 ExprLowering::Declared *ExprLowering::find(StringRef Name) {
-  for (Declared &Each : reverse(drop_begin(Names, FirstVisible)))
-    if (Each.Name == Name && (Each.Pack < 0 || Each.Pack == Pack))
-      return &Each;
+  for (Declared &Entry : reverse(drop_begin(Names, FirstVisible)))
+    if (Entry.Name == Name && (Entry.Pack == NoPack || Entry.Pack == Pack))
+      return &Entry;
   return nullptr;
 }
 
-void ExprLowering::declare(StringRef Name, Meaning Is, int InPack) {
+void ExprLowering::declare(StringRef Name, Meaning Denoted, int InPack) {
   if (Name == "_")
     return;
   if (find(Name))
     fail(Name, "'" + Name + "' already has a meaning here; use another name");
   if (isLiteralName(Name))
     fail(Name, "'" + Name + "' is a literal, and cannot name anything else");
-  Names.push_back({Name, Is, InPack});
+  Names.push_back({Name, Denoted, InPack});
 }
 
 Meaning ExprLowering::lower(const Syntax &Tree) {
@@ -46,7 +46,7 @@ Meaning ExprLowering::lower(const Syntax &Tree) {
   if (Depth > limits::Nesting)
     fail(Tree.Span, "expression is nested more than " + Twine(limits::Nesting) +
                         " levels deep");
-  if (++Lowered > 10 * limits::ExpressionNodes)
+  if (++Lowered > limits::ExpansionSteps)
     fail(Tree.Span, "expression expands to more than " +
                         Twine(limits::ExpressionNodes) + " parts");
   switch (Tree.Is) {
@@ -120,8 +120,8 @@ Meaning ExprLowering::name(const Syntax &Tree) {
   if (Name == "_")
     fail(Name, "'_' matches anything in a pattern, and has no value here");
   SmallVector<StringRef> Known{"poison", "undef"};
-  for (const Declared &Each : drop_begin(Names, FirstVisible))
-    Known.push_back(Each.Name);
+  for (const Declared &Entry : drop_begin(Names, FirstVisible))
+    Known.push_back(Entry.Name);
   if (is_contained(Known, Name))
     fail(Name, "'" + Name + "' was bound under '...', so use it under '...'");
   fail(Name, "'" + Name + "' is not bound by the pattern or by a 'let'" +

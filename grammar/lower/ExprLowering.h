@@ -40,15 +40,16 @@ protected:
   /// Ties a type variable to a computed length or width.
   virtual void define(Step Definition) = 0;
 
+  static constexpr int NoPack = -1;
   struct Declared {
     llvm::StringRef Name;
     Meaning Is;
-    /// Which operand of a `...` it belongs to, or -1.
-    int Pack = -1;
+    /// Which operand of a `...` it belongs to.
+    int Pack = NoPack;
     bool Used = false;
   };
   Declared *find(llvm::StringRef Name);
-  void declare(llvm::StringRef Name, Meaning Is, int Pack = -1);
+  void declare(llvm::StringRef Name, Meaning Denoted, int Pack = NoPack);
 
   Meaning lower(const Syntax &Tree);
   const Expr &integer(const Syntax &Tree) {
@@ -66,21 +67,21 @@ protected:
   const Expr &equal(Meaning Left, Meaning Right, llvm::StringRef At);
   const Expr &laneOf(const Term &Value, const Expr &Position,
                      llvm::StringRef At);
-  Expr &laneExpr(Expr::Form Is, unsigned Element, llvm::StringRef At,
+  Expr &laneExpr(Expr::Form Form, unsigned Element, llvm::StringRef At,
                  llvm::ArrayRef<const Expr *> Operands = {});
   const Expr &width(unsigned Element, llvm::StringRef At);
   const Expr &loopVariable(llvm::StringRef At);
   /// A shape with Count lanes.
   unsigned vectorShape(const Expr &Count);
-  unsigned knownElement(Scalar Is) {
-    return Inferred.newElement({"", AnyKind, Is});
+  unsigned knownElement(Scalar Known) {
+    return Inferred.newElement({"", AnyKind, Known});
   }
   void requireType(Type Actual, Type Wanted, llvm::StringRef At,
                    const llvm::Twine &What);
   void requireElement(unsigned Actual, unsigned Wanted, llvm::StringRef At);
   static const char *describe(Meaning What);
   bool inFunction() const { return !Expanding.empty(); }
-  Expr &loop(Expr::Form Is, const Syntax &Generator);
+  Expr &loop(Expr::Form Form, const Syntax &Generator);
 
   Body &Into;
   Program &Scope;
@@ -88,8 +89,8 @@ protected:
   const SourceFile *File;
   Types Inferred;
   std::vector<Declared> Names;
-  /// Which operand of a `...` is being lowered, or -1.
-  int Pack = -1;
+  /// Which operand of a `...` is being lowered.
+  int Pack = NoPack;
 
 private:
   Meaning name(const Syntax &Tree);
@@ -106,8 +107,8 @@ private:
   const Expr &list(const Syntax &Tree);
   const Expr &count(Meaning Sequence, llvm::StringRef At);
   const Expr &at(Meaning Sequence, const Expr &Position, llvm::StringRef At);
-  Expr &loop(Expr::Form Is, const Expr &Variable, const Expr &Count,
-             const Expr &Each, llvm::StringRef At);
+  Expr &loop(Expr::Form Form, const Expr &Variable, const Expr &Count,
+             const Expr &PerItem, llvm::StringRef At);
 
   llvm::StringMap<unsigned> ElementNames;
   /// Names before this one are hidden from the `fn` being expanded.

@@ -38,7 +38,8 @@ const Term &RuleLowering::operand(const Syntax &Tree, Type Wanted, bool IsIndex,
   }
   if (!IsIndex)
     return constant(asExpr(Given, Tree.Span), Wanted, Tree.Span, What);
-  requireElement(knownElement(Scalar::integer(64)), Wanted.Element, Tree.Span);
+  requireElement(knownElement(Scalar::integer(limits::IntegerBits)),
+                 Wanted.Element, Tree.Span);
   if (Given.Computed->Yields != Sort::Integer)
     return constant(asExpr(Given, Tree.Span), Wanted, Tree.Span, What);
   Term &Index = Built.newTerm(Term::ComputedIndex, Wanted, Tree.Span);
@@ -80,14 +81,14 @@ void RuleLowering::flags(Term &Applied, const Syntax &List) {
     if (Entry.Is == Syntax::Call && Entry[0].isName("flags") && !InPattern) {
       Applied.Inherited = Applied.Op->Flags;
       for (const Syntax &From : drop_begin(Entry.Children))
-        repeat(From, [&](const Syntax &Each) {
-          const Term *Source = lower(Each).Value;
+        repeat(From, [&](const Syntax &Copy) {
+          const Term *Source = lower(Copy).Value;
           if (!Source || Source->Is != Term::Apply || !Source->InPattern)
-            fail(Each.Span, "'flags' takes matched operations, as in "
+            fail(Copy.Span, "'flags' takes matched operations, as in "
                             "'x @ add(a, b)'");
           if (Source->Op->Is == Operation::Phi ||
               Source->Op->Is == Operation::Traced)
-            fail(Each.Span, "'" + Source->Op->Name +
+            fail(Copy.Span, "'" + Source->Op->Name +
                                 "' has no flags; name an operation, as in "
                                 "'phi(x @ add(a, b))'");
           Applied.FlagsFrom.push_back(Source);
@@ -146,7 +147,7 @@ SmallVector<const Operation *, 2> RuleLowering::candidates(const Syntax &Call) {
     fail(Name, "");
   ArrayRef<Syntax> Given = ArrayRef(Call.Children).drop_front();
   auto Packs = static_cast<int>(count_if(
-      Given, [](const Syntax &Each) { return Each.Is == Syntax::Pack; }));
+      Given, [](const Syntax &Node) { return Node.Is == Syntax::Pack; }));
   int Plain = static_cast<int>(Given.size()) - Packs;
   if (Packs == 1 && InPattern && !PackSize)
     PackSize = std::max(static_cast<int>(All[0]->arity()) - Plain, 0);
@@ -180,10 +181,10 @@ Term &RuleLowering::apply(const Syntax &Call, const Operation &Op) {
   Applied.Ty = Here(Op.Result);
 
   for (const Syntax &Argument : drop_begin(Call.Children))
-    repeat(Argument, [&](const Syntax &Each) {
+    repeat(Argument, [&](const Syntax &Copy) {
       size_t Position = Applied.Operands.size();
       if (Position == Op.Operands.size()) {
-        mask(Applied, Each);
+        mask(Applied, Copy);
         return;
       }
       const Term &Parameter = *Op.Operands[Position];
@@ -192,8 +193,8 @@ Term &RuleLowering::apply(const Syntax &Call, const Operation &Op) {
       Type Wanted = Here(Parameter.Ty);
       bool IsIndex = Op.isIndex(Position);
       Applied.Operands.push_back(InPattern
-                                     ? &pattern(Each, Wanted, IsIndex, What)
-                                     : &operand(Each, Wanted, IsIndex, What));
+                                     ? &pattern(Copy, Wanted, IsIndex, What)
+                                     : &operand(Copy, Wanted, IsIndex, What));
       Applied.Size += Applied.Operands.back()->Size;
     });
   constexpr unsigned MostParts = 16 * limits::PatternOperations;

@@ -110,13 +110,15 @@ Meaning ExprLowering::call(const Syntax &Tree) {
                                 : Expr::Find,
                 arguments(Tree, 1)[0]);
   if (Name == "bits") {
-    const Syntax &Of = arguments(Tree, 1)[0];
-    if (auto Named = ElementNames.find(Of.Span); Named != ElementNames.end())
+    const Syntax &Argument = arguments(Tree, 1)[0];
+    if (auto Named = ElementNames.find(Argument.Span);
+        Named != ElementNames.end())
       return width(Named->second, Tree.Span);
-    Meaning Subject = lower(Of);
+    Meaning Subject = lower(Argument);
     if (!Subject.Value && Subject.Computed->Yields != Sort::Lane)
-      fail(Of.Span, Twine("'bits' takes a type, a value or a lane, not ") +
-                        describe(Subject));
+      fail(Argument.Span,
+           Twine("'bits' takes a type, a value or a lane, not ") +
+               describe(Subject));
     return width(Subject.Value ? Subject.Value->Ty.Element
                                : Subject.Computed->Element,
                  Tree.Span);

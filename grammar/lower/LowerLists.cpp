@@ -13,12 +13,13 @@ const Expr &ExprLowering::list(const Syntax &Tree) {
     return Map;
   }
   SmallVector<const Expr *> Elements;
-  for (const Syntax &Each : Tree.Children)
-    Elements.push_back(&asExpr(lower(Each), Each.Span));
+  for (const Syntax &Child : Tree.Children)
+    Elements.push_back(&asExpr(lower(Child), Child.Span));
   const Expr &Numbers =
       Into.newExpr(Expr::Elements, Sort::IntegerList, Tree.Span, Elements);
-  if (all_of(Elements,
-             [](const Expr *Each) { return Each->Yields == Sort::Integer; }))
+  if (all_of(Elements, [](const Expr *Element) {
+        return Element->Yields == Sort::Integer;
+      }))
     return Numbers;
   return asLanes(Numbers, Inferred.newElement());
 }
@@ -53,19 +54,19 @@ const Expr &ExprLowering::loopVariable(StringRef At) {
   return New;
 }
 
-Expr &ExprLowering::loop(Expr::Form Is, const Expr &Variable, const Expr &Count,
-                         const Expr &Each, StringRef At) {
-  Sort Yields = Is == Expr::Find ? Sort::Integer : Each.Yields;
-  if (Is == Expr::Map)
-    Yields = Each.Yields == Sort::Lane ? Sort::LaneList : Sort::IntegerList;
-  Expr &New = Into.newExpr(Is, Yields, At, {&Count, &Each});
+Expr &ExprLowering::loop(Expr::Form Form, const Expr &Variable,
+                         const Expr &Count, const Expr &PerItem, StringRef At) {
+  Sort Yields = Form == Expr::Find ? Sort::Integer : PerItem.Yields;
+  if (Form == Expr::Map)
+    Yields = PerItem.Yields == Sort::Lane ? Sort::LaneList : Sort::IntegerList;
+  Expr &New = Into.newExpr(Form, Yields, At, {&Count, &PerItem});
   New.Number = Variable.Number;
   New.Name = Variable.Name;
-  New.Element = Each.Element;
+  New.Element = PerItem.Element;
   return New;
 }
 
-Expr &ExprLowering::loop(Expr::Form Is, const Syntax &Generator) {
+Expr &ExprLowering::loop(Expr::Form Form, const Syntax &Generator) {
   if (Generator.Is != Syntax::Generator)
     fail(Generator.Span, "expected a loop, as in 'k >= 0 for k in m'");
   const Syntax &Over = Generator[1], &Tree = Generator[0];
@@ -85,13 +86,14 @@ Expr &ExprLowering::loop(Expr::Form Is, const Syntax &Generator) {
   // A loop variable may hide a name, as it does in other languages.
   size_t Outer = Names.size();
   Names.push_back({Generator.Text, *Item});
-  const Expr *Each = Is == Expr::Map || Is == Expr::Fold
-                         ? &asExpr(lower(Tree), Tree.Span)
-                         : &boolean(Tree);
-  if (Is == Expr::Fold || (Is == Expr::Map && Each->Yields != Sort::Integer))
-    Each = &asLane(*Each, Inferred.newElement(), Tree.Span);
+  const Expr *PerItem = Form == Expr::Map || Form == Expr::Fold
+                            ? &asExpr(lower(Tree), Tree.Span)
+                            : &boolean(Tree);
+  if (Form == Expr::Fold ||
+      (Form == Expr::Map && PerItem->Yields != Sort::Integer))
+    PerItem = &asLane(*PerItem, Inferred.newElement(), Tree.Span);
   Names.resize(Outer);
-  Expr &New = loop(Is, Position, *Count, *Each, Generator.Span);
+  Expr &New = loop(Form, Position, *Count, *PerItem, Generator.Span);
   if (Item == &Position)
     New.Name = Generator.Text;
   return New;

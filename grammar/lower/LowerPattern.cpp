@@ -1,15 +1,16 @@
 // The part of RuleLowering that binds names and matches literals.
 
 #include "grammar/lower/RuleLowering.h"
+#include "grammar/syntax/Limits.h"
 
 using namespace llvm;
 
 namespace lanefold {
 
-Term &RuleLowering::bound(Term::Form Is, StringRef Name, Type Ty) {
-  Term &New = Built.newTerm(Is, Ty, Name);
+Term &RuleLowering::bound(Term::Form Form, StringRef Name, Type Ty) {
+  Term &New = Built.newTerm(Form, Ty, Name);
   New.Name = Name == "_" ? "" : Name;
-  declare(Name, New, Is == Term::ConstantIndex ? -1 : Pack);
+  declare(Name, New, Form == Term::ConstantIndex ? NoPack : Pack);
   return New;
 }
 
@@ -17,14 +18,14 @@ Term &RuleLowering::pattern(const Syntax &Tree, Type Wanted, bool IsIndex,
                             const Twine &What) {
   bool IsName = Tree.Is == Syntax::Name && !isLiteralName(Tree.Text);
   if (IsName || Tree.Is == Syntax::Constant) {
-    Term::Form Is = IsName    ? Term::Input
-                    : IsIndex ? Term::ConstantIndex
-                              : Term::Constant;
+    Term::Form Form = IsName    ? Term::Input
+                      : IsIndex ? Term::ConstantIndex
+                                : Term::Constant;
     Declared *Earlier = find(Tree.Text);
     if (!Earlier)
-      return bound(Is, Tree.Text, Wanted);
+      return bound(Form, Tree.Text, Wanted);
     const Term *Same = Earlier->Is.Value;
-    if (!Same || (!IsName && Same->Is != Is))
+    if (!Same || (!IsName && Same->Is != Form))
       fail(Tree.Span, "'" + Tree.Text + "' is already " +
                           describe(Earlier->Is) + " in this pattern");
     Earlier->Used = true;
@@ -72,7 +73,7 @@ Term &RuleLowering::literal(const Syntax &Tree, Type Wanted, bool IsIndex,
   unsigned Needed = 1;
   anyExpr(*Lanes.Value, [&](const Expr &Part) {
     if (Part.Is == Expr::ToLane && Part[0].Is == Expr::Literal) {
-      APInt Number(64, Part[0].Number, true);
+      APInt Number(limits::IntegerBits, Part[0].Number, true);
       Needed =
           std::max(Needed, Number.isNegative() ? Number.getSignificantBits()
                                                : Number.getActiveBits());

@@ -29,8 +29,8 @@ public:
           append_range(Product.emplace_back(Outer), Inner);
       All = std::move(Product);
     }
-    for (const Choices &Each : All)
-      instantiate(Each);
+    for (const Choices &Chosen : All)
+      instantiate(Chosen);
     return std::move(Instances);
   }
 
@@ -84,11 +84,12 @@ private:
   }
 
   /// The operations that a pattern applies, which tell its overloads apart.
-  static SmallVector<const Operation *> patternOperations(const Rule &Of) {
+  static SmallVector<const Operation *>
+  patternOperations(const Rule &Instance) {
     SmallVector<const Operation *> Ops;
-    for (const std::unique_ptr<Term> &Each : Of.Terms)
-      if (Each->InPattern)
-        Ops.push_back(Each->Op);
+    for (const std::unique_ptr<Term> &Node : Instance.Terms)
+      if (Node->InPattern)
+        Ops.push_back(Node->Op);
     return Ops;
   }
 

@@ -131,9 +131,9 @@ void ExprLowering::annotate(Meaning Subject, const Syntax &Annotated) {
               "by its annotation the value");
 }
 
-Expr &ExprLowering::laneExpr(Expr::Form Is, unsigned Element, StringRef At,
+Expr &ExprLowering::laneExpr(Expr::Form Form, unsigned Element, StringRef At,
                              ArrayRef<const Expr *> Operands) {
-  Expr &New = Into.newExpr(Is, Sort::Lane, At, Operands);
+  Expr &New = Into.newExpr(Form, Sort::Lane, At, Operands);
   New.Element = Element;
   return New;
 }
@@ -210,8 +210,8 @@ const Expr &ExprLowering::asLanes(const Expr &List, unsigned Element) {
   }
   if (List.Is == Expr::Elements) {
     SmallVector<const Expr *> Lanes;
-    for (const Expr *Each : List.Operands)
-      Lanes.push_back(&asLane(*Each, Element, Each->Where));
+    for (const Expr *Item : List.Operands)
+      Lanes.push_back(&asLane(*Item, Element, Item->Where));
     Expr &New = laneExpr(Expr::Elements, Element, At, Lanes);
     New.Yields = Sort::LaneList;
     return New;

@@ -31,8 +31,9 @@ static void checkBuiltins(const Rule &Checked) {
   forEachTerm(Root, [&](const Term &Part) {
     if (Part.Is != Term::Apply)
       return;
-    Operation::Builtin Is = Part.Op->Is;
-    if ((Is == Operation::Traced || Is == Operation::Phi) && &Part != &Root)
+    Operation::Builtin Builtin = Part.Op->Is;
+    if ((Builtin == Operation::Traced || Builtin == Operation::Phi) &&
+        &Part != &Root)
       fail(Part.Where,
            "'" + Part.Op->Name + "' must be the outermost part of a pattern");
   });
@@ -71,12 +72,12 @@ public:
       Shapes.set(Part.Ty.Shape);
       Elements.set(Part.Ty.Element);
     });
-    for (const Step &Each : Checked.Steps) {
-      check(*Each.Value);
-      if (Each.Is == Step::DefineShape)
-        Shapes.set(Each.Variable);
-      else if (Each.Is == Step::DefineWidth)
-        Elements.set(Each.Variable);
+    for (const Step &Next : Checked.Steps) {
+      check(*Next.Value);
+      if (Next.Is == Step::DefineShape)
+        Shapes.set(Next.Variable);
+      else if (Next.Is == Step::DefineWidth)
+        Elements.set(Next.Variable);
     }
     forEachTerm(*Checked.Result, [&](const Term &Part) {
       if (!Shapes[Part.Ty.Shape] || !Elements[Part.Ty.Element])

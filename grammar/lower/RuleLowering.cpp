@@ -37,11 +37,11 @@ void RuleLowering::run(const Syntax &Tree) {
 }
 
 void RuleLowering::warnOfUnusedNames(Diagnostics &Warnings) const {
-  for (const Declared &Each : Names)
-    if (!Each.Used && Each.Pack <= 0 && !Each.Name.starts_with("_"))
-      Warnings.warning(Each.Name, "'" + Each.Name +
-                                      "' is never used; call it '_' or "
-                                      "leave it out");
+  for (const Declared &Entry : Names)
+    if (!Entry.Used && Entry.Pack <= 0 && !Entry.Name.starts_with("_"))
+      Warnings.warning(Entry.Name, "'" + Entry.Name +
+                                       "' is never used; call it '_' or "
+                                       "leave it out");
 }
 
 void RuleLowering::root(const Syntax &Tree, const Syntax *Demand) {
@@ -49,8 +49,8 @@ void RuleLowering::root(const Syntax &Tree, const Syntax *Demand) {
   Built.Pattern = &pattern(Tree, Inferred.newType(), false, "the pattern");
   if (Built.Pattern->Is != Term::Apply)
     fail(Tree.Span, "a pattern starts with an operation");
-  for (const std::unique_ptr<Term> &Each : Built.Terms)
-    Each->InPattern = true;
+  for (const std::unique_ptr<Term> &Node : Built.Terms)
+    Node->InPattern = true;
   if (!Demand)
     return;
   Built.Demanding = true;
@@ -136,12 +136,12 @@ Meaning RuleLowering::builtinCall(const Syntax &Call) {
   }
   if (Name != "identity")
     return {};
-  StringRef Of = arguments(Call, 1)[0].Span;
-  const Operation *Op = chosen(Of);
-  if (auto Named = Scope.operationsNamed(Of); !Op && !Named.empty())
+  StringRef OpName = arguments(Call, 1)[0].Span;
+  const Operation *Op = chosen(OpName);
+  if (auto Named = Scope.operationsNamed(OpName); !Op && !Named.empty())
     Op = Named[0];
   if (!Op || !Op->Identity)
-    fail(Of, "'" + (Op ? Op->Name : Of) + "' has no identity");
+    fail(OpName, "'" + (Op ? Op->Name : OpName) + "' has no identity");
   return lower(*Op->Identity);
 }
 

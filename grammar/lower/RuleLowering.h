@@ -40,7 +40,7 @@ private:
                 const llvm::Twine &What);
   Term &literal(const Syntax &Tree, Type Wanted, bool IsIndex,
                 const llvm::Twine &What);
-  Term &bound(Term::Form Is, llvm::StringRef Name, Type Ty);
+  Term &bound(Term::Form Form, llvm::StringRef Name, Type Ty);
   Term &indexEqualTo(Meaning Number, Type Ty, llvm::StringRef At);
 
   Term &apply(const Syntax &Call);

@@ -7,32 +7,28 @@ namespace lanefold {
 unsigned Types::newShape(ShapeVariable Constraints) {
   if (Constraints.Is == ShapeVariable::Single)
     Constraints.Known = 1;
-  ShapeLinks.push_back(Shapes.size());
+  ShapeParents.push_back(Shapes.size());
   Shapes.push_back(Constraints);
-  return ShapeLinks.back();
+  return ShapeParents.back();
 }
 
 unsigned Types::newElement(ElementVariable Constraints) {
   if (Constraints.Known)
     Constraints.Kinds = Constraints.Known->kind();
-  ElementLinks.push_back(Elements.size());
+  ElementParents.push_back(Elements.size());
   Elements.push_back(Constraints);
-  return ElementLinks.back();
+  return ElementParents.back();
 }
 
-unsigned Types::root(const std::vector<unsigned> &Links, unsigned Id) {
-  while (Links[Id] != Id)
-    Id = Links[Id];
+unsigned Types::root(const std::vector<unsigned> &Parents, unsigned Id) {
+  while (Parents[Id] != Id)
+    Id = Parents[Id];
   return Id;
 }
 
-/// Links the later root to the earlier, which comes first in the pair.
-static std::pair<unsigned, unsigned> ordered(unsigned A, unsigned B) {
-  return {std::min(A, B), std::max(A, B)};
-}
-
 bool Types::unifyShapes(unsigned A, unsigned B) {
-  auto [First, Second] = ordered(root(ShapeLinks, A), root(ShapeLinks, B));
+  auto [First, Second] =
+      std::minmax({root(ShapeParents, A), root(ShapeParents, B)});
   ShapeVariable &Kept = Shapes[First];
   const ShapeVariable &Other = Shapes[Second];
   if ((Kept.Is && Other.Is && Kept.Is != Other.Is) ||
@@ -42,12 +38,13 @@ bool Types::unifyShapes(unsigned A, unsigned B) {
   Kept.Known = std::max(Kept.Known, Other.Known);
   if (Kept.Name.empty())
     Kept.Name = Other.Name;
-  ShapeLinks[Second] = First;
+  ShapeParents[Second] = First;
   return true;
 }
 
 bool Types::unifyElements(unsigned A, unsigned B) {
-  auto [First, Second] = ordered(root(ElementLinks, A), root(ElementLinks, B));
+  auto [First, Second] =
+      std::minmax({root(ElementParents, A), root(ElementParents, B)});
   ElementVariable &Kept = Elements[First];
   const ElementVariable &Other = Elements[Second];
   if (!(Kept.Kinds & Other.Kinds) ||
@@ -58,7 +55,7 @@ bool Types::unifyElements(unsigned A, unsigned B) {
     Kept.Known = Other.Known;
   if (Kept.Name.empty())
     Kept.Name = Other.Name;
-  ElementLinks[Second] = First;
+  ElementParents[Second] = First;
   return true;
 }
 
@@ -81,18 +78,18 @@ std::string Types::typeName(const ShapeVariable &Shape,
 }
 
 Types::Numbering Types::renumber(Body &Into) const {
-  auto Compact = [](const auto &Links, const auto &From, auto &To) {
+  auto Compact = [](const auto &Parents, const auto &From, auto &To) {
     std::vector<unsigned> Numbers;
-    for (unsigned Id = 0; Id < Links.size(); ++Id) {
-      bool IsRoot = Links[Id] == Id;
-      Numbers.push_back(IsRoot ? To.size() : Numbers[Links[Id]]);
+    for (unsigned Id = 0; Id < Parents.size(); ++Id) {
+      bool IsRoot = Parents[Id] == Id;
+      Numbers.push_back(IsRoot ? To.size() : Numbers[Parents[Id]]);
       if (IsRoot)
         To.push_back(From[Id]);
     }
     return Numbers;
   };
-  Numbering New{Compact(ShapeLinks, Shapes, Into.Shapes),
-                Compact(ElementLinks, Elements, Into.Elements)};
+  Numbering New{Compact(ShapeParents, Shapes, Into.Shapes),
+                Compact(ElementParents, Elements, Into.Elements)};
   for (const std::unique_ptr<Expr> &Node : Into.Exprs) {
     Node->Shape = New.Shapes[Node->Shape];
     Node->Element = New.Elements[Node->Element];
@@ -113,11 +110,11 @@ void Types::finish(Operation &Into) const {
 
 void Types::finish(Rule &Into) const {
   Numbering New = renumber(Into);
-  for (Step &Each : Into.Steps)
-    if (Each.Is == Step::DefineShape)
-      Each.Variable = New.Shapes[Each.Variable];
-    else if (Each.Is == Step::DefineWidth)
-      Each.Variable = New.Elements[Each.Variable];
+  for (Step &Next : Into.Steps)
+    if (Next.Is == Step::DefineShape)
+      Next.Variable = New.Shapes[Next.Variable];
+    else if (Next.Is == Step::DefineWidth)
+      Next.Variable = New.Elements[Next.Variable];
 }
 
 } // namespace lanefold

@@ -21,10 +21,10 @@ public:
   }
 
   const ShapeVariable &shape(unsigned Id) const {
-    return Shapes[root(ShapeLinks, Id)];
+    return Shapes[root(ShapeParents, Id)];
   }
   const ElementVariable &element(unsigned Id) const {
-    return Elements[root(ElementLinks, Id)];
+    return Elements[root(ElementParents, Id)];
   }
   std::string describe(Type Ty) const {
     return typeName(shape(Ty.Shape), element(Ty.Element));
@@ -44,12 +44,12 @@ private:
     Type of(Type Ty) const { return {Shapes[Ty.Shape], Elements[Ty.Element]}; }
   };
 
-  static unsigned root(const std::vector<unsigned> &Links, unsigned Id);
+  static unsigned root(const std::vector<unsigned> &Parents, unsigned Id);
   Numbering renumber(Body &Into) const;
 
   std::vector<ShapeVariable> Shapes;
   std::vector<ElementVariable> Elements;
-  std::vector<unsigned> ShapeLinks, ElementLinks;
+  std::vector<unsigned> ShapeParents, ElementParents;
 };
 
 } // namespace lanefold

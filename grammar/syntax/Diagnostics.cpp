@@ -14,9 +14,11 @@ void fail(StringRef Where, const Twine &Message) {
 }
 
 std::string suggestion(StringRef Word, ArrayRef<StringRef> Candidates) {
+  constexpr size_t LettersPerTypo = 3, FewestTypos = 2;
   StringRef Closest;
-  auto Distance = static_cast<unsigned>(
-      std::min<size_t>(Word.size(), std::max<size_t>(Word.size() / 3, 2) + 1));
+  auto Distance = static_cast<unsigned>(std::min<size_t>(
+      Word.size(),
+      std::max<size_t>(Word.size() / LettersPerTypo, FewestTypos) + 1));
   for (StringRef Candidate : Candidates) {
     unsigned Edits = Word.edit_distance(Candidate, true, Distance);
     if (Edits < Distance ||

@@ -7,6 +7,9 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
+constexpr size_t IndentWidth = 2;
+constexpr unsigned BlankLineBreaks = 2;
+
 struct Comment {
   StringRef Text;
   unsigned Breaks;
@@ -18,7 +21,7 @@ struct Token {
   const Syntax *Owner = nullptr;
   /// Those since the token before.
   SmallVector<Comment, 0> Comments;
-  /// The line breaks directly before it; two make a blank line.
+  /// The line breaks directly before it.
   unsigned Breaks = 0;
   /// It starts a declaration or a line of a body, or ends the body.
   bool StartsPart = false;
@@ -38,17 +41,17 @@ struct Token {
   bool startsLine() const { return Breaks || !Comments.empty(); }
   /// The breaks after the token before, and any comment beside that.
   unsigned &firstBreaks() {
-    for (Comment &Each : Comments)
-      if (Each.Breaks)
-        return Each.Breaks;
+    for (Comment &Said : Comments)
+      if (Said.Breaks)
+        return Said.Breaks;
     return Breaks;
   }
 };
 
 /// The tree marks out names, numbers and operators. This adds what is between.
-class Splitter {
+class Tokenizer {
 public:
-  explicit Splitter(StringRef Text) : Rest(Text) {}
+  explicit Tokenizer(StringRef Text) : Rest(Text) {}
 
   std::vector<Token> split(const Syntax &Declaration) {
     add(Declaration);
@@ -136,12 +139,12 @@ void breakBody(MutableArrayRef<Token> Tokens) {
   Body.front().StartsPart = Body.back().StartsPart = true;
   if (none_of(Body, std::mem_fn(&Token::startsLine)))
     return;
-  bool IsShort = none_of(Body.drop_front().drop_back(), [](const Token &Each) {
-    return Each.StartsPart || Each.startsLine();
+  bool IsShort = none_of(Body.drop_front().drop_back(), [](const Token &Word) {
+    return Word.StartsPart || Word.startsLine();
   });
-  for (Token &Each : Body) {
-    Each.StartsPart |= Each.Text == "=>" && !IsShort;
-    Each.Breaks = std::max<unsigned>(Each.Breaks, Each.StartsPart);
+  for (Token &Word : Body) {
+    Word.StartsPart |= Word.Text == "=>" && !IsShort;
+    Word.Breaks = std::max<unsigned>(Word.Breaks, Word.StartsPart);
   }
   Body.front().firstBreaks() = Body.back().Breaks = 1;
 }
@@ -154,9 +157,9 @@ void chooseBreaks(MutableArrayRef<Token> Tokens) {
     if (Right.Comments.empty() && !mayBreak(Left, Right))
       Right.Breaks = 0;
   breakBody(Tokens);
-  for (Token &Each : Tokens.drop_front())
-    if (!Each.StartsPart)
-      Each.Breaks = std::min(Each.Breaks, 1U);
+  for (Token &Word : Tokens.drop_front())
+    if (!Word.StartsPart)
+      Word.Breaks = std::min(Word.Breaks, 1U);
 }
 
 class Printer {
@@ -164,23 +167,24 @@ public:
   void print(ArrayRef<Token> Tokens) {
     bool HasBody = Tokens.back().isBodyBrace();
     // A header that goes on must stand out from the body below it.
-    size_t Part = 0, Continued = HasBody ? 4 : 2;
-    for (auto [Position, Each] : enumerate(Tokens)) {
-      size_t Margin = !Position || Each.StartsPart ? Part : Continued;
+    size_t Part = 0, Continued = HasBody ? 2 * IndentWidth : IndentWidth;
+    for (auto [Position, Word] : enumerate(Tokens)) {
+      size_t Margin = !Position || Word.StartsPart ? Part : Continued;
       if (!Lists.empty())
         Margin = Lists.back().Inside;
-      for (const Comment &Said : Each.Comments)
+      for (const Comment &Said : Word.Comments)
         write(Said.Text, Said.Breaks, Margin, true);
-      if (Each.closesList())
+      if (Word.closesList())
         Margin = Lists.pop_back_val().Outside;
-      write(Each.Text, Each.Breaks, Each.isBodyBrace() ? 0 : Margin,
-            Position && !touches(Tokens[Position - 1], Each));
-      if (Each.isBodyBrace())
-        Part = 2;
+      write(Word.Text, Word.Breaks, Word.isBodyBrace() ? 0 : Margin,
+            Position && !touches(Tokens[Position - 1], Word));
+      if (Word.isBodyBrace())
+        Part = IndentWidth;
       // Entries line up behind the bracket, unless that ends its line.
-      if (Each.opensList())
-        Lists.push_back({Tokens[Position + 1].startsLine() ? Indent + 2
-                                                           : Text.size() - Line,
+      if (Word.opensList())
+        Lists.push_back({Tokens[Position + 1].startsLine()
+                             ? Indent + IndentWidth
+                             : Text.size() - Line,
                          Indent});
     }
   }
@@ -193,7 +197,7 @@ public:
 private:
   void write(StringRef Word, unsigned Breaks, size_t Margin, bool Spaced) {
     if (Breaks && !Text.empty()) {
-      Text.append(std::min(Breaks, 2U), '\n');
+      Text.append(std::min(Breaks, BlankLineBreaks), '\n');
       Line = Text.size();
       Text.append(Indent = Margin, ' ');
     } else if (Spaced && !Text.empty()) {
@@ -215,22 +219,26 @@ private:
 } // namespace
 
 std::string formatRules(StringRef Text, ArrayRef<Syntax> Declarations) {
-  Splitter Source(Text);
+  Tokenizer Source(Text);
   Printer Out;
-  bool WasTall = false;
+  bool WasMultiline = false;
   for (const Syntax &Declaration : Declarations) {
     std::vector<Token> Tokens = Source.split(Declaration);
     chooseBreaks(Tokens);
     // Only declarations of one line may stand without a blank line between.
-    bool IsTall = any_of(drop_begin(Tokens), std::mem_fn(&Token::startsLine));
+    bool IsMultiline =
+        any_of(drop_begin(Tokens), std::mem_fn(&Token::startsLine));
     Token &First = Tokens[0];
     First.Breaks = std::max(First.Breaks, 1U);
-    if ((std::exchange(WasTall, IsTall) || IsTall) && First.Breaks < 2 &&
+    if ((std::exchange(WasMultiline, IsMultiline) || IsMultiline) &&
+        First.Breaks < BlankLineBreaks &&
         all_of(
             First.Comments,
-            [](const Comment &Each) { return Each.Breaks < 2; }) &&
+            [](const Comment &Said) {
+              return Said.Breaks < BlankLineBreaks;
+            }) &&
         &Declaration != Declarations.begin())
-      First.firstBreaks() = 2;
+      First.firstBreaks() = BlankLineBreaks;
     Out.print(Tokens);
   }
   Out.print(Source.end());

@@ -7,12 +7,13 @@
 
 namespace lanefold::limits {
 
-constexpr uint64_t FileBytes = 4 << 20;
+constexpr uint64_t MiB = 1 << 20, FileBytes = 4 * MiB;
 constexpr unsigned TokenBytes = 1024;
 constexpr unsigned Nesting = 200;
 constexpr unsigned DeclarationTokens = 20000;
 /// Counted after functions and `let` names are expanded.
 constexpr unsigned ExpressionNodes = 20000;
+constexpr unsigned ExpansionSteps = 10 * ExpressionNodes;
 /// Of all rules and operations together, with classes expanded too.
 constexpr unsigned ProgramNodes = 4000000;
 constexpr unsigned RuleInstances = 4096;
@@ -21,6 +22,8 @@ constexpr unsigned PatternOperations = 32;
 constexpr unsigned CommutedPatterns = 256;
 constexpr unsigned Operands = 5;
 constexpr unsigned ElementBits = 128;
+/// Of a literal, and of a computed index.
+constexpr unsigned IntegerBits = 64;
 constexpr unsigned Errors = 50;
 constexpr unsigned Warnings = 1000;
 constexpr unsigned PairLanes = 4096;

@@ -27,7 +27,7 @@ static std::optional<StringRef> keep(StringRef Path, StringRef Text,
                                      Diagnostics &Errors, StringRef Where) {
   if (Text.size() > limits::FileBytes) {
     Errors.error(Where, "'" + Path + "' is larger than " +
-                            Twine(limits::FileBytes >> 20) + " MiB");
+                            Twine(limits::FileBytes / limits::MiB) + " MiB");
     return std::nullopt;
   }
   size_t Offset = Text.find('\0');

@@ -63,8 +63,8 @@ private:
   }
   template <typename Child>
   void append(Syntax &Parent, const std::vector<Child *> &From) {
-    for (Child *Each : From)
-      append(Parent, Each);
+    for (Child *Part : From)
+      append(Parent, Part);
   }
   void append(Syntax &Parent, Parser::ArgumentsContext *From) {
     if (From)
@@ -72,14 +72,14 @@ private:
   }
 
   template <typename... Child>
-  Syntax node(Syntax::Kind Is, Context *From, StringRef Text,
+  Syntax node(Syntax::Kind Kind, Context *From, StringRef Text,
               const Child &...Children) {
     // The parser reads `a + b + ...` with a loop, so only here is it deep.
     SaveAndRestore Nested(Depth, Depth + 1);
     if (Depth > limits::Nesting)
       fail(text(From->getStart()), "expression is nested more than " +
                                        Twine(limits::Nesting) + " levels deep");
-    Syntax Result{Is, Text, span(From), {}};
+    Syntax Result{Kind, Text, span(From), {}};
     (append(Result, Children), ...);
     return Result;
   }

@@ -1,7 +1,7 @@
 // `lanefold-differential expressions`: each rule gives a constant, and the
 // matcher must compute the very one that the prover does.
 
-#include "cli/Inputs.h"
+#include "cli/Pipeline.h"
 #include "verify/Prove.h"
 #include "verify/exec/Compare.h"
 #include "verify/exec/LoadedPass.h"

@@ -1,9 +1,8 @@
 // `lanefold-differential rules`: proves random rules, builds those that are
 // proved, and holds what they do against the interpreter and LLVM's verifier.
 
-#include "cli/Compile.h"
 #include "cli/Output.h"
-#include "cli/Proofs.h"
+#include "cli/Pipeline.h"
 #include "tests/differential/RandomRule.h"
 #include "tests/differential/Setting.h"
 #include "verify/Cache.h"
@@ -115,17 +114,13 @@ private:
                   PairFolder, Variants,  false};
     if (writeFiles({{Path, Prelude.str() + join(Texts, "\n")}}) != Success)
       exit(BadInput);
-    Inputs Loaded(Given);
-    std::vector<const Operation *> Needed = operationsNeeded(Loaded.Rules);
-    Proofs Done(Loaded, Needed, {}, Prover);
-    if (Loaded.Errors.errorCount() || Done.status() != Success) {
-      Loaded.report();
-      Done.report(false);
-    } else if (Combination Proved = Done.take(Plan.PassName);
-               compilePlugin(generateSource(Proved, true), Plan.Plugin, "",
-                             true) == Success) {
-      return runAll(Loaded, Proved, Prelude, Texts, Plan);
-    }
+    Pipeline Steps(Given, Prover);
+    // Random rules draw many warnings.
+    if (!Steps.Errors.errorCount())
+      Steps.Errors.flush(nulls());
+    if (Steps.prove(Plan.PassName) == Success &&
+        Steps.buildForOneRun(Plan.Plugin) == Success)
+      return runAll(Steps, Steps.Proved, Prelude, Texts, Plan);
     if (Texts.size() > 1) {
       buildAndRun(Prelude, Texts.take_front(Texts.size() / 2));
       return buildAndRun(Prelude, Texts.drop_front(Texts.size() / 2));

@@ -1,7 +1,7 @@
 // `lanefold-differential mutate`: changes rules one step at a time, and fails
 // if the prover accepts a mutant that execution shows to be wrong.
 
-#include "cli/Inputs.h"
+#include "cli/Pipeline.h"
 #include "tests/differential/Setting.h"
 #include "verify/Prove.h"
 #include "verify/exec/Compare.h"

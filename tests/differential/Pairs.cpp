@@ -1,7 +1,7 @@
 // `lanefold-differential pairs`: the interpreter's verdict on each @src and
 // @tgt, to hold against verdicts that are known.
 
-#include "cli/Inputs.h"
+#include "cli/Pipeline.h"
 #include "verify/exec/Compare.h"
 
 #include "llvm/AsmParser/Parser.h"

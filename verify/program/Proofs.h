@@ -1,24 +1,12 @@
-// Proves all that a command was given, and reports the verdicts.
+// All the claims of a program, and which of them may reach the generator.
 
-#ifndef LANEFOLD_CLI_PROOFS_H
-#define LANEFOLD_CLI_PROOFS_H
+#ifndef LANEFOLD_VERIFY_PROGRAM_PROOFS_H
+#define LANEFOLD_VERIFY_PROGRAM_PROOFS_H
 
-#include "cli/Inputs.h"
 #include "gen/Generate.h"
-#include "verify/Verdict.h"
+#include "verify/Cache.h"
 
 namespace lanefold {
-
-struct ProverOptions {
-  explicit ProverOptions(Command &Of);
-
-  /// Empty if nothing is to be kept.
-  std::string cacheFolder() const;
-
-  llvm::cl::opt<unsigned> Jobs, Timeout;
-  llvm::cl::opt<std::string> CacheFolder;
-  llvm::cl::opt<bool> NoCache;
-};
 
 /// A rule declaration, an operation or a pair, with a verdict on each claim.
 struct Subject {
@@ -31,6 +19,8 @@ struct Subject {
   /// The claim whose verdict stands for them all.
   size_t decisive() const;
   Verdict::Kind outcome() const { return Verdicts[decisive()].Is; }
+  /// What the decisive claim is proved only for; empty if there is no limit.
+  std::string limits() const;
   /// What was not proved; with Limits, also what was proved only in part.
   std::vector<Diagnostic> findings(bool Limits) const;
 };
@@ -42,20 +32,20 @@ std::vector<Subject> subjectsOf(const Program &Rules,
 
 class Proofs {
 public:
-  Proofs(Inputs &Loaded, llvm::ArrayRef<const Operation *> Ops,
-         llvm::ArrayRef<std::unique_ptr<Rule>> Pairs,
-         const ProverOptions &Options,
-         llvm::function_ref<void()> Meanwhile = nullptr);
+  Proofs(const Program &Rules, llvm::ArrayRef<const Operation *> Ops,
+         llvm::ArrayRef<std::unique_ptr<Rule>> Pairs = {});
 
+  /// As `proveAll`. Progress is told how many are done, and of how many.
+  void prove(const ProofCache &Cache, const ProofOptions &Options,
+             unsigned Jobs, llvm::function_ref<void(size_t, size_t)> Progress,
+             llvm::function_ref<void()> Meanwhile);
   llvm::ArrayRef<Subject> subjects() const { return Subjects; }
-  Status status() const;
-  /// Prints the findings.
-  void report(bool Limits) const;
-  /// Only after Success.
-  Combination take(llvm::StringRef Name);
+  void printFindings(llvm::raw_ostream &Out, const Diagnostics &Sources,
+                     bool Limits) const;
+  /// Only if the outcome of every subject is Proved.
+  Combination takeProved(llvm::StringRef PassName, const Diagnostics &Sources);
 
 private:
-  Inputs &Loaded;
   std::vector<Derived> Operations;
   std::vector<Subject> Subjects;
 };

@@ -1,15 +1,12 @@
-#include "cli/Inputs.h"
+// rule files -> Program -> Proofs -> Combination -> C++ -> plugin
+
+#include "cli/Pipeline.h"
+
+#include "cli/Compile.h"
 
 using namespace llvm;
 
 namespace lanefold {
-
-InputOptions::InputOptions(Command &Of)
-    : Files(cl::Positional, cl::OneOrMore, cl::desc("FILE..."), cl::sub(Of),
-            cl::cat(optionCategory())),
-      ImportFolders("I", cl::Prefix, cl::value_desc("folder"),
-                    cl::desc("Also look for imports here"), cl::sub(Of),
-                    cl::cat(optionCategory())) {}
 
 static Sources load(const InputOptions &Given, Diagnostics &Errors,
                     std::vector<std::string> &PairPaths) {
@@ -39,6 +36,32 @@ Status Inputs::reportRulesOnly() {
                          "' is LLVM IR, not rules; 'lanefold import' " +
                          "turns a pair into a rule");
   return report();
+}
+
+Status Pipeline::check() {
+  Operations = operationsNeeded(Rules);
+  return reportRulesOnly();
+}
+
+Status Pipeline::prove(StringRef PassName) {
+  if (Status Failed = check())
+    return Failed;
+  Proofs Claims(Rules, Operations);
+  Status Outcome = Prover.run(Claims);
+  Claims.printFindings(errs(), Errors, /*Limits=*/false);
+  if (Outcome == Success)
+    Proved = Claims.takeProved(PassName, Errors);
+  return Outcome;
+}
+
+Status Pipeline::build(StringRef Plugin, StringRef Compiler, bool Quick) const {
+  return compilePlugin(partsOf(Proved, /*AsPlugin=*/true), Prover.cacheFolder(),
+                       Plugin, Compiler, Quick);
+}
+
+Status Pipeline::buildForOneRun(StringRef Plugin, Watch *Watched) const {
+  SourcePart Whole{"all", generateSource(Proved, /*AsPlugin=*/true, Watched)};
+  return compilePlugin(Whole, "", Plugin, /*Compiler=*/"", /*Quick=*/true);
 }
 
 } // namespace lanefold

@@ -1,9 +1,11 @@
-// `impact` is in cli/impact.
+// The commands that lanefold-exec runs, from cli/exec and cli/impact.
 
 #include "cli/Command.h"
 
 namespace lanefold {
 
+static Command Test("test", "Run rules and operations on random instances",
+                    nullptr);
 static Command Impact("impact",
                       "Measure what rules do to the machine code of some IR",
                       nullptr);
