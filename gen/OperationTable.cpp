@@ -229,12 +229,6 @@ std::string call(const Operation &Op, const Binding &Spelling,
         Needs ? "BindingInfo::" + typesNamed(Op, Spelling).str() : "{}"}});
 }
 
-bool calls(const Operation &Op, function_ref<bool(Primitive)> Test) {
-  return any_of(Op.Exprs, [&](const std::unique_ptr<Expr> &Part) {
-    return Part->Is == Expr::Call && Test(Part->Function);
-  });
-}
-
 std::string entry(const Derived &Known, const std::string &Name,
                   Functions &Defined) {
   const Operation &Op = *Known.Op;
@@ -260,17 +254,16 @@ std::string entry(const Derived &Known, const std::string &Name,
     Patched = Defined.define(
         "int64_t", "patched" + Name, "const Node *N",
         "return " + onNode(*Known.Patches).write(*Known.Patched) + ";");
-  bool Opaque = calls(Op, [](Primitive Id) { return Id == Primitive::Opaque; });
-  bool Rounds = Opaque || calls(Op, [](Primitive Id) {
-                  return info(Id).has(PrimitiveInfo::Arithmetic);
-                });
+  bool Opaque = any_of(Op.Exprs, [](const std::unique_ptr<Expr> &Part) {
+    return Part->Is == Expr::Call && Part->Function == Primitive::Opaque;
+  });
   auto Truth = [](bool Holds) { return toStringRef(Holds).str(); };
   return initializer(
       {{"Name", quoted(Op.Name)},
        {"Arity", utostr(Op.Operands.size())},
        {"HasMask", Truth(Op.MaskBound)},
        {"Commutative", Truth(Op.Commutative)},
-       {"Rounds", Truth(Rounds)},
+       {"Rounds", Truth(Op.Rounds)},
        {"Opaque", Truth(Opaque)},
        {"Flags", "0x" + utohexstr(Op.Flags)},
        {"Indices", utostr(Op.Indices)},

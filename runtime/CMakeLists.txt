@@ -46,7 +46,7 @@ add_dependencies(LanefoldRuntimeObjects LanefoldRuntime)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 add_library(LanefoldRuntime STATIC ${sources})
 target_link_libraries(LanefoldRuntime PUBLIC LanefoldHeaders PRIVATE LanefoldOptions)
-target_compile_options(LanefoldRuntime PRIVATE -fno-exceptions)
+target_compile_options(LanefoldRuntime PRIVATE -fno-exceptions $<$<PLATFORM_ID:Linux>:-fno-plt>)
 lanefold_isolate(LanefoldRuntime)
 
 # One unit, so that the engine's small steps are inlined into each other.

@@ -29,10 +29,8 @@ void Driver::start(Function &F, TargetInfoSource Costs) {
 }
 
 bool Driver::nextWindow(bool KeepNodes) {
-  for (Node *Stale : Window) {
+  for (Node *Stale : Window)
     Stale->Order = 0;
-    Stale->HasPrice = false;
-  }
   Window.clear();
   if (!KeepNodes)
     Work.Nodes.forgetNodes();
@@ -117,12 +115,13 @@ bool Driver::sweepWindow(Sweep Kind) {
   Queue = Window;
   for (Node *Root : Queue)
     Root->Queued = true;
+  unsigned FirstChanged = UINT_MAX;
   bool Changed = false;
   while (!Queue.empty() && Fuel) {
     Node *Root = Queue.back();
     Queue.pop_back();
     Root->Queued = false;
-    if (!Root->IR)
+    if (!Root->IR || Root->SettledIn == Work.Nodes.Version)
       continue;
     if (!Root->Uses) {
       Changed |= Edits.eraseUnused(Root);
@@ -130,8 +129,12 @@ bool Driver::sweepWindow(Sweep Kind) {
     } else if (Rewrite Found =
                    canAfford(*Root) ? rewrite(Root, Kind) : Rewrite();
                Found.Result) {
+      FirstChanged = std::min(FirstChanged, Root->Order);
       commit(Found, Kind);
       Changed = true;
+    } else if (Kind == Sweep::Thorough && Root->Order < FirstChanged) {
+      // From there on, new instructions share an Order until the next sweep.
+      Root->SettledIn = Work.Nodes.Version;
     }
   }
   assert(Work.Nodes.agreesWithIR() &&

@@ -34,8 +34,9 @@ bool Gate::isTwin(const Node &New, const Node &Old) const {
 }
 
 /// Whether New is one more copy of an erased computation, or is wider than any
-/// and saves no lane move.
-bool Gate::addsWork(const Node &New, ArrayRef<Node *> Created,
+/// and saves no lane move, or only moves in narrower lanes what was moved
+/// before.
+bool Gate::reshapes(const Node &New, ArrayRef<Node *> Created,
                     ArrayRef<Node *> Erased) const {
   auto Moves = [&](const Node *N) { return Nodes.info(*N).Source != nullptr; };
   auto Width = [&](const Node *N) -> int64_t {
@@ -43,6 +44,10 @@ bool Gate::addsWork(const Node &New, ArrayRef<Node *> Created,
       return 0;
     return N->length() * std::max(N->Bits, N->Operands[0]->Bits);
   };
+  if (Nodes.info(New).HasMask)
+    return none_of(Erased, Width) && any_of(Erased, [&](const Node *Old) {
+             return Nodes.info(*Old).HasMask && Old->Bits > New.Bits;
+           });
   if (New.Shape <= 0 || !Width(&New))
     return false;
   auto IsCopy = [&](const Node *N) {
@@ -113,7 +118,7 @@ Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
   Decision Result;
   SmallVector<Node *, 8> Unmatched(Erased);
   for (Node *New : Created) {
-    Price Charged = Model.of(*New, Root, addsWork(*New, Created, Erased));
+    Price Charged = Model.of(*New, Root, reshapes(*New, Created, Erased));
     Result.New += Charged.Least == Charged.Most ||
                           takeTwins(*New, Charged, Unmatched, Root)
                       ? Charged.Least

@@ -41,7 +41,7 @@ private:
                    llvm::ArrayRef<Node *> Erased, bool WinsTie, Node &Root);
   bool isMergedAnyway(const Node &New, llvm::ArrayRef<Node *> Erased,
                       const Node &Root);
-  bool addsWork(const Node &New, llvm::ArrayRef<Node *> Created,
+  bool reshapes(const Node &New, llvm::ArrayRef<Node *> Created,
                 llvm::ArrayRef<Node *> Erased) const;
   bool takeTwins(const Node &New, Price Charged,
                  llvm::SmallVectorImpl<Node *> &Erased, Node &Root);

@@ -231,9 +231,7 @@ bool Placed::readsLoad() const {
   return isa_and_nonnull<LoadInst>(V);
 }
 
-const Corrections &Prices::corrections() {
-  if (Corrected && CorrectedHash == Machine.hash())
-    return *Corrected;
+const Corrections &Prices::chooseCorrections() {
   CorrectedHash = Machine.hash();
   const Triple &Arch = Machine.triple();
   Corrected = Arch.isX86()                     ? correctionsForX86(Machine)
@@ -357,11 +355,6 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
     return 0;
   if (N.IR && Nodes.info(N).HasMask && Alone.Least > 1 && Here.feedsShuffles())
     Alone.Least = 1;
-  // The backend may not find its way back to the wider lanes.
-  if (const auto *Cast = dyn_cast_or_null<BitCastInst>(Here.Stands);
-      Cast && Alone.Most && isa<ShuffleVectorInst>(Cast->getOperand(0)) &&
-      Nodes.info(N).HasMask && Cast->getSrcTy()->getScalarSizeInBits() > N.Bits)
-    Alone.Most += 1;
   // A constant that is no splat must be loaded, though perhaps outside the
   // loop.
   if (Instruction::isBinaryOp(N.Spelling->Opcode) &&
@@ -387,7 +380,7 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
 Price Prices::byDefault(Node &N, Node &Root) {
   if (!N.Op)
     return corrections().phi(N);
-  if (N.HasPrice)
+  if (N.PricedIn == Nodes.Version)
     return {N.LeastPrice, N.MostPrice};
   Nodes.loadOperands(&N);
   Placed Here{N, N.IR ? N.IR : latest(&Root) == &N ? Root.IR : nullptr};
@@ -395,17 +388,17 @@ Price Prices::byDefault(Node &N, Node &Root) {
                     ? BlindingPrice
                     : inContext(Here, alone(N));
   // A trial may still change the operands of a proposed node.
-  N.HasPrice = N.IR != nullptr;
+  N.PricedIn = N.IR ? Nodes.Version : 0;
   N.LeastPrice = Found.Least;
   N.MostPrice = Found.Most;
   return Found;
 }
 
-Price Prices::of(Node &N, Node &Root, bool AddsWork) {
+Price Prices::of(Node &N, Node &Root, bool Reshapes) {
   Price Default = byDefault(N, Root);
-  // The backend fuses and narrows vector operations by patterns, which one in
-  // a new shape may miss, in each of its registers.
-  if (AddsWork)
+  // The backend fuses operations and widens lanes by patterns, which a new
+  // shape may miss, in each of its registers.
+  if (Reshapes && Default.Most)
     Default.Most += divideCeil(N.length() * N.Bits, CommonRegisterBits);
   if (!Custom)
     return Default;

@@ -14,8 +14,8 @@ public:
       : Nodes(Nodes), Machine(Machine), Custom(std::move(Custom)) {}
 
   /// Of an operation or a phi, which a rewrite of Root creates or erases.
-  /// AddsWork says that it computes more than what the rewrite erases.
-  Price of(Node &N, Node &Root, bool AddsWork = false);
+  /// Reshapes says that it does erased work in a less handy shape.
+  Price of(Node &N, Node &Root, bool Reshapes = false);
   /// Whether the vector is known to take several registers.
   bool isSplit(const Typed &Ty) {
     int Widest = corrections().registerBits(Ty.Bits).second;
@@ -26,7 +26,11 @@ public:
   }
 
 private:
-  const Corrections &corrections();
+  const Corrections &corrections() {
+    return Corrected && CorrectedHash == Machine.hash() ? *Corrected
+                                                        : chooseCorrections();
+  }
+  const Corrections &chooseCorrections();
   Price byDefault(Node &N, Node &Root);
   Price alone(const Node &N);
   Price inContext(const Placed &Here, Price Alone);

@@ -65,6 +65,13 @@ public:
       return Fits(Move) && Fits(First) && !Placed{Move, nullptr}.isSplat() &&
              First.Form != Node::Constant &&
              Move.Operands[1]->Form != Node::Constant;
+    // A constant condition makes it a shuffle.
+    if (isOpcode(Move, Instruction::Select))
+      return First.isConstant() && Fits(Move) &&
+             !Move.Operands[1]->isConstant() && !Move.Operands[2]->isConstant();
+    // A byte from another vector stays a pextrb and a pinsrb.
+    if (Merged.Bits == 8 && Merged.Operands[1]->Form != Node::Poison)
+      return false;
     return (isOpcode(Move, Instruction::InsertElement) ||
             isOpcode(Move, Instruction::ExtractElement)) &&
            Fits(First);

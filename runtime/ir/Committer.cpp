@@ -91,6 +91,7 @@ Node *Committer::record(Node *Proposed, Node *Made) {
 
 void Committer::start(const Rewrite &Found) {
   Root = Found.Root;
+  ++Nodes.Version;
   auto &Replaced = *cast<Instruction>(Root->IR);
   InsertionPoint = isa<PHINode>(Replaced) ? Root->Block->getFirstInsertionPt()
                                           : Replaced.getIterator();
@@ -174,6 +175,7 @@ void Committer::erase(Instruction &Unused) {
   assert(Unused.use_empty() && "erasing an instruction that is used");
   if (Unused.isUsedByMetadata())
     salvageDebugInfo(Unused);
+  ++Nodes.Version;
   Pending.forget(Unused);
   Unused.eraseFromParent();
 }

@@ -127,6 +127,8 @@ public:
   }
 
   const RuleSet &Rules;
+  /// Goes up with every change to the IR.
+  unsigned Version = 1;
 
 private:
   struct Candidate {

@@ -12,7 +12,7 @@ namespace lanefold {
 constexpr int WidestFrontier = 5;
 /// Limits on the steps that no rewrite may pay for. A chain of inserts from two
 /// vectors has three leaves until its end, so it gets two more steps a lane.
-constexpr int MostSharedSteps = 6, MostFruitlessSteps = 24;
+constexpr int MostSharedSteps = 16, MostFruitlessSteps = 24;
 /// A step that is not in place takes time for each lane. This many lanes may be
 /// moved for each of the root's, and then the spare ones.
 constexpr int64_t MovesPerLane = 64, SpareMoves = 1 << 16;
@@ -112,7 +112,6 @@ bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count,
   Origin *const All = Origins.data();
   Overwritten.resize_for_overwrite(Overwritten.size() + Count);
   Undo *const End = Overwritten.end(), *Log = End - Count;
-  // For each operand that is no constant, its leaf once it has one.
   int Into[Node::MostOperands] = {-1, -1, -1, -1, -1};
 
   int Lane = First;
@@ -131,19 +130,17 @@ bool Tracer::moveLanes(int Expanded, Node *Move, int First, int Count,
       Now.Zeros += To.Operand == LaneSource::Zero;
       continue;
     }
-    int Next = Into[To.Operand];
+    Node *Operand = Move->Operands[To.Operand];
+    if (Operand->isConstant() &&
+        Operand->Lanes[To.Lane * Root->Bits / Operand->Bits].State ==
+            Lane::Poison) {
+      Here = {Origin::Poison, 0};
+      continue;
+    }
+    int &Next = Into[To.Operand];
     if (Next < 0) {
-      Node *Operand = Move->Operands[To.Operand];
-      if (Operand->isConstant() &&
-          Operand->Lanes[To.Lane * Root->Bits / Operand->Bits].State ==
-              Lane::Poison) {
-        Here = {Origin::Poison, 0};
-        continue;
-      }
       Next = leafFor(Operand);
       Now.Leaves[Next].First = std::min(Now.Leaves[Next].First, Lane);
-      if (!Operand->isConstant())
-        Into[To.Operand] = Next;
     }
     Here = {Next, static_cast<int>(To.Lane)};
     ++Now.Leaves[Next].Count;

@@ -150,7 +150,10 @@ struct Node : Typed {
   /// Grows along a block; 0 if it is not known.
   unsigned Order;
   int LeastPrice, MostPrice;
-  bool HasPrice, HasDemand, Simplified, Queued, Traceable;
+  /// The versions of the graph in which it was priced, and in which no rule
+  /// applied to it.
+  unsigned PricedIn, SettledIn;
+  bool HasDemand, Simplified, Queued, Traceable;
 };
 
 /// Where a lane of a lane move comes from.
