@@ -91,10 +91,7 @@ std::string contents(const Twine &Path) {
 }
 
 bool holds(StringRef Path, StringRef Text) {
-  if (!sys::fs::is_regular_file(Path))
-    return false;
-  ErrorOr<std::unique_ptr<MemoryBuffer>> Old = MemoryBuffer::getFile(Path);
-  return Old && (*Old)->getBuffer() == Text;
+  return sys::fs::is_regular_file(Path) && contents(Path) == Text;
 }
 
 Status writeFiles(ArrayRef<OutputFile> Files) {

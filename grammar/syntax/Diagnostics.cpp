@@ -46,9 +46,8 @@ Position Diagnostics::locate(StringRef Where) const {
 }
 
 void Diagnostics::report(Diagnostic Found) {
-  if (Found.Is == Diagnostic::Error && ++Errors > limits::Errors)
-    return;
-  if (Found.Is == Diagnostic::Warning && ++Warnings > limits::Warnings)
+  if ((Found.Is == Diagnostic::Error && ++Errors > limits::Errors) ||
+      (Found.Is == Diagnostic::Warning && ++Warnings > limits::Warnings))
     return;
   Reported.push_back(std::move(Found));
 }
