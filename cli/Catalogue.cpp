@@ -45,7 +45,7 @@ static std::string code(StringRef Text) {
 static std::string ruleCells(const Syntax &Rule) {
   SmallVector<std::string> Head, Fold;
   for (const Syntax &Part : drop_end(Rule.Children))
-    if (Part.Is == Syntax::Modifier || Part.Is == Syntax::Header)
+    if (Part.Kind == Syntax::Modifier || Part.Kind == Syntax::Header)
       Head.push_back(cell(Part.Span));
     else
       Fold.push_back(code(Part.Span));
@@ -57,7 +57,7 @@ static std::string ruleCells(const Syntax &Rule) {
 static std::string operationCells(const Syntax &Op) {
   SmallVector<std::string> Spellings;
   for (const Syntax &Part : Op.Children)
-    if (Part.Is == Syntax::Binding && Part.Text != "builtin" &&
+    if (Part.Kind == Syntax::Binding && Part.Text != "builtin" &&
         !is_contained(Spellings, code(Part[0].Text)))
       Spellings.push_back(code(Part[0].Text));
   return code(Op.Span.split('{').first) + " | " + join(Spellings, " ");
@@ -71,13 +71,13 @@ static std::string classCells(const Syntax &Class) {
 }
 
 static void printTables(const Sources &Files, StringRef Title,
-                        Syntax::Kind Kind, StringRef Columns,
+                        Syntax::Form Kind, StringRef Columns,
                         std::string (*Cells)(const Syntax &)) {
   outs() << "\n## " << Title << "\n";
   for (const SourceFile &File : Files.all()) {
     std::string Rows;
     for (const Syntax &Declaration : File.Declarations)
-      if (Declaration.Is == Kind)
+      if (Declaration.Kind == Kind)
         Rows += "| " + Cells(Declaration) + " | " +
                 prose(commentAbove(File.Text, Declaration.Span)) + " |\n";
     if (!Rows.empty())

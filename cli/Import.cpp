@@ -1,6 +1,6 @@
 #include "cli/Command.h"
-#include "grammar/ir/PrintRule.h"
 #include "grammar/syntax/Format.h"
+#include "verify/pair/PairAsRule.h"
 #include "verify/pair/ReadPair.h"
 
 #include "llvm/Support/WithColor.h"
@@ -27,7 +27,7 @@ static Status importPair() {
   Errors.flush(errs());
   if (!Read.Pair)
     return Errors.errorCount() ? BadInput : unsupported(Read.Unsupported);
-  Expected<std::string> Text = printRule(*Read.Pair);
+  Expected<std::string> Text = pairAsRule(*Read.Pair);
   if (!Text)
     return unsupported("this pair is no rule: " + toString(Text.takeError()));
 
@@ -36,7 +36,7 @@ static Status importPair() {
   Printed.addText("imported.rules", *Text);
   Program Checked(std::move(Printed), Errors);
   for (const Diagnostic &Message : Errors.all())
-    if (Message.Is == Diagnostic::Error)
+    if (Message.Kind == Diagnostic::Error)
       return unsupported("this pair is no rule: " + Message.Message);
   const SourceFile &File = Checked.sources().all().back();
   outs() << formatRules(File.Text, File.Declarations);

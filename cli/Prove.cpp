@@ -32,15 +32,15 @@ static json::Object located(Position At, json::Object Entry) {
 static json::Object toJSON(const Subject &Proved, const Diagnostics &Sources) {
   constexpr const char *Verdicts[] = {"proved", "wrong", "never-applies",
                                       "undecided"};
-  const Rule &Claim = *Proved.Claims[Proved.decisive()];
+  const Transform &Claim = *Proved.Claims[Proved.decisive()];
   const Verdict &Found = Proved.Verdicts[Proved.decisive()];
   double Milliseconds = 0;
   for (const Verdict &Answer : Proved.Verdicts)
     Milliseconds += Answer.Milliseconds;
   json::Object Entry{
-      {"kind", Kinds[Proved.Is]},
+      {"kind", Kinds[Proved.Kind]},
       {"name", asUTF8(Claim.Name)},
-      {"verdict", Verdicts[Found.Is]},
+      {"verdict", Verdicts[Found.Kind]},
       {"proofs", Proved.Claims.size()},
       {"cached",
        count_if(Proved.Verdicts, [](const Verdict &V) { return V.Cached; })},
@@ -53,26 +53,26 @@ static json::Object toJSON(const Subject &Proved, const Diagnostics &Sources) {
     if (!Text.empty())
       Entry[Key] = asUTF8(Text);
   return located(
-      Sources.locate(Proved.Is == Subject::OfPair ? Claim.Where : Claim.Name),
+      Sources.locate(Proved.Kind == Subject::OfPair ? Claim.Where : Claim.Name),
       std::move(Entry));
 }
 
 static void addMessages(const Diagnostics &From, Diagnostic::Severity Severity,
                         json::Array &To) {
   for (const Diagnostic &Message : From.all())
-    if (Message.Is == Severity)
+    if (Message.Kind == Severity)
       To.push_back(located(From.locate(Message.Where),
                            json::Object{{"message", asUTF8(Message.Message)}}));
 }
 
 static void printSummary(ArrayRef<Subject> Subjects, size_t Unsupported) {
   StringRef Separator = "proved ";
-  for (Subject::Kind Kind :
+  for (Subject::Form Kind :
        {Subject::OfRule, Subject::OfOperation, Subject::OfPair}) {
     size_t All = Kind == Subject::OfPair ? Unsupported : 0, Proved = 0;
     for (const Subject &Judged : Subjects) {
-      All += Judged.Is == Kind;
-      Proved += Judged.Is == Kind && Judged.outcome() == Verdict::Proved;
+      All += Judged.Kind == Kind;
+      Proved += Judged.Kind == Kind && Judged.outcome() == Verdict::Proved;
     }
     if (!All)
       continue;
@@ -87,7 +87,7 @@ static void printSummary(ArrayRef<Subject> Subjects, size_t Unsupported) {
 static Status proveFiles() {
   Inputs Loaded(Given);
   json::Array Results;
-  std::vector<std::unique_ptr<Rule>> Pairs;
+  std::vector<std::unique_ptr<ConcretePair>> Pairs;
   size_t Unsupported = 0;
   for (const std::string &Path : Loaded.PairPaths) {
     PairOrReason Read = readPair(Path, Loaded.Rules, Loaded.Errors);

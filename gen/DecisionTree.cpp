@@ -40,8 +40,9 @@ static bool alternate(const Path &Subject, const std::vector<Row> &Rows) {
   constexpr int MostTurns = 32;
   int Turns = 0;
   bool Tested = true;
-  for (const Row &Each : Rows)
-    if (!Each.Attempt.empty() && Each.Tests.contains(Subject) != Tested) {
+  for (const Row &Candidate : Rows)
+    if (!Candidate.Attempt.empty() &&
+        Candidate.Tests.contains(Subject) != Tested) {
       Tested = !Tested;
       ++Turns;
     }
@@ -58,11 +59,12 @@ static Decision screen(const Path &Subject, std::vector<Row> Rows,
   Screened.insert(Subject);
   std::set<int> Codes;
   std::vector<Row> Others;
-  for (const Row &Each : Rows)
-    if (auto Test = Each.Tests.find(Subject); Test != Each.Tests.end())
+  for (const Row &Candidate : Rows)
+    if (auto Test = Candidate.Tests.find(Subject);
+        Test != Candidate.Tests.end())
       Codes.insert(Test->second.begin(), Test->second.end());
     else
-      Others.push_back(Each);
+      Others.push_back(Candidate);
   return {"",
           Subject,
           {{Codes, decide(std::move(Rows), Screened)}},
@@ -89,14 +91,14 @@ static std::vector<Decision> decide(std::vector<Row> Rows,
     }
     std::vector<Row> Testing;
     std::vector<const Row *> Left;
-    for (Row &Each : Rows)
-      if (Each.Tests.contains(Subject) &&
+    for (Row &Candidate : Rows)
+      if (Candidate.Tests.contains(Subject) &&
           none_of(Left, [&](const Row *Earlier) {
-            return canBothPass(*Earlier, Each);
+            return canBothPass(*Earlier, Candidate);
           }))
-        Testing.push_back(std::exchange(Each, {}));
-      else if (!Each.Attempt.empty())
-        Left.push_back(&Each);
+        Testing.push_back(std::exchange(Candidate, {}));
+      else if (!Candidate.Attempt.empty())
+        Left.push_back(&Candidate);
     Steps.push_back(switchOn(Subject, Testing));
   }
   return Steps;

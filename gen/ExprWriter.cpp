@@ -8,13 +8,14 @@ using namespace llvm;
 
 namespace lanefold {
 
-ExprWriter::ExprWriter(const Body &Of)
-    : Terms(Of.Terms.size()), Shapes(Of.Shapes.size()),
-      Elements(Of.Elements.size()), Loops(Of.LoopVariables), Written(Of) {
-  for (auto [Shape, Variable] : zip(Shapes, Of.Shapes))
+ExprWriter::ExprWriter(const Body &Owner)
+    : Terms(Owner.Terms.size()), Shapes(Owner.Shapes.size()),
+      Elements(Owner.Elements.size()), Loops(Owner.LoopVariables),
+      Written(Owner) {
+  for (auto [Shape, Variable] : zip(Shapes, Owner.Shapes))
     if (Variable.Known)
       Shape =
-          Variable.Is == ShapeVariable::Single ? "0" : utostr(Variable.Known);
+          Variable.Kind == ShapeVariable::Single ? "0" : utostr(Variable.Known);
 }
 
 std::string ExprWriter::claimName(StringRef Wanted) {
@@ -37,38 +38,39 @@ std::string ExprWriter::width(unsigned Element) const {
   return Known ? utostr(Known->Bits) : Elements[Element] + "->Bits";
 }
 
-std::string ExprWriter::writeNegated(const Expr &Of) {
-  return Of.Is == Expr::Not ? write(Of[0]) : "!" + write(Of, Tightest);
+std::string ExprWriter::writeNegated(const Expr &Part) {
+  return Part.Kind == Expr::Not ? write(Part[0]) : "!" + write(Part, Tightest);
 }
 
-std::string ExprWriter::loop(const Expr &Of) {
-  std::string Outer = Loops[Of.Number];
-  std::string Variable = Loops[Of.Number] =
-      claimName(Of.Name.empty() ? "at" : Of.Name);
-  std::string Arguments = "(" + write(Of[0]) +
+std::string ExprWriter::loop(const Expr &Part) {
+  std::string Outer = Loops[Part.Number];
+  std::string Variable = Loops[Part.Number] =
+      claimName(Part.Name.empty() ? "at" : Part.Name);
+  std::string Arguments = "(" + write(Part[0]) +
                           ", [&]([[maybe_unused]] int64_t " + Variable +
-                          ") { return " + write(Of[1]) + "; })";
-  Loops[Of.Number] = Outer;
+                          ") { return " + write(Part[1]) + "; })";
+  Loops[Part.Number] = Outer;
   Taken.erase(Variable);
-  switch (Of.Is) {
+  switch (Part.Kind) {
   case Expr::Map:
-    return (Of.Yields == Sort::LaneList ? "listOf<Lane>" : "listOf<int64_t>") +
+    return (Part.Yields == Sort::LaneList ? "listOf<Lane>"
+                                          : "listOf<int64_t>") +
            Arguments;
   case Expr::Find:
     return "firstOf" + Arguments;
   default:
-    return (Of.Is == Expr::All ? "allOf" : "anyOf") + Arguments;
+    return (Part.Kind == Expr::All ? "allOf" : "anyOf") + Arguments;
   }
 }
 
-std::string ExprWriter::call(const Expr &Of) {
-  std::string Lane = write(Of[0], Tightest);
-  switch (Of.Function) {
+std::string ExprWriter::call(const Expr &Part) {
+  std::string Lane = write(Part[0], Tightest);
+  switch (Part.Function) {
   case Primitive::Sign:
-    return Lane + ".sign(" + width(Of[0].Element) + ")";
+    return Lane + ".sign(" + width(Part[0].Element) + ")";
   case Primitive::Field:
-    return Lane + ".field(" + itostr(Of[1].Number) + ", " +
-           itostr(Of[2].Number) + ")";
+    return Lane + ".field(" + itostr(Part[1].Number) + ", " +
+           itostr(Part[2].Number) + ")";
   case Primitive::IsPoison:
     return "(" + Lane + ".State == Lane::Poison)";
   case Primitive::IsUndef:
@@ -78,7 +80,7 @@ std::string ExprWriter::call(const Expr &Of) {
   }
 }
 
-std::string ExprWriter::write(const Expr &Of, Precedence Context) {
+std::string ExprWriter::write(const Expr &Node, Precedence Context) {
   auto Grouped = [&](Precedence Own, const std::string &Text) {
     // Compilers warn of `a && b || c`, and of `a < b == c`.
     bool Needed =
@@ -87,9 +89,9 @@ std::string ExprWriter::write(const Expr &Of, Precedence Context) {
   };
   auto Infix = [&](Precedence Own, const char *Sign) {
     auto Tighter = static_cast<Precedence>(Own + 1);
-    std::string Left = write(Of[0], Own == Comparison ? Tighter : Own);
+    std::string Left = write(Node[0], Own == Comparison ? Tighter : Own);
     return Grouped(Own, Left + Sign +
-                            write(Of[1], Own <= Conjunction ? Own : Tighter));
+                            write(Node[1], Own <= Conjunction ? Own : Tighter));
   };
   auto Equality = [&](const Expr &Test, const char *Sign) {
     const char *Field = Test[0].Yields == Sort::Lane ? ".Bits" : "";
@@ -100,26 +102,26 @@ std::string ExprWriter::write(const Expr &Of, Precedence Context) {
   };
   // Arithmetic is on 64 bits, so the left side of any is made that wide.
   auto Wide = [&](Precedence Own, const char *Sign) {
-    if (!is_contained({Expr::Literal, Expr::At, Expr::If}, Of[0].Is))
+    if (!is_contained({Expr::Literal, Expr::At, Expr::If}, Node[0].Kind))
       return Infix(Own, Sign);
-    std::string Left = "int64_t{" + write(Of[0]) + "}";
+    std::string Left = "int64_t{" + write(Node[0]) + "}";
     return Grouped(Own, Left + Sign +
-                            write(Of[1], static_cast<Precedence>(Own + 1)));
+                            write(Node[1], static_cast<Precedence>(Own + 1)));
   };
 
-  switch (Of.Is) {
+  switch (Node.Kind) {
   case Expr::Literal:
-    if (Of.Yields == Sort::Boolean)
-      return Of.Number ? "true" : "false";
-    return Grouped(Of.Number < 0 ? Product : Tightest, itostr(Of.Number));
+    if (Node.Yields == Sort::Boolean)
+      return Node.Number ? "true" : "false";
+    return Grouped(Node.Number < 0 ? Product : Tightest, itostr(Node.Number));
   case Expr::Variable:
-    return Loops[Of.Number];
+    return Loops[Node.Number];
   case Expr::Length:
-    return length(Of.Shape);
+    return length(Node.Shape);
   case Expr::Width:
-    return "int64_t{" + width(Of.Element) + "}";
+    return "int64_t{" + width(Node.Element) + "}";
   case Expr::Index:
-    return Terms[Of.Of->Id] + "->Index";
+    return Terms[Node.Subject->Id] + "->Index";
   case Expr::Add:
     return Wide(Sum, " + ");
   case Expr::Subtract:
@@ -128,72 +130,74 @@ std::string ExprWriter::write(const Expr &Of, Precedence Context) {
     return Wide(Product, " * ");
   case Expr::Divide:
   case Expr::Modulo: {
-    std::string Left = write(Of[0]);
-    return (Of.Is == Expr::Divide ? "floorDivide(" : "floorModulo(") + Left +
-           ", " + write(Of[1]) + ")";
+    std::string Left = write(Node[0]);
+    return (Node.Kind == Expr::Divide ? "floorDivide(" : "floorModulo(") +
+           Left + ", " + write(Node[1]) + ")";
   }
   case Expr::Less:
     return Infix(Comparison, " < ");
   case Expr::LessEqual:
     return Infix(Comparison, " <= ");
   case Expr::Equal:
-    return Equality(Of, " == ");
+    return Equality(Node, " == ");
   case Expr::And:
     return Infix(Conjunction, " && ");
   case Expr::Or:
     return Infix(Disjunction, " || ");
   case Expr::Not:
-    return Of[0].Is == Expr::Equal
-               ? Equality(Of[0], " != ")
-               : Grouped(Product, "!" + write(Of[0], Tightest));
+    return Node[0].Kind == Expr::Equal
+               ? Equality(Node[0], " != ")
+               : Grouped(Product, "!" + write(Node[0], Tightest));
   case Expr::If: {
-    std::string Text = write(Of[0], Disjunction);
+    std::string Text = write(Node[0], Disjunction);
     for (size_t Arm : {1, 2}) {
       Text += Arm == 1 ? " ? " : " : ";
       // A matched mask and a computed one are of different C++ types.
-      Text += Of.Yields == Sort::IntegerList ? "numbers(" + write(Of[Arm]) + ")"
-                                             : write(Of[Arm]);
+      Text += Node.Yields == Sort::IntegerList
+                  ? "numbers(" + write(Node[Arm]) + ")"
+                  : write(Node[Arm]);
     }
     return Grouped(Loosest, Text);
   }
   case Expr::Named:
-    return Lets.lookup(&Of);
+    return Lets.lookup(&Node);
   case Expr::Mask:
-    return Masks[Of.Number];
+    return Masks[Node.Number];
   case Expr::Demand:
     return "Demanded";
   case Expr::Elements: {
     SmallVector<std::string> Parts;
-    for (const Expr *Part : Of.Operands)
+    for (const Expr *Part : Node.Operands)
       Parts.push_back(write(*Part));
-    return (Of.Yields == Sort::LaneList ? "List<Lane>{" : "List<int64_t>{") +
+    return (Node.Yields == Sort::LaneList ? "List<Lane>{" : "List<int64_t>{") +
            join(Parts, ", ") + "}";
   }
   case Expr::Map:
   case Expr::All:
   case Expr::Any:
   case Expr::Find:
-    return loop(Of);
+    return loop(Node);
   case Expr::At: {
-    std::string List = write(Of[0], Tightest);
-    std::string Entry = List + "[" + write(Of[1]) + "]";
+    std::string List = write(Node[0], Tightest);
+    std::string Entry = List + "[" + write(Node[1]) + "]";
     // A reference into a list made on the spot would outlive it.
-    return Of[0].Is == Expr::Mask || Of[0].Is == Expr::Named ||
-                   Of[0].Is == Expr::Demand
+    return Node[0].Kind == Expr::Mask || Node[0].Kind == Expr::Named ||
+                   Node[0].Kind == Expr::Demand
                ? Entry
-               : (Of.Yields == Sort::Lane ? "Lane{" : "int64_t{") + Entry + "}";
+               : (Node.Yields == Sort::Lane ? "Lane{" : "int64_t{") + Entry +
+                     "}";
   }
   case Expr::LaneOf:
-    return Terms[Of.Of->Id] + "->Lanes[" + write(Of[0]) + "]";
+    return Terms[Node.Subject->Id] + "->Lanes[" + write(Node[0]) + "]";
   case Expr::ToLane:
-    if (Of[0].Is == Expr::Literal && !Of[0].Number)
+    if (Node[0].Kind == Expr::Literal && !Node[0].Number)
       return "Lane{}";
-    return "Lane::of(" + write(Of[0]) + ", " + width(Of.Element) + ")";
+    return "Lane::of(" + write(Node[0]) + ", " + width(Node.Element) + ")";
   case Expr::FloatLiteral: {
-    std::optional<Scalar> Known = Written.Elements[Of.Element].Known;
-    return "Lane::of(" + quoted(Of.Name) + ", " +
-           (Known ? formatName(Known->Is)
-                  : Elements[Of.Element] + "->Element") +
+    std::optional<Scalar> Known = Written.Elements[Node.Element].Known;
+    return "Lane::of(" + quoted(Node.Name) + ", " +
+           (Known ? formatName(Known->Kind)
+                  : Elements[Node.Element] + "->Element") +
            ")";
   }
   case Expr::Poison:
@@ -201,19 +205,19 @@ std::string ExprWriter::write(const Expr &Of, Precedence Context) {
   case Expr::Undef:
     return "UndefLane";
   case Expr::Call:
-    return call(Of);
+    return call(Node);
   case Expr::Knows: {
     constexpr const char *Facts[] = {
-#define FACT(Id, Name, Kinds, Query) "M.knows(Fact::" #Id ", ",
+#define FACT(Id, Name, Kinds, Query, ...) "M.knows(Fact::" #Id ", ",
 #include "lanefold/Facts.def"
     };
-    return Facts[Of.Number] + Terms[Of.Of->Id] +
-           (Of.Operands.empty() ? "" : ", " + write(Of[0])) + ")";
+    return Facts[Node.Number] + Terms[Node.Subject->Id] +
+           (Node.Operands.empty() ? "" : ", " + write(Node[0])) + ")";
   }
   case Expr::LittleEndian:
     return "M.littleEndian()";
   case Expr::HasFeature:
-    return "M.hasFeature(" + quoted(Of.Name) + ")";
+    return "M.hasFeature(" + quoted(Node.Name) + ")";
   case Expr::Fold:
   case Expr::BitsLiteral:
   case Expr::Choice:
@@ -232,20 +236,20 @@ std::string formatName(Scalar::Format Format) {
 std::string shapeMismatch(const std::string &Subject,
                           const ShapeVariable &Wanted,
                           const ShapeVariable &Given) {
-  if (Wanted.Is == Given.Is && Wanted.Known == Given.Known)
+  if (Wanted.Kind == Given.Kind && Wanted.Known == Given.Known)
     return "";
-  if (Wanted.Is == ShapeVariable::Single)
+  if (Wanted.Kind == ShapeVariable::Single)
     return Subject + "->Shape != 0";
   if (Wanted.Known)
     return Subject + "->Shape != " + utostr(Wanted.Known);
-  return Wanted.Is == ShapeVariable::Vector ? Subject + "->Shape == 0" : "";
+  return Wanted.Kind == ShapeVariable::Vector ? Subject + "->Shape == 0" : "";
 }
 
 std::string elementMismatch(const std::string &Subject,
                             const ElementVariable &Wanted,
                             const ElementVariable &Given) {
   if (Wanted.Known && Wanted.Known != Given.Known)
-    return Subject + "->Format != " + formatName(Wanted.Known->Is) +
+    return Subject + "->Format != " + formatName(Wanted.Known->Kind) +
            (Wanted.Kinds == IntegerKind
                 ? " || " + Subject + "->Bits != " + utostr(Wanted.Known->Bits)
                 : "");

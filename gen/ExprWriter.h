@@ -12,11 +12,11 @@ namespace lanefold {
 
 class ExprWriter {
 public:
-  explicit ExprWriter(const Body &Of);
+  explicit ExprWriter(const Body &Owner);
 
-  std::string write(const Expr &Of) { return write(Of, Loosest); }
+  std::string write(const Expr &Part) { return write(Part, Loosest); }
   /// As an operand of `!`.
-  std::string writeNegated(const Expr &Of);
+  std::string writeNegated(const Expr &Part);
 
   /// A C++ name for Wanted that is no keyword, macro or name given before.
   std::string claimName(llvm::StringRef Wanted);
@@ -45,9 +45,9 @@ private:
     Tightest
   };
 
-  std::string write(const Expr &Of, Precedence Context);
-  std::string loop(const Expr &Of);
-  std::string call(const Expr &Of);
+  std::string write(const Expr &Part, Precedence Context);
+  std::string loop(const Expr &Part);
+  std::string call(const Expr &Part);
 
   const Body &Written;
   llvm::StringSet<> Taken;

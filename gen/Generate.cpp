@@ -115,8 +115,8 @@ std::string accessorName(StringRef PassName) {
 }
 
 bool isPassName(StringRef Name) {
-  return !Name.empty() && isAlpha(Name[0]) && all_of(Name, [](char Each) {
-    return isAlnum(Each) || Each == '_' || Each == '-';
+  return !Name.empty() && isAlpha(Name[0]) && all_of(Name, [](char Letter) {
+    return isAlnum(Letter) || Letter == '_' || Letter == '-';
   });
 }
 
@@ -124,7 +124,8 @@ std::vector<const Operation *> operationsNeeded(Program &Rules) {
   std::vector<const Operation *> Named = Rules.ownOperations();
   for (const RuleDeclaration &Declared : Rules.rules())
     for (const std::unique_ptr<Rule> &Instance : Declared.Instances) {
-      if (Instance->Demanding || Instance->Pattern->Op->Is == Operation::Traced)
+      if (Instance->Demanding ||
+          Instance->Pattern->Op->Kind == Operation::Traced)
         return Rules.allOperations();
       for (const std::unique_ptr<Term> &Part : Instance->Terms)
         if (Part->Op && !is_contained(Named, Part->Op))

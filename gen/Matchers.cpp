@@ -27,9 +27,9 @@ std::string withoutComments(StringRef Declaration) {
 /// How many operands down from Root the nearest vector must be.
 unsigned distanceToVector(const Rule &In, const Term &Root) {
   constexpr unsigned NoVector = 100;
-  if (In.Shapes[Root.Ty.Shape].Is == ShapeVariable::Vector)
+  if (In.Shapes[Root.Ty.Shape].Kind == ShapeVariable::Vector)
     return 0;
-  if (Root.Op && Root.Op->Is == Operation::Traced)
+  if (Root.Op && Root.Op->Kind == Operation::Traced)
     return 1;
   unsigned Nearest = NoVector;
   for (const Term *Operand : Root.Operands)
@@ -99,10 +99,11 @@ private:
     std::vector<const Rule *> Instances;
   };
 
-  std::vector<unsigned> codes(const Rule &Of) const {
+  std::vector<unsigned> codes(const Rule &Owner) const {
     std::vector<unsigned> All;
-    for (const Place &Each : places(Of))
-      All.push_back(Each.Is->Op && !Each.Repeats ? Table.code(Each.Is->Op) : 0);
+    for (const Place &Spot : places(Owner))
+      All.push_back(Spot.Kind->Op && !Spot.Repeats ? Table.code(Spot.Kind->Op)
+                                                   : 0);
     return All;
   }
 
@@ -146,35 +147,36 @@ private:
                      ";\n";
   }
 
-  Watch *watch(const Rule &Of) const {
-    return Watched && is_contained(Watched->RuleNames, Of.Name) ? Watched
-                                                                : nullptr;
+  Watch *watch(const Rule &Subject) const {
+    return Watched && is_contained(Watched->RuleNames, Subject.Name) ? Watched
+                                                                     : nullptr;
   }
 
-  std::string stopped(const Rule &Of, StringRef Where, const char *Why,
+  std::string stopped(const Rule &Subject, StringRef Where, const char *Why,
                       unsigned Progress, const std::string &Shown) const {
-    return "stopped(M, " + Watched->number({Of.Name, Where, Why, Progress}) +
-           ", {" + Shown + "})";
+    return "stopped(M, " +
+           Watched->number({Subject.Name, Where, Why, Progress}) + ", {" +
+           Shown + "})";
   }
 
   /// Takes the tests below the root out of the shared tree, in which one that
   /// fails belongs to no rule.
-  void testAlone(Row &Tested, const Rule &Of, unsigned Swaps) const {
-    std::vector<Place> All = places(Of);
+  void testAlone(Row &Tested, const Rule &Subject, unsigned Swaps) const {
+    std::vector<Place> All = places(Subject);
     std::string Tests;
     unsigned Progress = Stop::Pattern;
     for (auto [Position, Each] : enumerate(All)) {
       Path Where = pathTo(All, Position, Swaps);
       // A rule on phi is tried on every phi, whatever comes along its edges.
-      if ((Where.empty() && Of.Pattern->Op->Is != Operation::Phi) ||
+      if ((Where.empty() && Subject.Pattern->Op->Kind != Operation::Phi) ||
           !Tested.Tests.contains(Where))
         continue;
       auto Test = Tested.Tests.extract(Where);
       Tests += "(";
       for (int Code : Test.mapped())
         Tests += nodeAt(Where) + "->code() == " + label(Code) + " || ";
-      Tests += stopped(Of, Each.Is->Where, "this does not match", Progress++,
-                       nodeAt(Where)) +
+      Tests += stopped(Subject, Each.Kind->Where, "this does not match",
+                       Progress++, nodeAt(Where)) +
                ") && ";
     }
     Tested.Attempt.insert(0, Tests);
@@ -193,7 +195,7 @@ private:
       }
     }
     const Rule &First = *Alike.Instances[0];
-    Operation::Builtin Root = First.Pattern->Op->Is;
+    Operation::Builtin Root = First.Pattern->Op->Kind;
     if (Root == Operation::Bitcast)
       Root = Operation::Ordinary;
     for (auto &[Swaps, Tested] : BySwaps) {
@@ -211,16 +213,16 @@ private:
   }
 
   std::set<int> passing(const Place &Here) const {
-    const Term &Part = *Here.Is;
-    if (Here.Repeats || Part.Is == Term::Input ||
-        (Part.Op && Part.Op->Is == Operation::Traced))
+    const Term &Part = *Here.Kind;
+    if (Here.Repeats || Part.Kind == Term::Input ||
+        (Part.Op && Part.Op->Kind == Operation::Traced))
       return {};
     if (Part.Op)
       return {static_cast<int>(Table.code(Part.Op))};
     if (Part.isAll(Expr::Poison) || Part.isAll(Expr::Undef))
       return {Part.isAll(Expr::Poison) ? -Node::Poison : -Node::Undef};
     // An index of more than 128 bits has a value, but no lanes.
-    if (Part.Is == Term::ConstantIndex)
+    if (Part.Kind == Term::ConstantIndex)
       return {};
     return {-Node::Constant, -Node::Undef, -Node::Poison};
   }
@@ -238,7 +240,7 @@ private:
         Same = Groups.insert(Same, {std::move(Own), {}});
       Same->Instances.push_back(Instance);
       ScalarReach = std::max(
-          ScalarReach, distanceToVector(*Instance, *places(*Instance)[0].Is));
+          ScalarReach, distanceToVector(*Instance, *places(*Instance)[0].Kind));
     }
 
     const Rule &First = *Declared.Instances[0].first;
@@ -294,10 +296,10 @@ private:
         }
         return indented(Then + "break;");
       };
-      for (const Decision::Case &Each : Step.Cases) {
-        for (int Op : Each.Codes)
+      for (const Decision::Case &Given : Step.Cases) {
+        for (int Op : Given.Codes)
           Text += "case " + label(Op) + ":\n";
-        Text += Branch(Each.Then);
+        Text += Branch(Given.Then);
       }
       Text += "default:\n" + Branch(Step.Otherwise) + "}\n";
     }

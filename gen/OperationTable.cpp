@@ -91,7 +91,7 @@ std::string fits(const Operation &Op, ExprWriter &Writer) {
   for (const Expr *Required : Op.Requirements) {
     anyExpr(*Required, [&](const Expr &Part) {
       if (std::string Scalable = Writer.Shapes[Part.Shape] + " < 0";
-          Part.Is == Expr::Length && !is_contained(Mismatches, Scalable))
+          Part.Kind == Expr::Length && !is_contained(Mismatches, Scalable))
         Mismatches.push_back(Scalable);
       return false;
     });
@@ -120,20 +120,20 @@ ExprWriter onNode(const Rule &Claim) {
 }
 
 std::string source(const Expr &Lane, ExprWriter &Writer) {
-  switch (Lane.Is) {
+  switch (Lane.Kind) {
   case Expr::If: {
     std::string Then = source(Lane[1], Writer);
     return "if (" + Writer.write(Lane[0]) +
-           (Lane[1].Is == Expr::If ? ") {\n" + indented(Then) + "}\n"
-                                   : ")\n" + indented(Then)) +
+           (Lane[1].Kind == Expr::If ? ") {\n" + indented(Then) + "}\n"
+                                     : ")\n" + indented(Then)) +
            source(Lane[2], Writer);
   }
   case Expr::LaneOf:
-    return "return {" + utostr(Lane.Of->Id) + ", " + Writer.write(Lane[0]) +
-           "};\n";
+    return "return {" + utostr(Lane.Subject->Id) + ", " +
+           Writer.write(Lane[0]) + "};\n";
   default:
-    return Lane.Is == Expr::Poison ? "return {LaneSource::Poison};\n"
-                                   : "return {LaneSource::Zero};\n";
+    return Lane.Kind == Expr::Poison ? "return {LaneSource::Poison};\n"
+                                     : "return {LaneSource::Zero};\n";
   }
 }
 
@@ -167,7 +167,7 @@ std::string reads(const ReadSet &Set, const std::string &Name,
 
 bool isLanewise(const ReadSet &Set) {
   return Set.Claim && all_of(Set.Reads, [&](const ReadSet::Read &Read) {
-           return Read.Lane && Read.Lane->Is == Expr::Variable &&
+           return Read.Lane && Read.Lane->Kind == Expr::Variable &&
                   Set.Claim->Terms[Read.Operand]->Ty.Shape ==
                       Set.Claim->Pattern->Ty.Shape;
          });
@@ -255,7 +255,7 @@ std::string entry(const Derived &Known, const std::string &Name,
         "int64_t", "patched" + Name, "const Node *N",
         "return " + onNode(*Known.Patches).write(*Known.Patched) + ";");
   bool Opaque = any_of(Op.Exprs, [](const std::unique_ptr<Expr> &Part) {
-    return Part->Is == Expr::Call && Part->Function == Primitive::Opaque;
+    return Part->Kind == Expr::Call && Part->Function == Primitive::Opaque;
   });
   auto Truth = [](bool Holds) { return toStringRef(Holds).str(); };
   return initializer(
@@ -296,7 +296,7 @@ OperationTable::OperationTable(ArrayRef<Derived> Ops)
 
 std::string OperationTable::builtin(Operation::Builtin Which) const {
   for (const Derived &Known : Ops)
-    if (Known.Op->Is == Which)
+    if (Known.Op->Kind == Which)
       return name(code(Known.Op));
   return "0";
 }

@@ -9,7 +9,7 @@ namespace lanefold {
 
 /// One place in a pattern, read as a tree.
 struct Place {
-  const Term *Is;
+  const Term *Kind;
   /// The position of the parent among the places, or -1.
   int Parent;
   unsigned Operand;
@@ -20,14 +20,14 @@ struct Place {
 };
 
 /// Parents first. For a rule on phi, it starts with what each edge matches.
-std::vector<Place> places(const Rule &Of);
+std::vector<Place> places(const Rule &Subject);
 
 /// The operands to follow from the root to a place, given the swaps.
 std::vector<unsigned> pathTo(llvm::ArrayRef<Place> All, size_t Position,
                              unsigned Swaps);
 
 /// The sets of swaps that give different rules.
-std::vector<unsigned> commutations(const Rule &Of);
+std::vector<unsigned> commutations(const Rule &Subject);
 
 } // namespace lanefold
 

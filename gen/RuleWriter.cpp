@@ -16,23 +16,25 @@ namespace {
 /// What is sure of the matched nodes' types just because each fits its
 /// operation. Each term has a class for its shape and one for its element.
 struct ImpliedTypes {
-  explicit ImpliedTypes(const Rule &Of)
-      : SameShape(Of.Terms.size()), SameElement(Of.Terms.size()),
-        Shapes(Of.Terms.size()), Elements(Of.Terms.size()),
-        Fixed(Of.Terms.size()) {
-    forEachSlot(Of, [&](const Term &Applied, const Term &Slot, Type Formal) {
-      forEachSlot(Applied, [&](const Term &Other, Type OtherFormal) {
-        if (Formal.Shape == OtherFormal.Shape)
-          SameShape.join(Slot.Id, Other.Id);
-        if (Formal.Element == OtherFormal.Element)
-          SameElement.join(Slot.Id, Other.Id);
-      });
-    });
-    forEachSlot(Of, [&](const Term &Applied, const Term &Slot, Type Formal) {
+  explicit ImpliedTypes(const Rule &Subject)
+      : SameShape(Subject.Terms.size()), SameElement(Subject.Terms.size()),
+        Shapes(Subject.Terms.size()), Elements(Subject.Terms.size()),
+        Fixed(Subject.Terms.size()) {
+    forEachSlot(
+        Subject, [&](const Term &Applied, const Term &Slot, Type Formal) {
+          forEachSlot(Applied, [&](const Term &Other, Type OtherFormal) {
+            if (Formal.Shape == OtherFormal.Shape)
+              SameShape.join(Slot.Id, Other.Id);
+            if (Formal.Element == OtherFormal.Element)
+              SameElement.join(Slot.Id, Other.Id);
+          });
+        });
+    forEachSlot(Subject, [&](const Term &Applied, const Term &Slot,
+                             Type Formal) {
       const ShapeVariable &Shape = Applied.Op->Shapes[Formal.Shape];
       const ElementVariable &Element = Applied.Op->Elements[Formal.Element];
       unsigned ShapeClass = SameShape.findLeader(Slot.Id);
-      Shapes[ShapeClass].Is = std::max(Shapes[ShapeClass].Is, Shape.Is);
+      Shapes[ShapeClass].Kind = std::max(Shapes[ShapeClass].Kind, Shape.Kind);
       Shapes[ShapeClass].Known =
           std::max(Shapes[ShapeClass].Known, Shape.Known);
       if (Applied.Mask)
@@ -52,9 +54,9 @@ struct ImpliedTypes {
     Visit(Applied, Applied.Op->Result);
   }
   static void
-  forEachSlot(const Rule &Of,
+  forEachSlot(const Rule &Subject,
               function_ref<void(const Term &, const Term &, Type)> Visit) {
-    forEachTerm(*Of.Pattern, [&](const Term &Applied) {
+    forEachTerm(*Subject.Pattern, [&](const Term &Applied) {
       if (Applied.Op)
         forEachSlot(Applied, [&](const Term &Slot, Type Formal) {
           Visit(Applied, Slot, Formal);
@@ -84,11 +86,11 @@ public:
 
   RuleCode run(unsigned Number) {
     RuleCode Result;
-    for (const Place &Each : Places)
-      Result.Nodes.push_back(bind(Each, Result.Nodes));
+    for (const Place &Spot : Places)
+      Result.Nodes.push_back(bind(Spot, Result.Nodes));
     Result.Matched = std::exchange(Code, "");
-    for (auto [Each, Name] : zip(Places, Result.Nodes))
-      checkNode(Each, Name);
+    for (auto [Spot, Name] : zip(Places, Result.Nodes))
+      checkNode(Spot, Name);
     // The last two are dear to check, and hardly ever fail.
     auto Late = Assumed.Assumptions.lower_bound({Assumption::AsDefined});
     for (const Assumption &Made : make_range(Assumed.Assumptions.begin(), Late))
@@ -96,15 +98,16 @@ public:
     findCountedShapes();
     checkTypes();
     checkCoverage();
-    for (const Place &Each : Places)
-      if (Each.Is->Is == Term::Lanes && !Each.Is->isAll(Expr::Poison) &&
-          !Each.Is->isAll(Expr::Undef))
-        failIf("!" + Writer.Terms[Each.Is->Id] +
-                   (Each.Is->Value->isList() ? "->hasLanes(" : "->isSplatOf(") +
-                   Writer.write(*Each.Is->Value) + ")",
-               Each.Is->Where, "this is another constant");
-    for (const Step &Each : Written.Steps)
-      step(Each);
+    for (const Place &Spot : Places)
+      if (Spot.Kind->Kind == Term::Lanes && !Spot.Kind->isAll(Expr::Poison) &&
+          !Spot.Kind->isAll(Expr::Undef))
+        failIf(
+            "!" + Writer.Terms[Spot.Kind->Id] +
+                (Spot.Kind->Value->isList() ? "->hasLanes(" : "->isSplatOf(") +
+                Writer.write(*Spot.Kind->Value) + ")",
+            Spot.Kind->Where, "this is another constant");
+    for (const Step &Done : Written.Steps)
+      step(Done);
     for (const Assumption &Made : make_range(Late, Assumed.Assumptions.end()))
       check(Made);
     forEachTerm(*Written.Result, [&](const Term &Part) {
@@ -129,9 +132,9 @@ private:
   /// The nodes that are operations, root first.
   std::string matched() const {
     SmallVector<std::string> Names;
-    for (const Place &Each : Places)
-      if (!Each.Repeats && (Each.Is->Op || Each.Parent < 0))
-        Names.push_back(Writer.Terms[Each.Is->Id]);
+    for (const Place &Spot : Places)
+      if (!Spot.Repeats && (Spot.Kind->Op || Spot.Parent < 0))
+        Names.push_back(Writer.Terms[Spot.Kind->Id]);
     return "{" + join(Names, ", ") + "}";
   }
   void failIf(const std::string &Test, StringRef Where, const char *Why) {
@@ -151,7 +154,7 @@ private:
   }
 
   std::string bind(const Place &Here, ArrayRef<std::string> Earlier) {
-    const Term &Part = *Here.Is;
+    const Term &Part = *Here.Kind;
     if (Here.Parent < 0)
       return Writer.Terms[Part.Id] = "Root";
     std::string Position = utostr(Here.Operand);
@@ -170,11 +173,11 @@ private:
       return Part.Name;
     if (Part.Op)
       return Part.OpVariable.empty() ? Part.Op->Name : Part.OpVariable;
-    return Part.Is == Term::Input ? "any" : "constant";
+    return Part.Kind == Term::Input ? "any" : "constant";
   }
 
   void checkNode(const Place &Here, const std::string &Name) {
-    const Term &Part = *Here.Is;
+    const Term &Part = *Here.Kind;
     if (Here.Repeats) {
       failIf(Name + " != " + Writer.Terms[Part.Id], Part.Where,
              "this is not the same value in each place");
@@ -197,7 +200,7 @@ private:
   void check(const Assumption &Made) {
     const Term &Subject = *Written.Terms[Made.Subject];
     const std::string &Name = Writer.Terms[Made.Subject];
-    switch (Made.Is) {
+    switch (Made.Kind) {
     case Assumption::Recognized:
       // Or the node would not have the code that the decision tree tested.
       return;
@@ -207,11 +210,12 @@ private:
     case Assumption::Unshared:
       MustDie.push_back(Name);
       // A phi can use one value on several edges, so its rewriter counts.
-      if (Written.Pattern->Op->Is != Operation::Phi)
+      if (Written.Pattern->Op->Kind != Operation::Phi)
         failIf(Name + "->Uses > " +
-                   utostr(count_if(
-                       Places,
-                       [&](const Place &Here) { return Here.Is == &Subject; })),
+                   utostr(count_if(Places,
+                                   [&](const Place &Here) {
+                                     return Here.Kind == &Subject;
+                                   })),
                Subject.Where,
                "this may give any of several values, so it must have no other "
                "user");
@@ -231,17 +235,17 @@ private:
     auto Scan = [&](const Expr *Root) {
       if (Root)
         anyExpr(*Root, [&](const Expr &Part) {
-          if (is_contained({Expr::Length, Expr::Mask, Expr::Demand}, Part.Is))
+          if (is_contained({Expr::Length, Expr::Mask, Expr::Demand}, Part.Kind))
             Counted.set(Part.Shape);
-          if (Part.Is == Expr::LaneOf)
-            Counted.set(Part.Of->Ty.Shape);
+          if (Part.Kind == Expr::LaneOf)
+            Counted.set(Part.Subject->Ty.Shape);
           return false;
         });
     };
-    for (const Step &Each : Written.Steps) {
-      Scan(Each.Value);
-      if (Each.Is == Step::DefineShape)
-        Counted.set(Each.Variable);
+    for (const Step &Done : Written.Steps) {
+      Scan(Done.Value);
+      if (Done.Kind == Step::DefineShape)
+        Counted.set(Done.Variable);
     }
     for (const std::unique_ptr<Term> &Part : Written.Terms) {
       Scan(Part->Value);
@@ -252,8 +256,8 @@ private:
   void checkTypes() {
     ImpliedTypes Implied(Written);
     SmallBitVector ShapeDone(Written.Terms.size()), ElementDone(ShapeDone);
-    for (const Place &Each : Places) {
-      const Term &Part = *Each.Is;
+    for (const Place &Spot : Places) {
+      const Term &Part = *Spot.Kind;
       const std::string &Name = Writer.Terms[Part.Id];
       if (unsigned Class = Implied.SameShape.findLeader(Part.Id);
           !ShapeDone[Class]) {
@@ -301,12 +305,12 @@ private:
       Columns.push_back(
           {Writer.Elements[Id] + (ByFormat ? "->Format" : "->Bits"), {}});
       if (ByFormat)
-        Columns.back().Name = [](unsigned Is) {
-          return formatName(static_cast<Scalar::Format>(Is));
+        Columns.back().Name = [](unsigned Kind) {
+          return formatName(static_cast<Scalar::Format>(Kind));
         };
       Getters.emplace_back([=](const Typing &Case) {
         Scalar Known = Case.Elements[Id].value_or(Scalar{});
-        return ByFormat ? unsigned{Known.Is} : Known.Bits;
+        return ByFormat ? unsigned{Known.Kind} : Known.Bits;
       });
     }
     for (unsigned Id = 0; Id < Written.Shapes.size(); ++Id)
@@ -330,24 +334,25 @@ private:
   }
 
   /// Demand is dear, so it is not asked for until something uses it.
-  std::string value(const Expr &Of, bool Negated = false) {
-    if (anyExpr(Of, [](const Expr &Part) { return Part.Is == Expr::Demand; }) &&
+  std::string value(const Expr &Given, bool Negated = false) {
+    if (anyExpr(Given,
+                [](const Expr &Part) { return Part.Kind == Expr::Demand; }) &&
         !std::exchange(HasDemand, true))
       Code += "[[maybe_unused]] LaneSet Demanded = M.demanded();\n";
-    return Negated ? Writer.writeNegated(Of) : Writer.write(Of);
+    return Negated ? Writer.writeNegated(Given) : Writer.write(Given);
   }
 
   void step(const Step &Done) {
     const Expr &Value = *Done.Value;
-    if (Done.Is == Step::Guard) {
+    if (Done.Kind == Step::Guard) {
       guard(Value);
-    } else if (Done.Is == Step::Let) {
+    } else if (Done.Kind == Step::Let) {
       std::string Computed = value(Value[0]),
                   Name = Writer.claimName(Value.Name);
       declare(Value.Yields == Sort::Integer ? "int64_t " : "const auto ", Name,
               Computed);
       Writer.Lets[&Value] = Name;
-    } else if (Done.Is == Step::DefineShape) {
+    } else if (Done.Kind == Step::DefineShape) {
       std::string Count = value(Value), &Bound = Writer.Shapes[Done.Variable];
       if (!Bound.empty()) {
         failIf(Writer.length(Done.Variable) + " != (" + Count + ")",
@@ -371,7 +376,7 @@ private:
   }
 
   void guard(const Expr &Test) {
-    if (Test.Is != Expr::And) {
+    if (Test.Kind != Expr::And) {
       failIf(value(Test, true), Test.Where, "this condition is false");
       return;
     }
@@ -386,25 +391,26 @@ private:
   }
 
   std::string type(Type Ty) {
-    for (const Place &Each : Places)
-      if (Each.Is->Ty == Ty)
-        return "*" + Writer.Terms[Each.Is->Id];
+    for (const Place &Spot : Places)
+      if (Spot.Kind->Ty == Ty)
+        return "*" + Writer.Terms[Spot.Kind->Id];
     if (Writer.Elements[Ty.Element].empty()) {
       Scalar Known = Written.Elements[Ty.Element].Known.value_or(Scalar{});
-      newElement(Ty.Element, Known.Is == Scalar::Integer
-                                 ? "M.integerType(" + utostr(Known.Bits) + ")"
-                                 : "M.floatType(" + formatName(Known.Is) + ")");
+      newElement(Ty.Element,
+                 Known.Kind == Scalar::Integer
+                     ? "M.integerType(" + utostr(Known.Bits) + ")"
+                     : "M.floatType(" + formatName(Known.Kind) + ")");
     }
     return "M.type(*" + Writer.Elements[Ty.Element] + ", " +
            Writer.Shapes[Ty.Shape] + ")";
   }
 
   std::string operation(const Term &Applied) const {
-    for (const Place &Each : Places)
+    for (const Place &Spot : Places)
       if (!Applied.OpVariable.empty() &&
-          Each.Is->OpVariable == Applied.OpVariable &&
-          Each.Is->Op == Applied.Op)
-        return Writer.Terms[Each.Is->Id] + "->Op";
+          Spot.Kind->OpVariable == Applied.OpVariable &&
+          Spot.Kind->Op == Applied.Op)
+        return Writer.Terms[Spot.Kind->Id] + "->Op";
     return Table.name(Table.code(Applied.Op));
   }
 
@@ -427,9 +433,9 @@ private:
 
   void build(const Term &Part) {
     std::string Made;
-    if (Part.Is == Term::ComputedIndex) {
+    if (Part.Kind == Term::ComputedIndex) {
       Made = "M.index(" + value(*Part.Value) + ")";
-    } else if (Part.Is == Term::Lanes) {
+    } else if (Part.Kind == Term::Lanes) {
       Made =
           (Part.Value->isList() ? "M.constant(" : "M.splat(") + type(Part.Ty);
       Made += ", " + value(*Part.Value) + ")";
@@ -441,7 +447,7 @@ private:
              join(Operands, ", ") + "}";
       std::string Flags = flags(Part);
       if (Part.Mask)
-        Made += Part.Mask->Is == Expr::Mask
+        Made += Part.Mask->Kind == Expr::Mask
                     ? ", " + value(*Part.Mask)
                     : ", maskOf(" + value(*Part.Mask) + ")";
       if (!Flags.empty())

@@ -13,8 +13,10 @@ std::string comment(StringRef Text) {
   std::string Lines;
   for (StringRef Line : split(Text, '\n')) {
     Lines += "// ";
-    for (char Each : Line.rtrim())
-      Lines += Each == '\t' ? ' ' : isPrint(Each) && Each != '\\' ? Each : '.';
+    for (char Letter : Line.rtrim())
+      Lines += Letter == '\t'                      ? ' '
+               : isPrint(Letter) && Letter != '\\' ? Letter
+                                                   : '.';
     // Some compilers still read ??/ as a backslash.
     Lines += StringRef(Lines).ends_with("?\?/") ? ".\n" : "\n";
   }
@@ -24,8 +26,8 @@ std::string comment(StringRef Text) {
 std::string quoted(StringRef Text) {
   std::string Escaped, Literal = "\"";
   raw_string_ostream(Escaped).write_escaped(Text);
-  for (char Each : Escaped)
-    Literal += Each == '?' ? std::string("\\?") : std::string(1, Each);
+  for (char Letter : Escaped)
+    Literal += Letter == '?' ? std::string("\\?") : std::string(1, Letter);
   return Literal + "\"";
 }
 
@@ -91,7 +93,8 @@ std::string wrapped(StringRef Code) {
       if (At == StringRef::npos)
         break;
       StringRef Head = Line.take_front(At).rtrim();
-      Lines += Margin + (InComment ? comment(Head).substr(3) : Head.str() + "\n");
+      Lines +=
+          Margin + (InComment ? comment(Head).substr(3) : Head.str() + "\n");
       Line = Line.substr(At).ltrim();
       if (!InComment && !std::exchange(IsContinued, true))
         Margin.append(Continuation, ' ');

@@ -56,7 +56,7 @@ bool Matcher::knows(Fact Which, const Node *N, int64_t Bound) const {
   bool HasUndef =
       N->Form == Node::Undef || (Known && Known->containsUndefElement());
   switch (Which) {
-#define FACT(Id, Name, Kinds, Query)                                           \
+#define FACT(Id, Name, Kinds, Query, ...)                                      \
   case Fact::Id:                                                               \
     return ((Kinds) == AnyKind || !HasUndef) && (Query);
 #include "lanefold/Facts.def"

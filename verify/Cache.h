@@ -17,14 +17,14 @@ public:
   explicit ProofCache(std::string Folder) : Folder(std::move(Folder)) {}
 
   /// As `prove`, and as thread-safe.
-  Verdict prove(const Rule &Claimed, const ProofOptions &Options) const;
+  Verdict prove(const Transform &Claimed, const ProofOptions &Options) const;
 
 private:
   std::string Folder;
 };
 
 /// Equal for two rules only if they have the same verdict.
-std::string fingerprint(const Rule &Of);
+std::string cacheKey(const Transform &Of);
 
 } // namespace lanefold
 

@@ -4,13 +4,13 @@ using namespace llvm;
 
 namespace lanefold {
 
-static std::string subject(const Rule &Claim) {
+static std::string subject(const Transform &Claim) {
   std::string Title = Claim.title();
-  switch (Claim.Is) {
+  if (Claim.IsPair)
+    return "pair " + Title;
+  switch (cast<Rule>(Claim).Kind) {
   case Rule::Written:
     return "rule " + Title;
-  case Rule::Pair:
-    return "pair " + Title;
   case Rule::InRange:
     return "the definition of " + Title;
   case Rule::Commutes:
@@ -24,20 +24,22 @@ static std::string subject(const Rule &Claim) {
   llvm_unreachable("every purpose is handled");
 }
 
-std::optional<Diagnostic> explain(const Rule &Claim, const Verdict &Found) {
+std::optional<Diagnostic> explain(const Transform &Claim,
+                                  const Verdict &Found) {
   Diagnostic Said{Diagnostic::Error, Claim.Name, subject(Claim),
                   Found.Counterexample};
-  if (Claim.Is == Rule::Pair || !Found.Counterexample.empty())
+  if (Claim.IsPair || !Found.Counterexample.empty())
     Said.Where = Found.Where.empty() ? Claim.ResultWhere : Found.Where;
   if (!Found.Pair.empty())
     Said.Details += "\n" + Found.Pair + "\n";
 
-  switch (Found.Is) {
+  const auto *General = dyn_cast<Rule>(&Claim);
+  switch (Found.Kind) {
   case Verdict::Proved: {
     std::string Limits = Found.Assumed.limits(Claim);
-    if (Limits.empty() || Claim.Is != Rule::Written)
+    if (Limits.empty() || !General || General->Kind != Rule::Written)
       return std::nullopt;
-    Said.Is = Diagnostic::Note;
+    Said.Kind = Diagnostic::Note;
     Said.Message += " is proved, and fires, only for";
     Said.Details = "  " + Limits + "\n";
     return Said;
@@ -53,8 +55,8 @@ std::optional<Diagnostic> explain(const Rule &Claim, const Verdict &Found) {
     break;
   }
   Said.Message += Found.Reason;
-  if (Claim.isOptional()) {
-    Said.Is = Diagnostic::Warning;
+  if (isOptional(Claim)) {
+    Said.Kind = Diagnostic::Warning;
     Said.Details.clear();
     Said.Message += "; the pass will do without it";
   }

@@ -9,7 +9,7 @@
 namespace lanefold {
 
 /// Nothing for a claim that is proved in every case.
-std::optional<Diagnostic> explain(const Rule &Claim, const Verdict &Found);
+std::optional<Diagnostic> explain(const Transform &Claim, const Verdict &Found);
 
 } // namespace lanefold
 

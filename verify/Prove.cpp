@@ -22,16 +22,16 @@ class RuleProof {
 public:
   RuleProof(Solver &Z, const Rule &Claimed)
       : Z(Z), Claimed(Claimed),
-        TriesAnyEnvironment(Claimed.Is == Rule::Written &&
+        TriesAnyEnvironment(Claimed.Kind == Rule::Written &&
                             any_of(Claimed.Terms, [](const auto &Part) {
                               return Part->Op && Part->Op->Rounds;
                             })) {}
 
   Verdict run() {
-    if (Claimed.Is != Rule::Written)
+    if (Claimed.Kind != Rule::Written)
       return proveOfOperation();
     Verdict Listed = proveAtLengths(lengthCases(Claimed));
-    return Listed.Is == Verdict::NeverApplies
+    return Listed.Kind == Verdict::NeverApplies
                ? proveAtLengths(unlistedLengths(Z, Claimed))
                : Listed;
   }
@@ -50,7 +50,7 @@ private:
     How.Level = Elements::Exact;
     if (Approximated && holds(How, Effort::Modest))
       return proved({Open});
-    if (Claimed.isOptional())
+    if (isOptional(Claimed))
       return Verdict::undecided("no quick proof was found");
 
     std::vector<Typing> Cases = applicable(lengthCases(Claimed));
@@ -60,7 +60,8 @@ private:
         !Widths.empty())
       Cases = applicable(std::move(Widths));
     Verdict Found = proveEach(std::move(Cases));
-    if (Found.Is != Verdict::Proved || Found.Assumed.Cases == std::vector{Open})
+    if (Found.Kind != Verdict::Proved ||
+        Found.Assumed.Cases == std::vector{Open})
       return Found;
     return holds(How, Effort::Great)
                ? proved({Open})
@@ -80,7 +81,7 @@ private:
     if (Widths.empty())
       return proveEach(std::move(Lengths));
     Verdict Listed = proveEach(applicable(std::move(Widths)));
-    return Listed.Is == Verdict::NeverApplies
+    return Listed.Kind == Verdict::NeverApplies
                ? proveEach(applicable(unlistedWidths(Z, Claimed, Lengths)))
                : Listed;
   }
@@ -111,10 +112,10 @@ private:
 
   /// The search goes by lanes and bits, and so needs every type.
   bool canSearch(const Typing &Case) {
-    return Claimed.Is != Rule::InRange &&
+    return Claimed.Kind != Rule::InRange &&
            all_of(Claimed.Terms,
                   [&](const std::unique_ptr<Term> &Part) {
-                    return Part->Is == Term::ConstantIndex ||
+                    return Part->Kind == Term::ConstantIndex ||
                            Case.Elements[Part->Ty.Element];
                   }) &&
            hasFixedLengths(Case);
@@ -139,8 +140,8 @@ private:
 
   static Smt anyBroken(Encoder &Encoded, ArrayRef<Obligation> All) {
     Smt Some = Encoded.solver().boolean(false);
-    for (const Obligation &Each : All)
-      Some = Some || Each.Broken;
+    for (const Obligation &Duty : All)
+      Some = Some || Duty.Broken;
     return Some && Encoded.axioms();
   }
 
@@ -151,7 +152,7 @@ private:
   }
 
   bool refines(const Encoding &How, Effort Budget) {
-    if (Claimed.Is == Rule::InRange)
+    if (Claimed.Kind == Rule::InRange)
       return true;
     Encoder Encoded(Z, Claimed, How);
     for (Refinement Query(Encoded); Query.widen();)
@@ -271,24 +272,24 @@ private:
   std::optional<Verdict> breakObligation(const Encoding &How) {
     Encoder Encoded(Z, Claimed, How);
     std::vector<Obligation> All = obligations(Encoded);
-    for (const Obligation &Each : All) {
-      Answer Found = Z.solve(anyBroken(Encoded, Each), Effort::Modest);
+    for (const Obligation &Duty : All) {
+      Answer Found = Z.solve(anyBroken(Encoded, Duty), Effort::Modest);
       if (!Found.Example)
         continue;
       auto Text = [&](Smt Number) {
         return Found.Example->evaluate(Number).digits();
       };
       Verdict Failed;
-      Failed.Is = Verdict::Wrong;
-      Failed.Reason = Each.Problem;
-      Failed.Where = Each.Where;
+      Failed.Kind = Verdict::Wrong;
+      Failed.Reason = Duty.Problem;
+      Failed.Where = Duty.Where;
       if (std::string Match = describeMatch(Encoded, *Found.Example);
           !Match.empty())
         Failed.Counterexample = "  with " + Match + "\n";
-      Failed.Counterexample += "  it is " + Text(Each.Number);
-      if (Each.Low.isSet())
-        Failed.Counterexample += ", and must be from " + Text(Each.Low) +
-                                 " to " + Text(Each.High - Z.integer(1));
+      Failed.Counterexample += "  it is " + Text(Duty.Number);
+      if (Duty.Low.isSet())
+        Failed.Counterexample += ", and must be from " + Text(Duty.Low) +
+                                 " to " + Text(Duty.High - Z.integer(1));
       Failed.Counterexample += "\n";
       return Failed;
     }
@@ -350,7 +351,7 @@ private:
                      return Part->Op && !Part->Op->Requirements.empty();
                    });
     bool Unsure = false;
-    if (Claimed.Is == Rule::Written && (Guarded || Cases.empty()) &&
+    if (Claimed.Kind == Rule::Written && (Guarded || Cases.empty()) &&
         none_of(Cases, [&](const Typing &Case) {
           std::optional<bool> Applies = everApplies(Case);
           Unsure |= !Applies;
@@ -361,7 +362,7 @@ private:
             "the solver cannot tell whether it ever applies");
       Verdict Never =
           Verdict::undecided("no input satisfies its guards and types");
-      Never.Is = Verdict::NeverApplies;
+      Never.Kind = Verdict::NeverApplies;
       return Never;
     }
     return Verdict::proved({std::move(Cases), Assumptions});
@@ -375,15 +376,15 @@ private:
 
 } // namespace
 
-Verdict prove(const Rule &Claimed, const ProofOptions &Options) {
+Verdict prove(const Transform &Claimed, const ProofOptions &Options) {
   auto Start = std::chrono::steady_clock::now();
   Verdict Result;
   try {
     withSolver(Options, [&](Solver &Z) {
-      Result = Claimed.Is == Rule::Pair ? provePair(Z, Claimed)
-                                        : RuleProof(Z, Claimed).run();
+      Result = Claimed.IsPair ? provePair(Z, cast<ConcretePair>(Claimed))
+                              : RuleProof(Z, cast<Rule>(Claimed)).run();
       // A counterexample should not depend on what was proved before.
-      return Result.Is == Verdict::Proved;
+      return Result.Kind == Verdict::Proved;
     });
   } catch (const GaveUp &Stopped) {
     Result = Verdict::undecided(Stopped.Reason);

@@ -18,7 +18,7 @@ struct ProofOptions {
 
 /// Thread-safe. A verdict depends on nothing but the rule, unless time runs
 /// out.
-Verdict prove(const Rule &Claimed, const ProofOptions &Options);
+Verdict prove(const Transform &Claimed, const ProofOptions &Options);
 
 } // namespace lanefold
 

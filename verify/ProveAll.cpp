@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace lanefold {
 
-std::vector<Verdict> proveAll(ArrayRef<const Rule *> Rules,
+std::vector<Verdict> proveAll(ArrayRef<const Transform *> Rules,
                               const ProofCache &Cache,
                               const ProofOptions &Options, unsigned Jobs,
                               function_ref<void(size_t)> Progress,

@@ -11,7 +11,7 @@ namespace lanefold {
 /// Progress is told how many are done, by one thread at a time. The calling
 /// thread runs Meanwhile before it joins in.
 std::vector<Verdict>
-proveAll(llvm::ArrayRef<const Rule *> Rules, const ProofCache &Cache,
+proveAll(llvm::ArrayRef<const Transform *> Rules, const ProofCache &Cache,
          const ProofOptions &Options, unsigned Jobs = 0,
          llvm::function_ref<void(size_t)> Progress = nullptr,
          llvm::function_ref<void()> Meanwhile = nullptr);

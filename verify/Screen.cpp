@@ -14,8 +14,8 @@ static bool seemsToFail(Solver &Z, const Rule &Claimed) {
                   {withPlainElements(Claimed, lengthCases(Claimed)[0]),
                    Elements::Exact, Bound});
   Smt Unsafe = Z.boolean(false);
-  for (const Obligation &Each : obligations(Encoded))
-    Unsafe = Unsafe || Each.Broken;
+  for (const Obligation &Duty : obligations(Encoded))
+    Unsafe = Unsafe || Duty.Broken;
   if (Z.solve(Unsafe && Encoded.axioms(), Effort::Glance).Example)
     return true;
   Refinement Query(Encoded);
@@ -29,8 +29,8 @@ const Rule *firstSuspect(llvm::ArrayRef<std::unique_ptr<Rule>> Rules,
   const Rule *Current = nullptr;
   try {
     withSolver({TimeLimit}, [&](Solver &Z) {
-      for (const std::unique_ptr<Rule> &Each : Rules) {
-        Current = Each.get();
+      for (const std::unique_ptr<Rule> &Instance : Rules) {
+        Current = Instance.get();
         if (seemsToFail(Z, *Current))
           return true;
       }

@@ -10,16 +10,16 @@
 namespace lanefold {
 
 struct Verdict {
-  enum Kind : uint8_t { Proved, Wrong, NeverApplies, Undecided };
+  enum Form : uint8_t { Proved, Wrong, NeverApplies, Undecided };
 
   static Verdict proved(ProofContract Assumed) {
-    return {.Is = Proved, .Assumed = std::move(Assumed)};
+    return {.Kind = Proved, .Assumed = std::move(Assumed)};
   }
   static Verdict undecided(std::string Reason) {
     return {.Reason = std::move(Reason)};
   }
 
-  Kind Is = Undecided;
+  Form Kind = Undecided;
   /// What was proved; the matcher must not fire anywhere else.
   ProofContract Assumed;
   /// Why it was not proved, in one line, and the place in the rule.

@@ -69,11 +69,11 @@ Status writeReproducers(const Survey &Found) {
 
 Status report(const Survey &Found, const Program &Rules) {
   Status Outcome = Reproducers.empty() ? Success : writeReproducers(Found);
-  for (const Problem &Met : Found.Problems) {
-    Outcome = worse(Outcome, Met.Outcome);
-    (Met.Outcome == Success ? WithColor::warning(errs(), "lanefold")
-                            : WithColor::error(errs(), "lanefold"))
-        << Met.Message << "\n";
+  for (const Problem &Trouble : Found.Problems) {
+    Outcome = worse(Outcome, Trouble.Outcome);
+    (Trouble.Outcome == Success ? WithColor::warning(errs(), "lanefold")
+                                : WithColor::error(errs(), "lanefold"))
+        << Trouble.Message << "\n";
   }
   SmallVector<StringRef> Names;
   for (const RuleDeclaration &Declared : Rules.rules())

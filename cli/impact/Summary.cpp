@@ -173,8 +173,8 @@ json::Object summaryAsJSON(const Survey &Found, ArrayRef<StringRef> Rules) {
       Entry["blame"] = *Changed.Blamed;
     Functions.push_back(std::move(Entry));
   }
-  for (const Problem &Met : Found.Problems)
-    Problems.push_back(Met.Message);
+  for (const Problem &Trouble : Found.Problems)
+    Problems.push_back(Trouble.Message);
   return json::Object{
       {"modules", Found.Modules},        {"functions", Found.Functions},
       {"total", fields(Sums.Total)},     {"rules", named(Sums.ByRule)},

@@ -20,9 +20,9 @@ Document::update(std::shared_ptr<Snapshot> Next, const Listener &Notify) {
   std::vector<std::shared_ptr<Job>> Jobs;
   for (auto [Position, Declared] : enumerate(Current->Subjects)) {
     Keys.emplace_back();
-    for (const Rule *Claim : Declared.Claims) {
-      // A counterexample uses the rule's names, which a fingerprint leaves out.
-      std::string Key = fingerprint(*Claim) + Claim->Where.str();
+    for (const Transform *Claim : Declared.Claims) {
+      // A counterexample uses the rule's names, which the key leaves out.
+      std::string Key = cacheKey(*Claim) + Claim->Where.str();
       Keys.back().push_back(Key);
       auto [Entry, IsNew] = Proofs.try_emplace(Key);
       if (!IsNew)
@@ -59,7 +59,7 @@ bool Document::record(StringRef Key, Verdict Found) {
 
 std::optional<Subject> Document::judged(size_t Position) const {
   const Subject &Whole = Current->Subjects[Position];
-  Subject Known{Whole.Is, {}, {}};
+  Subject Known{Whole.Kind, {}, {}};
   for (auto [Claim, Key] : zip(Whole.Claims, Keys[Position])) {
     const Proof &Kept = Proofs.at(Key);
     if (!Kept.Found)
@@ -83,7 +83,7 @@ std::string Document::status(size_t Position) const {
   constexpr const char *Words[] = {"proved", "wrong", "can never apply",
                                    "undecided"};
   std::string Status = Words[Known->outcome()];
-  std::string Limits = Known->Is == Subject::OfRule ? Known->limits() : "";
+  std::string Limits = Known->Kind == Subject::OfRule ? Known->limits() : "";
   return Limits.empty() ? Status : Status + " only for " + Limits;
 }
 
@@ -92,7 +92,7 @@ lsp::Diagnostic Document::convert(const Diagnostic &Found) const {
       lsp::DiagnosticSeverity::Error, lsp::DiagnosticSeverity::Warning,
       lsp::DiagnosticSeverity::Information};
   lsp::Diagnostic Shown;
-  Shown.severity = Severities[Found.Is];
+  Shown.severity = Severities[Found.Kind];
   Shown.source = "lanefold";
   Shown.message = StringRef(Found.Message + "\n" + Found.Details).rtrim();
   // What is wrong in another file shows at the top of this one.
@@ -106,7 +106,7 @@ lsp::Diagnostic Document::convert(const Diagnostic &Found) const {
 std::vector<lsp::Diagnostic> Document::diagnostics() const {
   std::vector<lsp::Diagnostic> All;
   for (const Diagnostic &Found : Current->Errors.all())
-    if (Found.Is == Diagnostic::Error ||
+    if (Found.Kind == Diagnostic::Error ||
         encloses(Current->File->Text, Found.Where.begin()))
       All.push_back(convert(Found));
   for (size_t Position = 0; Position < Keys.size(); ++Position)

@@ -22,15 +22,16 @@ std::string fenced(const Twine &Code) {
 
 /// The first place below Tree that binds Name, outside any loop.
 StringRef firstBinder(const Syntax &Tree, StringRef Name) {
-  if (Tree.Is == Syntax::Set ||
-      (Tree.Is == Syntax::Generator && Tree.Text == Name))
+  if (Tree.Kind == Syntax::Set ||
+      (Tree.Kind == Syntax::Generator && Tree.Text == Name))
     return {};
   if (Tree.Text == Name &&
       is_contained({Syntax::Name, Syntax::Constant, Syntax::Bind,
                     Syntax::Parameter, Syntax::ElementType},
-                   Tree.Is))
+                   Tree.Kind))
     return Tree.Text;
-  for (const Syntax &Child : drop_begin(Tree.Children, Tree.Is == Syntax::Call))
+  for (const Syntax &Child :
+       drop_begin(Tree.Children, Tree.Kind == Syntax::Call))
     if (StringRef Found = firstBinder(Child, Name); !Found.empty())
       return Found;
   return {};
@@ -70,17 +71,17 @@ std::string typeOf(const Body &In, Type Ty) {
 std::string typeOfName(const Body &In, StringRef Name) {
   for (const std::unique_ptr<Term> &Node : In.Terms) {
     if (Node->Name == Name)
-      return Node->Is == Term::ConstantIndex ? "constant index"
-             : Node->Is == Term::Constant ? "constant " + typeOf(In, Node->Ty)
-                                          : typeOf(In, Node->Ty);
+      return Node->Kind == Term::ConstantIndex ? "constant index"
+             : Node->Kind == Term::Constant ? "constant " + typeOf(In, Node->Ty)
+                                            : typeOf(In, Node->Ty);
     if (Node->Mask && Node->Mask->Where.data() == Name.data())
       return "mask of a " + typeOf(In, Node->Ty);
   }
   constexpr const char *Sorts[] = {"integer", "Boolean", "lane",
                                    "list of integers", "list of lanes"};
   for (const std::unique_ptr<Expr> &Node : In.Exprs)
-    if (Node->Is == Expr::Named ? Node->Name == Name
-                                : Node->Where.data() == Name.data())
+    if (Node->Kind == Expr::Named ? Node->Name == Name
+                                  : Node->Where.data() == Name.data())
       return Sorts[static_cast<size_t>(Node->Yields)];
   return "";
 }
@@ -122,17 +123,17 @@ StringRef Lookup::binder() const {
     return {};
   bool IsCalled = false;
   for (const Syntax *Node : reverse(Around)) {
-    if (Node->Is == Syntax::Set)
+    if (Node->Kind == Syntax::Set)
       return {};
-    IsCalled |= Node->Is == Syntax::Call && encloses((*Node)[0].Span, At);
-    if (Node->Is == Syntax::Generator && Node->Text == Word &&
+    IsCalled |= Node->Kind == Syntax::Call && encloses((*Node)[0].Span, At);
+    if (Node->Kind == Syntax::Generator && Node->Text == Word &&
         !encloses((*Node)[1].Span, At))
       return Node->Text;
   }
   // Of the names that a rule binds, only those of a `for` can be called.
   for (const Syntax &Part : Around[0]->Children)
     if (StringRef Found = firstBinder(Part, Word);
-        !Found.empty() && (!IsCalled || Part.Is == Syntax::Header))
+        !Found.empty() && (!IsCalled || Part.Kind == Syntax::Header))
       return Found;
   return {};
 }
@@ -141,7 +142,7 @@ std::vector<const Syntax *> Lookup::globals() const {
   std::vector<const Syntax *> All;
   for (const SourceFile &File : In.Rules.sources().all())
     for (const Syntax &Node : File.Declarations)
-      if (Node.Is == Syntax::Operation || Node.Is == Syntax::Class ||
+      if (Node.Kind == Syntax::Operation || Node.Kind == Syntax::Class ||
           In.Rules.findFunction(Node.Text, *In.File).first == &Node)
         All.push_back(&Node);
   return All;
@@ -149,8 +150,8 @@ std::vector<const Syntax *> Lookup::globals() const {
 
 std::vector<const Syntax *> Lookup::declarations() const {
   bool IsName = !Around.empty() && Around.back()->Text.data() == Word.data() &&
-                Around.back()->Is != Syntax::Binary &&
-                Around.back()->Is != Syntax::Rule;
+                Around.back()->Kind != Syntax::Binary &&
+                Around.back()->Kind != Syntax::Rule;
   std::vector<const Syntax *> All = globals();
   erase_if(All, [&](const Syntax *Node) {
     return Node->Text != Word || !(IsName || Around.empty());
@@ -180,7 +181,7 @@ std::vector<StringRef> Lookup::definitions() const {
 std::string Lookup::inferred() const {
   const Body *Typed = nullptr;
   for (const Subject &Judged : In.Subjects)
-    if (Judged.Is == Subject::OfRule && encloses(Judged.Claims[0]->Where, At))
+    if (Judged.Kind == Subject::OfRule && encloses(Judged.Claims[0]->Where, At))
       Typed = Judged.Claims[0];
   for (const Operation *Op : In.Rules.ownOperations())
     if (encloses(Op->Where, At))
@@ -211,7 +212,7 @@ std::string Lookup::describe() const {
   std::string Text = inferred();
   if (StringRef Bound = binder(); !Bound.empty()) {
     for (const Syntax &Part : Around[0]->Children)
-      if (Part.Is == Syntax::Header && encloses(Part.Span, Bound.begin()))
+      if (Part.Kind == Syntax::Header && encloses(Part.Span, Bound.begin()))
         Text += fenced(Part.Span);
     return Text;
   }
@@ -235,7 +236,7 @@ std::vector<lsp::CompletionItem> Lookup::completions() const {
           .detail = Detail.str();
   };
   for (const Syntax *Node : globals())
-    Add(Node->Text, Node->Is == Syntax::Class ? Kind::Class : Kind::Function,
+    Add(Node->Text, Node->Kind == Syntax::Class ? Kind::Class : Kind::Function,
         Node->Span
             .take_until([](char Byte) { return Byte == '{' || Byte == '='; })
             .rtrim());
@@ -247,7 +248,7 @@ std::vector<lsp::CompletionItem> Lookup::completions() const {
        concat<const StringRef>(OtherKeywords, flagNames(~0U)))
     Add(Keyword, Kind::Keyword, "");
   for (const PrimitiveInfo &Primitive : primitives())
-    if (Around.empty() || Around[0]->Is != Syntax::Rule)
+    if (Around.empty() || Around[0]->Kind != Syntax::Rule)
       Add(Primitive.Name, Kind::Function,
           "only in the definition of an operation");
 

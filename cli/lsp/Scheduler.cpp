@@ -47,7 +47,7 @@ void Scheduler::work(Tier &On) {
     if (Next->Cancelled)
       continue;
     if (On.TimeLimit < Tiers.back().TimeLimit &&
-        Found.Is == Verdict::Undecided &&
+        Found.Kind == Verdict::Undecided &&
         std::chrono::steady_clock::now() - Start >= On.TimeLimit)
       add(*std::next(&On), Next);
     else

@@ -17,7 +17,7 @@ namespace lanefold {
 
 struct Job {
   /// Keeps alive the text that it points into, until Done has run.
-  std::shared_ptr<const Rule> Claim;
+  std::shared_ptr<const Transform> Claim;
   /// Called on a proving thread, unless the job was cancelled.
   std::function<void(Verdict)> Done;
   std::atomic<bool> Cancelled = false;

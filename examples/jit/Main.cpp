@@ -17,17 +17,20 @@ static orc::ThreadSafeModule translate(ArrayRef<char *> Swizzles) {
   auto Context = std::make_unique<LLVMContext>();
   auto Code = std::make_unique<Module>("swizzles", *Context);
   IRBuilder<> Builder(*Context);
-  auto *Apply = cast<Function>(
-      Code->getOrInsertFunction("apply", Builder.getVoidTy(), Builder.getPtrTy())
-          .getCallee());
+  auto *Apply =
+      cast<Function>(Code->getOrInsertFunction("apply", Builder.getVoidTy(),
+                                               Builder.getPtrTy())
+                         .getCallee());
   Builder.SetInsertPoint(BasicBlock::Create(*Context, "", Apply));
   Value *Vector =
       Builder.CreateAlignedLoad(FixedVectorType::get(Builder.getInt32Ty(), 4),
                                 Apply->getArg(0), Align(4));
   constexpr StringRef Lanes = "xyzw";
   for (StringRef Swizzle : Swizzles) {
-    if (Swizzle.size() != 4 || Swizzle.find_first_not_of(Lanes) != StringRef::npos)
-      Check(createStringError("'" + Swizzle + "' is not four of x, y, z and w"));
+    if (Swizzle.size() != 4 ||
+        Swizzle.find_first_not_of(Lanes) != StringRef::npos)
+      Check(
+          createStringError("'" + Swizzle + "' is not four of x, y, z and w"));
     SmallVector<int> Mask;
     for (char Lane : Swizzle)
       Mask.push_back(static_cast<int>(Lanes.find(Lane)));
@@ -64,14 +67,17 @@ int main(int Count, char **Arguments) {
   InitializeNativeTargetAsmPrinter();
   auto Host = Check(orc::JITTargetMachineBuilder::detectHost());
   std::unique_ptr<TargetMachine> Machine = Check(Host.createTargetMachine());
-  auto Jit = Check(orc::LLJITBuilder().setJITTargetMachineBuilder(Host).create());
+  auto Jit =
+      Check(orc::LLJITBuilder().setJITTargetMachineBuilder(Host).create());
 
   // This JIT compiles on one thread. With several, give each a combiner.
   lanefold::Combiner Rules(lanefold::swizzleRules());
   Jit->getIRTransformLayer().setTransform(
-      [&](orc::ThreadSafeModule Unit, const orc::MaterializationResponsibility &)
+      [&](orc::ThreadSafeModule Unit,
+          const orc::MaterializationResponsibility &)
           -> Expected<orc::ThreadSafeModule> {
-        Unit.withModuleDo([&](Module &Code) { optimize(Code, *Machine, Rules); });
+        Unit.withModuleDo(
+            [&](Module &Code) { optimize(Code, *Machine, Rules); });
         return Unit;
       });
 

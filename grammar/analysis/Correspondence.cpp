@@ -4,16 +4,16 @@ using namespace llvm;
 
 namespace lanefold {
 
-static const Expr &unnamed(const Expr &Of) {
-  const Expr *Meant = &Of;
-  while (Meant->Is == Expr::Named)
+static const Expr &unnamed(const Expr &Part) {
+  const Expr *Meant = &Part;
+  while (Meant->Kind == Expr::Named)
     Meant = Meant->Operands[0];
   return *Meant;
 }
 
 static void forEachSide(const Expr &Test,
                         function_ref<void(const Expr &)> Visit) {
-  if (unnamed(Test).Is != Expr::And) {
+  if (unnamed(Test).Kind != Expr::And) {
     Visit(unnamed(Test));
     return;
   }
@@ -21,23 +21,23 @@ static void forEachSide(const Expr &Test,
     forEachSide(*Side, Visit);
 }
 
-void forEachGuard(const Rule &Of, function_ref<void(const Expr &)> Visit) {
-  for (const Step &Each : Of.Steps)
-    if (Each.Is == Step::Guard)
-      forEachSide(*Each.Value, Visit);
+void forEachGuard(const Rule &Subject, function_ref<void(const Expr &)> Visit) {
+  for (const Step &Done : Subject.Steps)
+    if (Done.Kind == Step::Guard)
+      forEachSide(*Done.Value, Visit);
 }
 
 bool Correspondence::shape(unsigned Mine, unsigned Other) {
   const ShapeVariable &Wanted = General.Shapes[Mine],
                       &Given = Special.Shapes[Other];
-  if (Wanted.Is != ShapeVariable::Either && Wanted.Is != Given.Is)
+  if (Wanted.Kind != ShapeVariable::Either && Wanted.Kind != Given.Kind)
     return false;
   if (Wanted.Known)
     return Wanted.Known == Given.Known;
   unsigned Earlier = Shapes.try_emplace(Mine, Other).first->second;
   return Earlier == Other ||
          (Given.Known && Special.Shapes[Earlier].Known == Given.Known &&
-          Special.Shapes[Earlier].Is == Given.Is);
+          Special.Shapes[Earlier].Kind == Given.Kind);
 }
 
 bool Correspondence::element(unsigned Mine, unsigned Other) {
@@ -54,11 +54,12 @@ bool Correspondence::element(unsigned Mine, unsigned Other) {
 bool Correspondence::same(const Expr &MineAsWritten,
                           const Expr &OtherAsWritten) {
   const Expr &Mine = unnamed(MineAsWritten), &Other = unnamed(OtherAsWritten);
-  if (Mine.Is != Other.Is || Mine.Yields != Other.Yields ||
-      Mine.Function != Other.Function || Terms.lookup(Mine.Of) != Other.Of)
+  if (Mine.Kind != Other.Kind || Mine.Yields != Other.Yields ||
+      Mine.Function != Other.Function ||
+      Terms.lookup(Mine.Subject) != Other.Subject)
     return false;
   bool Alike = true;
-  switch (Mine.Is) {
+  switch (Mine.Kind) {
   case Expr::Map:
   case Expr::All:
   case Expr::Any:
@@ -102,12 +103,12 @@ bool Correspondence::matches(const Term &Pattern, const Term &Other) {
   if (!shape(Pattern.Ty.Shape, Other.Ty.Shape) ||
       !element(Pattern.Ty.Element, Other.Ty.Element))
     return false;
-  if (Pattern.Is == Term::Input ||
-      (Pattern.Is == Term::Constant && Other.Is == Term::Lanes))
+  if (Pattern.Kind == Term::Input ||
+      (Pattern.Kind == Term::Constant && Other.Kind == Term::Lanes))
     return true;
-  if (Pattern.Is != Other.Is)
+  if (Pattern.Kind != Other.Kind)
     return false;
-  if (Pattern.Is != Term::Apply)
+  if (Pattern.Kind != Term::Apply)
     return !Pattern.Value || same(*Pattern.Value, *Other.Value);
   return operands(Pattern, Other, &Correspondence::matches) &&
          (!Pattern.Mask ||
@@ -119,10 +120,10 @@ bool Correspondence::covers() {
   bool Covered = matches(*General.Pattern, *Special.Pattern);
   // A step that gives a length or width to a type of the pattern is a guard.
   for (const Step &Mine : General.Steps) {
-    const auto &Bound = Mine.Is == Step::DefineShape ? Shapes : Elements;
-    if (Mine.Is == Step::DefineShape || Mine.Is == Step::DefineWidth)
+    const auto &Bound = Mine.Kind == Step::DefineShape ? Shapes : Elements;
+    if (Mine.Kind == Step::DefineShape || Mine.Kind == Step::DefineWidth)
       Covered = Covered && any_of(Special.Steps, [&](const Step &Other) {
-                  return Mine.Is == Other.Is &&
+                  return Mine.Kind == Other.Kind &&
                          Bound.lookup_or(Mine.Variable, Other.Variable) ==
                              Other.Variable &&
                          same(*Mine.Value, *Other.Value);
@@ -140,10 +141,10 @@ bool Correspondence::covers() {
 bool Correspondence::builds(const Term &Built, const Term &Other) {
   if (Built.InPattern)
     return Terms.lookup(&Built) == &Other;
-  if (Built.Is != Other.Is || !shape(Built.Ty.Shape, Other.Ty.Shape) ||
+  if (Built.Kind != Other.Kind || !shape(Built.Ty.Shape, Other.Ty.Shape) ||
       !element(Built.Ty.Element, Other.Ty.Element))
     return false;
-  if (Built.Is != Term::Apply)
+  if (Built.Kind != Term::Apply)
     return same(*Built.Value, *Other.Value);
   return all_of(Built.FlagsFrom,
                 [&](const Term *Source) {

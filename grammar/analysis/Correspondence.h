@@ -4,20 +4,21 @@
 #ifndef LANEFOLD_GRAMMAR_ANALYSIS_CORRESPONDENCE_H
 #define LANEFOLD_GRAMMAR_ANALYSIS_CORRESPONDENCE_H
 
+#include "grammar/ir/Combinations.h"
 #include "grammar/ir/IR.h"
-#include "grammar/ir/Odometer.h"
 
 #include "llvm/ADT/DenseMap.h"
 
 namespace lanefold {
 
 /// Calls Visit on each side of each `and` in the guards.
-void forEachGuard(const Rule &Of, llvm::function_ref<void(const Expr &)> Visit);
+void forEachGuard(const Rule &Subject,
+                  llvm::function_ref<void(const Expr &)> Visit);
 
 class Correspondence {
 public:
   /// Swaps says in which order to take the operands that commute.
-  Correspondence(const Rule &General, const Rule &Special, Odometer &Swaps)
+  Correspondence(const Rule &General, const Rule &Special, Combinations &Swaps)
       : General(General), Special(Special), Swaps(Swaps) {}
 
   /// Whether General's pattern and guards pass wherever Special's do.
@@ -40,7 +41,7 @@ private:
   bool element(unsigned Mine, unsigned Other);
 
   const Rule &General, &Special;
-  Odometer &Swaps;
+  Combinations &Swaps;
   /// From what General names to what Special does.
   llvm::SmallDenseMap<const Term *, const Term *, 16> Terms;
   llvm::SmallDenseMap<int64_t, int64_t> Masks, Loops;

@@ -1,6 +1,8 @@
 #include "grammar/analysis/Derive.h"
 
-#include "llvm/ADT/DenseMap.h"
+#include "grammar/ir/Builder.h"
+#include "grammar/ir/Clone.h"
+
 #include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
@@ -11,7 +13,7 @@ namespace {
 unsigned operandsIn(const Expr &Root) {
   unsigned Set = 0;
   anyExpr(Root, [&](const Expr &Part) {
-    Set |= Part.Of ? 1U << Part.Of->Id : 0;
+    Set |= Part.Subject ? 1U << Part.Subject->Id : 0;
     return false;
   });
   return Set;
@@ -21,41 +23,41 @@ unsigned operandsIn(const Expr &Root) {
 bool isStatic(const Expr &Root, unsigned Constants) {
   return !(operandsIn(Root) & ~Constants) &&
          !anyExpr(Root, [](const Expr &Part) {
-           if (Part.Is == Expr::Call)
+           if (Part.Kind == Expr::Call)
              return Part.Function != Primitive::Sign &&
                     Part.Function != Primitive::Field;
            return is_contained({Expr::Choice, Expr::HasFlag, Expr::Fold,
                                 Expr::Poison, Expr::Undef},
-                               Part.Is);
+                               Part.Kind);
          });
 }
 
 /// Whether Lane only copies lanes; adds the operands that say which.
 bool onlyCopies(const Expr &Lane, unsigned &Controls) {
-  if (Lane.Is == Expr::Poison)
+  if (Lane.Kind == Expr::Poison)
     return true;
-  if (Lane.Is == Expr::ToLane)
-    return Lane[0].Is == Expr::Literal && Lane[0].Number == 0;
-  if ((Lane.Is != Expr::If && Lane.Is != Expr::LaneOf) ||
+  if (Lane.Kind == Expr::ToLane)
+    return Lane[0].Kind == Expr::Literal && Lane[0].Number == 0;
+  if ((Lane.Kind != Expr::If && Lane.Kind != Expr::LaneOf) ||
       !isStatic(Lane[0], ~0U))
     return false;
   Controls |= operandsIn(Lane[0]);
-  return Lane.Is == Expr::LaneOf ||
+  return Lane.Kind == Expr::LaneOf ||
          (onlyCopies(Lane[1], Controls) && onlyCopies(Lane[2], Controls));
 }
 
 bool isPosition(const Expr &Number) {
-  return Number.Is == Expr::Variable && Number.Number == 0;
+  return Number.Kind == Expr::Variable && Number.Number == 0;
 }
 
 /// The k of `... i == k ? x : v[i]`, where v is operand 0 and k is an index.
 const Expr *patchedLane(const Operation &Op) {
-  for (const Expr *Lane = Op.Lane; Lane->Is == Expr::If; Lane = &(*Lane)[2]) {
+  for (const Expr *Lane = Op.Lane; Lane->Kind == Expr::If; Lane = &(*Lane)[2]) {
     const Expr &Test = (*Lane)[0], &Else = (*Lane)[2];
-    if (Test.Is == Expr::Equal && isPosition(Test[0]) &&
-        Test[1].Is == Expr::Index && Else.Is == Expr::LaneOf &&
-        Else.Of == Op.Operands[0] && isPosition(Else[0]) &&
-        Else.Of->Ty == Op.Result)
+    if (Test.Kind == Expr::Equal && isPosition(Test[0]) &&
+        Test[1].Kind == Expr::Index && Else.Kind == Expr::LaneOf &&
+        Else.Subject == Op.Operands[0] && isPosition(Else[0]) &&
+        Else.Subject->Ty == Op.Result)
       return &Test[1];
   }
   return nullptr;
@@ -64,9 +66,9 @@ const Expr *patchedLane(const Operation &Op) {
 /// Builds a rule whose pattern is the operation on plain operands.
 class Claim {
 public:
-  Claim(const Operation &Op, Rule::Purpose Is, unsigned Constants = 0)
+  Claim(const Operation &Op, Rule::Purpose Kind, unsigned Constants = 0)
       : Op(Op), Constants(Constants) {
-    Built->Is = Is;
+    Built->Kind = Kind;
     Built->Name = Op.Name;
     Built->Where = Built->ResultWhere = Op.Name;
     Built->Shapes = Op.Shapes;
@@ -79,10 +81,10 @@ public:
       Term &Operand = Built->newTerm(Form, Parameter->Ty, Parameter->Where);
       Operand.Name = Parameter->Name;
       Operand.InPattern = true;
-      Operands.push_back(&Operand);
+      Definition.Terms[Parameter] = Operands.emplace_back(&Operand);
     }
     if (Op.MaskBound) {
-      Expr &Entries = make(Expr::Mask, Sort::IntegerList);
+      Expr &Entries = Make.make(Expr::Mask, Sort::IntegerList);
       Entries.Shape = Op.Result.Shape;
       Mask = &Entries;
       Built->Masks.emplace_back("m");
@@ -100,27 +102,27 @@ public:
   }
 
   std::unique_ptr<Rule> laneMap() {
-    return finish(lanes(Op.Result, 0, *withPoisonControls(&copy(*Op.Lane))));
+    return finish(
+        lanes(Op.Result, 0, *withPoisonControls(&Definition.clone(*Op.Lane))));
   }
 
   std::unique_ptr<Rule> patches(const Expr *&Patched) {
-    Patched = &copy(*Patched);
-    const Expr &Inside =
-        make(Expr::Less, Sort::Boolean,
-             {Patched, &Built->length(Op.Result.Shape, Op.Name)});
+    Patched = &Definition.clone(*Patched);
+    const Expr &Inside = Make.make(Expr::Less, Sort::Boolean,
+                                   {Patched, &Make.length(Op.Result.Shape)});
     Built->Steps.push_back({Step::Guard, &Inside});
-    Built->Steps.push_back({Step::Guard, &negated(demanded(*Patched))});
+    Built->Steps.push_back({Step::Guard, &Make.negate(demanded(*Patched))});
     return finish(*Operands[0]);
   }
 
   ReadSet reads(unsigned AlwaysRead) {
-    collect(copy(*Op.Lane), nullptr);
+    collect(Definition.clone(*Op.Lane), nullptr);
     SmallVector<const Term *> Stripped;
     for (const Term *Operand : Operands) {
-      if (Operand->Is == Term::Constant)
+      if (Operand->Kind == Term::Constant)
         requireNoUndef(*Operand);
       bool Whole = (AlwaysRead | Constants) >> Operand->Id & 1 ||
-                   Op.Shapes[Operand->Ty.Shape].Is == ShapeVariable::Single ||
+                   Op.Shapes[Operand->Ty.Shape].Kind == ShapeVariable::Single ||
                    any_of(Found, [&](const ReadSet::Read &Read) {
                      return Read.Operand == Operand->Id && !Read.Lane;
                    });
@@ -143,55 +145,16 @@ private:
     return std::move(Built);
   }
 
-  Expr &make(Expr::Form Is, Sort Yields, ArrayRef<const Expr *> Parts = {}) {
-    return Built->newExpr(Is, Yields, Op.Name, Parts);
-  }
-  Expr &lane(Expr::Form Is, unsigned Element,
-             ArrayRef<const Expr *> Parts = {}) {
-    Expr &New = make(Is, Sort::Lane, Parts);
-    New.Element = Element;
-    return New;
-  }
-  const Expr &variable(unsigned Number) {
-    Expr &New = make(Expr::Variable, Sort::Integer);
-    New.Number = Number;
-    return New;
-  }
-  const Expr &negated(const Expr &Test) {
-    return make(Expr::Not, Sort::Boolean, &Test);
-  }
-  const Expr &both(const Expr *First, const Expr &Second) {
-    return First ? make(Expr::And, Sort::Boolean, {First, &Second}) : Second;
-  }
-  const Expr &test(Primitive Function, const Expr &Lane) {
-    Expr &New = make(Expr::Call, Sort::Boolean, &Lane);
-    New.Function = Function;
-    return New;
-  }
-  const Expr &laneOf(const Term &Value, const Expr &Position) {
-    Expr &New = lane(Expr::LaneOf, Value.Ty.Element, &Position);
-    New.Of = &Value;
-    return New;
-  }
-  Expr &loop(Expr::Form Is, Sort Yields, unsigned Variable, unsigned Shape,
-             const Expr &Each) {
-    Expr &New = make(Is, Yields, {&Built->length(Shape, Op.Name), &Each});
-    New.Number = Variable;
-    New.Element = Each.Element;
-    return New;
-  }
   const Expr &demanded(const Expr &Position) {
     Built->Demanding = true;
-    Expr &Demand = make(Expr::Demand, Sort::IntegerList);
+    Expr &Demand = Make.make(Expr::Demand, Sort::IntegerList);
     Demand.Shape = Op.Result.Shape;
-    return make(Expr::Equal, Sort::Boolean,
-                {&make(Expr::At, Sort::Integer, {&Demand, &Position}),
-                 &Built->integer(1, Op.Name)});
+    return Make.make(Expr::Equal, Sort::Boolean,
+                     {&Make.make(Expr::At, Sort::Integer, {&Demand, &Position}),
+                      &Make.integer(1)});
   }
-  const Term &lanes(Type Ty, unsigned Variable, const Expr &Each) {
-    Term &New = Built->newTerm(Term::Lanes, Ty, Op.Name);
-    New.Value = &loop(Expr::Map, Sort::LaneList, Variable, Ty.Shape, Each);
-    return New;
+  const Term &lanes(Type Ty, unsigned Variable, const Expr &Lane) {
+    return Make.vector(Ty, Make.loop(Expr::Map, Variable, Ty.Shape, Lane));
   }
 
   Term &apply(ArrayRef<const Term *> To) {
@@ -208,90 +171,79 @@ private:
     return New;
   }
 
-  const Expr &copy(const Expr &From) {
-    if (const Expr *Earlier = Copies.lookup(&From))
-      return *Earlier;
-    Expr &New = make(From.Is, From.Yields);
-    New = From;
-    for (const Expr *&Part : New.Operands)
-      Part = &copy(*Part);
-    if (From.Of)
-      New.Of = Built->Terms[From.Of->Id].get();
-    Copies[&From] = &New;
-    return New;
-  }
-
   /// The control lanes that computing Test reads in every case.
   static void certainReads(const Expr &Test,
                            SmallVectorImpl<const Expr *> &Reads) {
     bool Branches = is_contained({Expr::If, Expr::And, Expr::Or, Expr::All,
                                   Expr::Any, Expr::Find, Expr::Map},
-                                 Test.Is);
+                                 Test.Kind);
     for (const Expr *Part :
          ArrayRef(Test.Operands).take_front(Branches ? 1 : 3))
       certainReads(*Part, Reads);
-    if (Test.Is == Expr::LaneOf)
+    if (Test.Kind == Expr::LaneOf)
       Reads.push_back(&Test);
   }
 
   /// The matcher reads a poison control lane as zero, which would lose that
   /// the result lane is free.
   const Expr *withPoisonControls(const Expr *Lane) {
-    if (Lane->Is != Expr::If && Lane->Is != Expr::LaneOf)
+    if (Lane->Kind != Expr::If && Lane->Kind != Expr::LaneOf)
       return Lane;
     const Expr &Selector = (*Lane)[0];
     SmallVector<const Expr *> Reads;
     certainReads(Selector, Reads);
     // A subscript that branches may still read one control lane in every arm;
     // the proof of the map says whether it does.
-    if (Reads.empty() && Lane->Is == Expr::LaneOf && Selector.Is == Expr::If)
+    if (Reads.empty() && Lane->Kind == Expr::LaneOf &&
+        Selector.Kind == Expr::If)
       certainReads(Selector[1], Reads);
     if (Reads.empty())
       return Lane;
-    return &lane(Expr::If, Lane->Element,
-                 {&test(Primitive::IsPoison, *Reads[0]),
-                  &lane(Expr::Poison, Lane->Element), Lane});
+    return &Make.lane(Expr::If, Lane->Element,
+                      {&Make.test(Primitive::IsPoison, *Reads[0]),
+                       &Make.lane(Expr::Poison, Lane->Element), Lane});
   }
 
   void requireNoUndef(const Term &Control) {
     unsigned Variable = Built->LoopVariables++;
-    const Expr &Defined =
-        negated(test(Primitive::IsUndef, laneOf(Control, variable(Variable))));
+    const Expr &Defined = Make.negate(Make.test(
+        Primitive::IsUndef, Make.laneOf(Control, Make.variable(Variable))));
     Built->Steps.push_back(
         {Step::Guard,
-         &loop(Expr::All, Sort::Boolean, Variable, Control.Ty.Shape, Defined)});
+         &Make.loop(Expr::All, Variable, Control.Ty.Shape, Defined)});
   }
 
   void collect(const Expr &Part, const Expr *When, bool InLoop = false) {
-    bool Branches = is_contained({Expr::If, Expr::And, Expr::Or}, Part.Is);
+    bool Branches = is_contained({Expr::If, Expr::And, Expr::Or}, Part.Kind);
     if (Branches && !InLoop && isStatic(Part[0], Constants)) {
       collect(Part[0], When);
-      const Expr &Else = negated(Part[0]);
-      collect(Part[1], &both(When, Part.Is == Expr::Or ? Else : Part[0]));
-      if (Part.Is == Expr::If)
-        collect(Part[2], &both(When, Else));
+      const Expr &Else = Make.negate(Part[0]);
+      collect(Part[1],
+              &Make.both(When, Part.Kind == Expr::Or ? Else : Part[0]));
+      if (Part.Kind == Expr::If)
+        collect(Part[2], &Make.both(When, Else));
       return;
     }
     InLoop |= is_contained(
-        {Expr::Map, Expr::All, Expr::Any, Expr::Find, Expr::Fold}, Part.Is);
+        {Expr::Map, Expr::All, Expr::Any, Expr::Find, Expr::Fold}, Part.Kind);
     for (const Expr *Operand : Part.Operands)
       collect(*Operand, When, InLoop);
-    if (Part.Is != Expr::LaneOf)
+    if (Part.Kind != Expr::LaneOf)
       return;
     const Expr *Lane =
         !InLoop && isStatic(Part[0], Constants) ? &Part[0] : nullptr;
     if (none_of(Found, [&](const ReadSet::Read &Read) {
-          return Read.Operand == Part.Of->Id && Read.Lane == Lane &&
+          return Read.Operand == Part.Subject->Id && Read.Lane == Lane &&
                  (!Read.When || Read.When == When);
         }))
-      Found.push_back({Part.Of->Id, When, Lane});
+      Found.push_back({Part.Subject->Id, When, Lane});
   }
 
   /// Operand, with poison in each lane that no demanded lane reads.
   const Term &readLanesOf(const Term &Operand) {
     unsigned Variable = Built->LoopVariables++;
-    const Expr &Position = variable(Variable);
-    const Expr *Needed = &make(Expr::Literal, Sort::Boolean);
+    const Expr &Position = Make.variable(Variable);
+    const Expr *Needed = &Make.make(Expr::Literal, Sort::Boolean);
     for (const ReadSet::Read &Read : Found) {
       if (Read.Operand != Operand.Id)
         continue;
@@ -301,17 +253,18 @@ private:
         Hit = &demanded(Position);
       } else {
         const Expr &Same =
-            make(Expr::Equal, Sort::Boolean, {Read.Lane, &Position});
-        Hit = &loop(Expr::Any, Sort::Boolean, 0, Op.Result.Shape,
-                    both(&demanded(variable(0)), both(Read.When, Same)));
+            Make.make(Expr::Equal, Sort::Boolean, {Read.Lane, &Position});
+        Hit = &Make.loop(
+            Expr::Any, 0, Op.Result.Shape,
+            Make.both(&demanded(Make.variable(0)), Make.both(Read.When, Same)));
       }
-      Needed = &make(Expr::Or, Sort::Boolean, {Needed, Hit});
+      Needed = &Make.make(Expr::Or, Sort::Boolean, {Needed, Hit});
     }
     unsigned Element = Operand.Ty.Element;
     return lanes(Operand.Ty, Variable,
-                 lane(Expr::If, Element,
-                      {Needed, &laneOf(Operand, Position),
-                       &lane(Expr::Poison, Element)}));
+                 Make.lane(Expr::If, Element,
+                           {Needed, &Make.laneOf(Operand, Position),
+                            &Make.lane(Expr::Poison, Element)}));
   }
 
   const Operation &Op;
@@ -319,7 +272,8 @@ private:
   std::unique_ptr<Rule> Built = std::make_unique<Rule>();
   SmallVector<const Term *> Operands;
   const Expr *Mask = nullptr;
-  DenseMap<const Expr *, const Expr *> Copies;
+  BodyBuilder Make{*Built, Op.Name};
+  Cloner Definition{*Built};
   std::vector<ReadSet::Read> Found;
 };
 
@@ -343,7 +297,7 @@ Derived derive(const Operation &Op) {
     Found.Commutes = Claim(Op, Rule::Commutes).commutes();
   // What is derived can be a few times the size of the definition.
   constexpr unsigned LargestAnalysed = 1000, DeepestAnalysed = 60;
-  if (Op.Is != Operation::Ordinary || Op.Lane->Size > LargestAnalysed ||
+  if (Op.Kind != Operation::Ordinary || Op.Lane->Size > LargestAnalysed ||
       Op.Lane->Depth > DeepestAnalysed)
     return Found;
 

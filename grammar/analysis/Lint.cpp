@@ -20,7 +20,7 @@ bool covers(const Rule &General, const Rule &Special,
             function_ref<bool(Correspondence &)> Then) {
   // Enough for the patterns that are allowed; results may commute in more ways.
   constexpr unsigned MostOrders = 4096;
-  Odometer Swaps;
+  Combinations Swaps;
   for (unsigned Order = 0; Order < MostOrders; ++Order) {
     if (Correspondence Laid(General, Special, Swaps);
         Laid.covers() && Then(Laid))
@@ -31,17 +31,18 @@ bool covers(const Rule &General, const Rule &Special,
   return false;
 }
 
-bool changesNothing(const std::unique_ptr<Rule> &Of) {
-  return Of->Result->Op == Of->Pattern->Op &&
-         covers(*Of, *Of, [&](Correspondence &Laid) {
-           return Laid.isIdentity() && Laid.builds(*Of->Result, *Of->Pattern);
+bool changesNothing(const std::unique_ptr<Rule> &Subject) {
+  return Subject->Result->Op == Subject->Pattern->Op &&
+         covers(*Subject, *Subject, [&](Correspondence &Laid) {
+           return Laid.isIdentity() &&
+                  Laid.builds(*Subject->Result, *Subject->Pattern);
          });
 }
 
 /// Whether the engine takes the result of every match, whatever it costs.
-bool isAlwaysTaken(const Rule &Of) {
+bool isAlwaysTaken(const Rule &Subject) {
   bool Builds = false, NeedsFeature = false;
-  forEachTerm(*Of.Result, [&](const Term &Part) {
+  forEachTerm(*Subject.Result, [&](const Term &Part) {
     if (Part.InPattern || !Part.Op)
       return;
     Builds = true;
@@ -49,26 +50,27 @@ bool isAlwaysTaken(const Rule &Of) {
       return !Spelling.Feature.empty();
     });
   });
-  return (!Builds || (Of.Canonical && !NeedsFeature)) &&
-         Of.Pattern->Op->Is != Operation::Phi &&
-         none_of(Of.Terms, [&](const std::unique_ptr<Term> &Part) {
+  return (!Builds || (Subject.Canonical && !NeedsFeature)) &&
+         Subject.Pattern->Op->Kind != Operation::Phi &&
+         none_of(Subject.Terms, [&](const std::unique_ptr<Term> &Part) {
            // Its proof may assume that this has no other user.
-           return Part->InPattern && Part.get() != Of.Pattern && Part->Op &&
-                  (Part->Op->Chooses || Part->Op->Freezes);
+           return Part->InPattern && Part.get() != Subject.Pattern &&
+                  Part->Op && (Part->Op->Chooses || Part->Op->Freezes);
          });
 }
 
 /// An instance, with what makes most comparisons needless.
 struct Candidate {
-  explicit Candidate(const Rule &Of) : Is(&Of), AlwaysTaken(isAlwaysTaken(Of)) {
-    forEachTerm(*Of.Pattern, [&](const Term &Part) {
+  explicit Candidate(const Rule &Subject)
+      : Kind(&Subject), AlwaysTaken(isAlwaysTaken(Subject)) {
+    forEachTerm(*Subject.Pattern, [&](const Term &Part) {
       if (Part.Op)
         Demands.set(Part.Op->Id % Demands.size());
     });
-    forEachGuard(Of, [&](const Expr &Guard) {
-      hash_code Outline = hash_value(Guard.Is);
+    forEachGuard(Subject, [&](const Expr &Guard) {
+      hash_code Outline = hash_value(Guard.Kind);
       anyExpr(Guard, [&](const Expr &Part) {
-        if (Part.Is == Expr::Literal)
+        if (Part.Kind == Expr::Literal)
           Demands.set(hash_combine(Outline, Part.Number) % Demands.size());
         return false;
       });
@@ -76,28 +78,29 @@ struct Candidate {
   }
 
   bool hides(const Candidate &Later) const {
-    const Rule &Other = *Later.Is;
+    const Rule &Other = *Later.Kind;
     // Trials come after all other rules, wherever they are written.
-    if ((Demands & ~Later.Demands).any() || (Is->OnTrial && !Other.OnTrial))
+    if ((Demands & ~Later.Demands).any() || (Kind->OnTrial && !Other.OnTrial))
       return false;
-    bool GatedAlike = (Is->Canonical || (!Other.Canonical &&
-                                         (Is->WinsTies || !Other.WinsTies))) &&
-                      (Is->OnTrial || !Other.OnTrial);
+    bool GatedAlike =
+        (Kind->Canonical ||
+         (!Other.Canonical && (Kind->WinsTies || !Other.WinsTies))) &&
+        (Kind->OnTrial || !Other.OnTrial);
     return (AlwaysTaken || GatedAlike) &&
-           covers(*Is, Other, [&](Correspondence &Laid) {
-             return AlwaysTaken || Laid.builds(*Is->Result, *Other.Result);
+           covers(*Kind, Other, [&](Correspondence &Laid) {
+             return AlwaysTaken || Laid.builds(*Kind->Result, *Other.Result);
            });
   }
 
-  const Rule *Is;
+  const Rule *Kind;
   bool AlwaysTaken;
   /// A rule that hides it has no bit that it lacks.
   std::bitset<256> Demands;
 };
 
 void collectSides(Syntax &Test, SmallVectorImpl<Syntax *> &Sides) {
-  if (Test.Is == Syntax::Parenthesized ||
-      (Test.Is == Syntax::Binary && Test.Text == "and")) {
+  if (Test.Kind == Syntax::Parenthesized ||
+      (Test.Kind == Syntax::Binary && Test.Text == "and")) {
     for (Syntax &Side : Test.Children)
       collectSides(Side, Sides);
     return;
@@ -117,8 +120,8 @@ bool hasComment(const Syntax &Guard, const RuleDeclaration &In) {
 bool restatesTypes(const Syntax &Guard, const Rule &In) {
   return any_of(In.Exprs, [&](const std::unique_ptr<Expr> &Part) {
     const Expr &Test = *Part;
-    return Test.Is == Expr::Equal && Test.Where.data() == Guard.Span.data() &&
-           Test[0].Is == Expr::Length && Test[1].Is == Expr::Length &&
+    return Test.Kind == Expr::Equal && Test.Where.data() == Guard.Span.data() &&
+           Test[0].Kind == Expr::Length && Test[1].Kind == Expr::Length &&
            Test[0].Shape == Test[1].Shape;
   });
 }
@@ -127,9 +130,9 @@ bool restatesTypes(const Syntax &Guard, const Rule &In) {
 /// types that the rule is meant for.
 bool picksTargets(const Rule &With, const Rule &Without) {
   auto Tests = [&](std::initializer_list<Expr::Form> Forms) {
-    auto Count = [&](const Rule &Of) {
-      return count_if(Of.Exprs, [&](const std::unique_ptr<Expr> &Part) {
-        return is_contained(Forms, Part->Is);
+    auto Count = [&](const Rule &Subject) {
+      return count_if(Subject.Exprs, [&](const std::unique_ptr<Expr> &Part) {
+        return is_contained(Forms, Part->Kind);
       });
     };
     return Count(With) != Count(Without);
@@ -143,7 +146,7 @@ bool picksTargets(const Rule &With, const Rule &Without) {
 void lintFeatures(const Rule &Linted, Diagnostics &Warnings) {
   for (const std::unique_ptr<Expr> &Part : Linted.Exprs)
     try {
-      if (Part->Is == Expr::HasFeature)
+      if (Part->Kind == Expr::HasFeature)
         checkFeatures(Part->Name);
     } catch (const InputError &Unknown) {
       Warnings.warning(Part->Name, Unknown.Message);
@@ -170,9 +173,9 @@ void lint(const Program &Rules, Diagnostics &Warnings) {
       Instances.emplace_back(*Instance);
     const Rule *Hider = nullptr;
     if (all_of(Instances, [&](const Candidate &Later) {
-          return any_of(ByRoot[Later.Is->Pattern->Op],
+          return any_of(ByRoot[Later.Kind->Pattern->Op],
                         [&](const Candidate &Earlier) {
-                          Hider = Earlier.Is;
+                          Hider = Earlier.Kind;
                           return Earlier.hides(Later);
                         });
         })) {
@@ -185,8 +188,8 @@ void lint(const Program &Rules, Diagnostics &Warnings) {
                            "rule, or remove it");
       continue;
     }
-    for (const Candidate &Each : Instances)
-      ByRoot[Each.Is->Pattern->Op].push_back(Each);
+    for (const Candidate &Entry : Instances)
+      ByRoot[Entry.Kind->Pattern->Op].push_back(Entry);
   }
 }
 
@@ -201,12 +204,12 @@ void lintGuards(const RuleDeclaration &Declared, Program &Scope,
   Syntax Tree = *Declared.Tree;
   SmallVector<Syntax *> Guards;
   for (Syntax &Part : Tree.Children)
-    if (Part.Is == Syntax::Item && Part.Text == "if" &&
+    if (Part.Kind == Syntax::Item && Part.Text == "if" &&
         !hasComment(Part, Declared))
       collectSides(Part.Children[0], Guards);
 
   erase_if(Guards,
-           [&](const Syntax *Each) { return restatesTypes(*Each, First); });
+           [&](const Syntax *Child) { return restatesTypes(*Child, First); });
 
   std::unique_ptr<Rule> Last;
   auto StillHolds = [&] {

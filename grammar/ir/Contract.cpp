@@ -31,13 +31,13 @@ static std::string ranges(const std::set<unsigned> &Numbers) {
   return join(Parts, ", ");
 }
 
-static std::string nameOf(const Rule &In,
+static std::string nameOf(const Transform &In,
                           function_ref<bool(const Term &)> HasVariable) {
   const Term *Best = nullptr;
-  for (const std::unique_ptr<Term> &Each : In.Terms)
-    if (HasVariable(*Each) &&
-        (!Best || (Best->Name.empty() && !Each->Name.empty())))
-      Best = Each.get();
+  for (const std::unique_ptr<Term> &Part : In.Terms)
+    if (HasVariable(*Part) &&
+        (!Best || (Best->Name.empty() && !Part->Name.empty())))
+      Best = Part.get();
   if (!Best)
     return "a constant";
   if (!Best->Name.empty())
@@ -45,7 +45,7 @@ static std::string nameOf(const Rule &In,
   return Best->Op ? (Best->Op->Name + "(...)").str() : Best->Where.str();
 }
 
-std::string ProofContract::limits(const Rule &Proved) const {
+std::string ProofContract::limits(const Transform &Proved) const {
   SmallVector<std::string> Parts;
   for (unsigned Id = 0; Id < Proved.Elements.size(); ++Id) {
     if (Proved.Elements[Id].Known || !Cases[0].Elements[Id])
@@ -68,13 +68,13 @@ std::string ProofContract::limits(const Rule &Proved) const {
         nameOf(Proved, [&](const Term &T) { return T.Ty.Shape == Id; }) +
         " with " + ranges(Lengths) + " lanes");
   }
-  for (const Step &Each : Proved.Steps) {
-    const Expr *Test = Each.Value;
-    while (Each.Is == Step::Guard && Test->Is == Expr::And)
-      Test = (*Test)[1].Is == Expr::LittleEndian ? &(*Test)[1] : &(*Test)[0];
-    if (Test->Is == Expr::LittleEndian)
+  for (const Step &Done : Proved.Steps) {
+    const Expr *Test = Done.Value;
+    while (Done.Kind == Step::Guard && Test->Kind == Expr::And)
+      Test = (*Test)[1].Kind == Expr::LittleEndian ? &(*Test)[1] : &(*Test)[0];
+    if (Test->Kind == Expr::LittleEndian)
       Parts.emplace_back("little-endian targets");
-    else if (Test->Is == Expr::Not && (*Test)[0].Is == Expr::LittleEndian)
+    else if (Test->Kind == Expr::Not && (*Test)[0].Kind == Expr::LittleEndian)
       Parts.emplace_back("big-endian targets");
   }
   if (Assumptions.contains({Assumption::IEEE}))

@@ -24,7 +24,7 @@ struct Typing {
 };
 
 struct Assumption {
-  enum Kind : uint8_t {
+  enum Form : uint8_t {
     /// Subject has its operation's types, and its mask is within the bound.
     Recognized,
     /// Subject is an integer constant below 2^IndexBits.
@@ -39,7 +39,7 @@ struct Assumption {
     IEEE,
   };
 
-  Kind Is;
+  Form Kind;
   /// A term of the pattern, by its Id.
   unsigned Subject = 0;
 
@@ -53,7 +53,7 @@ struct ProofContract {
   std::set<Assumption> Assumptions;
 
   /// What it leaves out, such as "lanes of a with 8, 16 bits"; or empty.
-  std::string limits(const Rule &Proved) const;
+  std::string limits(const Transform &Proved) const;
 };
 
 } // namespace lanefold

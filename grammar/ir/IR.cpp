@@ -30,20 +30,20 @@ std::string Scalar::name() const {
   for (auto [Spelling, Meaning] : NamedScalars)
     if (*this == Meaning)
       return Spelling.str();
-  if (Is == Integer)
+  if (Kind == Integer)
     return "i" + std::to_string(Bits);
   return AddressSpace ? "ptr addrspace(" + std::to_string(AddressSpace) + ")"
                       : "ptr";
 }
 
 ElementKinds Scalar::kind() const {
-  if (Is == Integer)
+  if (Kind == Integer)
     return IntegerKind;
-  return Is == Pointer ? PointerKind : FloatKind;
+  return Kind == Pointer ? PointerKind : FloatKind;
 }
 
 const fltSemantics &Scalar::semantics() const {
-  switch (Is) {
+  switch (Kind) {
   case Half:
     return APFloat::IEEEhalf();
   case BFloat:
@@ -55,19 +55,19 @@ const fltSemantics &Scalar::semantics() const {
   }
 }
 
-Term &Body::newTerm(Term::Form Is, Type Ty, StringRef At) {
+Term &Body::newTerm(Term::Form Kind, Type Ty, StringRef At) {
   Term &New = *Terms.emplace_back(std::make_unique<Term>());
-  New.Is = Is;
+  New.Kind = Kind;
   New.Ty = Ty;
   New.Where = At;
   New.Id = Terms.size() - 1;
   return New;
 }
 
-Expr &Body::newExpr(Expr::Form Is, Sort Yields, StringRef At,
+Expr &Body::newExpr(Expr::Form Kind, Sort Yields, StringRef At,
                     ArrayRef<const Expr *> Operands) {
   Expr &New = *Exprs.emplace_back(std::make_unique<Expr>());
-  New.Is = Is;
+  New.Kind = Kind;
   New.Yields = Yields;
   New.Where = At;
   New.Operands.assign(Operands);
@@ -98,7 +98,7 @@ const Expr &Body::length(unsigned Shape, StringRef At) {
 }
 
 const Expr &Body::count(const Expr &List) {
-  switch (List.Is) {
+  switch (List.Kind) {
   case Expr::Named:
     return count(List[0]);
   case Expr::Map:
@@ -117,7 +117,7 @@ StringRef Body::intern(std::string Text) {
   return *Strings.emplace_back(std::make_unique<std::string>(std::move(Text)));
 }
 
-std::string Rule::title() const {
+std::string Transform::title() const {
   std::string Title = ("'" + Name + "'").str();
   StringRef Separator = " with ";
   for (auto [Variable, Op] : Choices) {
@@ -147,10 +147,10 @@ bool anyExpr(const Expr &Root, function_ref<bool(const Expr &)> Test) {
          });
 }
 
-bool hasFold(const Rule &In) {
-  return any_of(In.Terms, [](const std::unique_ptr<Term> &Each) {
-    return Each->Op && any_of(Each->Op->Exprs, [](const auto &Part) {
-             return Part->Is == Expr::Fold;
+bool hasFold(const Transform &In) {
+  return any_of(In.Terms, [](const std::unique_ptr<Term> &Member) {
+    return Member->Op && any_of(Member->Op->Exprs, [](const auto &Part) {
+             return Part->Kind == Expr::Fold;
            });
   });
 }

@@ -14,6 +14,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Casting.h"
 
 #include <memory>
 #include <optional>
@@ -30,7 +31,7 @@ namespace lanefold {
 struct Scalar {
   enum Format : uint8_t { Integer, Half, BFloat, Float, Double, Pointer };
 
-  Format Is;
+  Format Kind;
   unsigned Bits;
   unsigned AddressSpace = 0;
 
@@ -53,7 +54,7 @@ struct ShapeVariable {
   enum Form : uint8_t { Either, Single, Vector };
 
   llvm::StringRef Name;
-  Form Is = Either;
+  Form Kind = Either;
   /// The number of lanes, or 0 if it is open. A scalar has one lane.
   unsigned Known = 0;
 };
@@ -65,10 +66,18 @@ struct Type {
 
 enum class Sort : uint8_t { Integer, Boolean, Lane, IntegerList, LaneList };
 
-constexpr llvm::StringRef FactNames[] = {
-#define FACT(Id, Name, Kinds, Query) Name,
+struct FactInfo {
+  llvm::StringRef Name;
+  unsigned Kinds;
+  bool HasBound;
+};
+constexpr FactInfo Facts[] = {
+#define FACT(Id, Name, Kinds, Query, HasBound, ...) {Name, Kinds, HasBound},
 #include "lanefold/Facts.def"
 };
+inline auto factNames() {
+  return llvm::map_range(Facts, [](const FactInfo &Row) { return Row.Name; });
+}
 
 struct Term;
 
@@ -79,7 +88,7 @@ struct Expr {
     Variable, // Number names a loop variable
     Length,   // Shape
     Width,    // Element
-    Index,    // the unsigned value of Of
+    Index,    // the unsigned value of Subject
     Add,      // Operands, as do the next ten
     Subtract,
     Multiply,
@@ -102,7 +111,7 @@ struct Expr {
     Find,
     Fold,         // also Function
     At,           // Operands[0][Operands[1]]
-    LaneOf,       // Of[Operands[0]]
+    LaneOf,       // Subject[Operands[0]]
     ToLane,       // Operands[0], wrapped to Element
     BitsLiteral,  // Bits
     FloatLiteral, // Name holds the digits
@@ -111,18 +120,18 @@ struct Expr {
     Choice,  // any value of Element
     Call,    // Function on Operands; Number tells unknown ones apart
     HasFlag, // Number is a Flag
-    Knows,   // Fact Number holds for Of, with an optional bound
+    Knows,   // Fact Number holds for Subject, with an optional bound
     LittleEndian,
     HasFeature, // Name
   };
 
-  Form Is;
+  Form Kind;
   Sort Yields;
   llvm::StringRef Where;
   llvm::SmallVector<const Expr *, 2> Operands;
   int64_t Number = 0;
   unsigned Shape = 0, Element = 0;
-  const Term *Of = nullptr;
+  const Term *Subject = nullptr;
   Primitive Function{};
   llvm::StringRef Name;
   llvm::APInt Bits;
@@ -147,7 +156,7 @@ struct Term {
     Apply,
   };
 
-  Form Is;
+  Form Kind;
   Type Ty;
   llvm::StringRef Name, Where;
   /// The position in its Body's Terms.
@@ -171,7 +180,7 @@ struct Term {
 
   /// Whether it is the literal `poison` or `undef`, as Literal says.
   bool isAll(Expr::Form Literal) const {
-    return Is == Lanes && Value->Is == Literal;
+    return Kind == Lanes && Value->Kind == Literal;
   }
 };
 
@@ -186,8 +195,8 @@ struct Body {
   std::vector<std::unique_ptr<Expr>> Exprs;
   unsigned LoopVariables = 0;
 
-  Term &newTerm(Term::Form Is, Type Ty, llvm::StringRef At);
-  Expr &newExpr(Expr::Form Is, Sort Yields, llvm::StringRef At,
+  Term &newTerm(Term::Form Kind, Type Ty, llvm::StringRef At);
+  Expr &newExpr(Expr::Form Kind, Sort Yields, llvm::StringRef At,
                 llvm::ArrayRef<const Expr *> Operands = {});
   const Expr &integer(int64_t Value, llvm::StringRef At);
   const Expr &length(unsigned Shape, llvm::StringRef At);
@@ -210,7 +219,7 @@ struct Binding {
     unsigned ImmediateBits = 0;
   };
 
-  Form Is;
+  Form Kind;
   llvm::StringRef Name, Where;
   /// LLVM's numbers for an instruction.
   unsigned Opcode = 0, Predicate = 0;
@@ -228,7 +237,7 @@ struct Operation : Body {
 
   /// The position among all operations in scope.
   unsigned Id = 0;
-  Builtin Is = Ordinary;
+  Builtin Kind = Ordinary;
   bool Commutative = false;
   /// Input terms. The mask, if there is one, comes after them.
   llvm::SmallVector<const Term *, 3> Operands;
@@ -266,39 +275,21 @@ struct Step {
     DefineWidth,
   };
 
-  Form Is;
+  Form Kind;
   const Expr *Value;
   unsigned Variable = 0;
   /// A guard that the author wrote, as opposed to one that the pattern implies.
   bool Written = false;
 };
 
-/// One instance of a rule declaration: every operation in it is known.
-struct Rule : Body {
-  /// Besides what users write, the claims made about an operation are rules.
-  enum Purpose : uint8_t {
-    Written,
-    /// A @src and @tgt, in which every type, mask and constant is known.
-    Pair,
-    InRange,
-    Commutes,
-    LaneMap,
-    Patches,
-    Reads,
-  };
-
-  Purpose Is = Written;
-  bool Canonical = false, OnTrial = false, WinsTies = false, Demanding = false;
+/// What the prover decides: that Result refines Pattern wherever Steps pass.
+struct Transform : Body {
+  const bool IsPair;
+  bool Demanding = false;
   /// The `for` variables and what they stand for here.
   llvm::SmallVector<std::pair<llvm::StringRef, const Operation *>, 1> Choices;
   const Term *Pattern = nullptr, *Result = nullptr;
   std::vector<Step> Steps;
-  /// In a pair, the instructions that run though nothing uses them.
-  std::vector<const Term *> Unused;
-  /// In a pair, the lanes that must be kept; empty for all of them.
-  std::vector<bool> Demanded;
-  /// In a pair, the byte order.
-  bool LittleEndian = true;
   /// For each mask that the pattern binds, its name.
   std::vector<llvm::StringRef> Masks;
   /// The `=> result` text.
@@ -306,9 +297,46 @@ struct Rule : Body {
 
   /// "'name'", with the choices if there are any.
   std::string title() const;
-  /// Whether the engine can do without it if it is not proved.
-  bool isOptional() const { return Is >= LaneMap; }
+
+protected:
+  explicit Transform(bool IsPair) : IsPair(IsPair) {}
 };
+
+/// One instance of a rule declaration: every operation in it is known.
+struct Rule : Transform {
+  /// Besides what users write, the claims made about an operation are rules.
+  enum Purpose : uint8_t {
+    Written,
+    InRange,
+    Commutes,
+    LaneMap,
+    Patches,
+    Reads
+  };
+
+  Purpose Kind = Written;
+  bool Canonical = false, OnTrial = false, WinsTies = false;
+
+  Rule() : Transform(false) {}
+  static bool classof(const Transform *Given) { return !Given->IsPair; }
+};
+
+/// A @src and @tgt, in which every type, mask and constant is known.
+struct ConcretePair : Transform {
+  /// The instructions that run though nothing uses them.
+  std::vector<const Term *> Unused;
+  /// The lanes that must be kept; empty for all of them.
+  std::vector<bool> Demanded;
+  bool LittleEndian = true;
+
+  ConcretePair() : Transform(true) {}
+  static bool classof(const Transform *Given) { return Given->IsPair; }
+};
+
+/// Whether the engine can do without Claim if it is not proved.
+inline bool isOptional(const Transform &Claim) {
+  return !Claim.IsPair && llvm::cast<Rule>(Claim).Kind >= Rule::LaneMap;
+}
 
 /// Calls Visit on Root and all below it, operands first, each once.
 void forEachTerm(const Term &Root,
@@ -316,7 +344,7 @@ void forEachTerm(const Term &Root,
 bool anyExpr(const Expr &Root, llvm::function_ref<bool(const Expr &)> Test);
 
 /// Whether any operation in the rule is a reduction.
-bool hasFold(const Rule &In);
+bool hasFold(const Transform &In);
 
 /// The flags in Set, as LLVM spells them.
 llvm::SmallVector<llvm::StringRef> flagNames(unsigned Set);

@@ -1,5 +1,4 @@
 // The functions on single lanes from which operations are defined.
-// verify/smt/Bits.cpp gives each its meaning.
 
 #ifndef LANEFOLD_GRAMMAR_IR_PRIMITIVES_H
 #define LANEFOLD_GRAMMAR_IR_PRIMITIVES_H

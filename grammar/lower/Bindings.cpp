@@ -61,9 +61,9 @@ static Binding::Argument readArgument(const Syntax &Tree, const Operation &Op) {
   if (Tree.isName("true") || Tree.isName("false"))
     return {-1, Tree.isName("true"), 1};
   int64_t Value = 0;
-  if (Tree.Is == Syntax::Annotated && !Tree[0].Span.getAsInteger(10, Value))
+  if (Tree.Kind == Syntax::Annotated && !Tree[0].Span.getAsInteger(10, Value))
     if (std::optional<Scalar> Ty = Scalar::named(Tree[1].Span);
-        Ty && Ty->Is == Scalar::Integer && Ty->Bits &&
+        Ty && Ty->Kind == Scalar::Integer && Ty->Bits &&
         Ty->Bits <= limits::IntegerBits)
       return {-1, Value, Ty->Bits};
   fail(Tree.Span, "expected an operand of '" + Op.Name +
@@ -71,7 +71,7 @@ static Binding::Argument readArgument(const Syntax &Tree, const Operation &Op) {
 }
 
 static void readOnlyType(Binding &Into, const Syntax &Tree) {
-  bool IsVector = Tree.Is == Syntax::VectorType;
+  bool IsVector = Tree.Kind == Syntax::VectorType;
   Into.OnlyElement = Scalar::named(IsVector ? Tree[1].Span : Tree.Span);
   if (!Into.OnlyElement ||
       (IsVector && (Tree[0].Span.getAsInteger(10, Into.OnlyLanes) ||
@@ -127,16 +127,16 @@ Binding lowerBinding(const Syntax &Tree, const Operation &Op, bool AskLLVM) {
   Binding Result{};
   Result.Name = Tree[0].Text;
   Result.Where = Tree.Span;
-  if (Tree.Text == "builtin" || Op.Is == Operation::Traced ||
-      Op.Is == Operation::Phi)
+  if (Tree.Text == "builtin" || Op.Kind == Operation::Traced ||
+      Op.Kind == Operation::Phi)
     fail(Tree.Span, "a builtin cannot be added to or extended");
   if (Tree.Text == "instruction") {
-    Result.Is = Binding::Instruction;
+    Result.Kind = Binding::Instruction;
     readInstruction(Result, Op);
     return Result;
   }
 
-  Result.Is = Binding::Intrinsic;
+  Result.Kind = Binding::Intrinsic;
   if (Result.Name.empty())
     fail(Tree[0].Span, "expected the name of a function");
   if (Op.MaskBound)
@@ -150,7 +150,7 @@ Binding lowerBinding(const Syntax &Tree, const Operation &Op, bool AskLLVM) {
                  }) != 1)
       fail(Tree[1].Span, "'" + Operand->Name + "' must be passed exactly once");
   for (const Syntax &Clause : drop_begin(Tree.Children, 2))
-    if (Clause.Is == Syntax::String)
+    if (Clause.Kind == Syntax::String)
       Result.Feature = Clause.Text;
     else
       readOnlyType(Result, Clause);

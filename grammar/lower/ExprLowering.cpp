@@ -49,7 +49,7 @@ Meaning ExprLowering::lower(const Syntax &Tree) {
   if (++Lowered > limits::ExpansionSteps)
     fail(Tree.Span, "expression expands to more than " +
                         Twine(limits::ExpressionNodes) + " parts");
-  switch (Tree.Is) {
+  switch (Tree.Kind) {
   case Syntax::Name:
     return name(Tree);
   case Syntax::Integer:
@@ -105,7 +105,7 @@ Meaning ExprLowering::name(const Syntax &Tree) {
   StringRef Name = Tree.Text;
   if (Declared *Found = find(Name)) {
     Found->Used = true;
-    return Found->Is;
+    return Found->Kind;
   }
   if (Name == "poison" || Name == "undef")
     return laneExpr(Name == "poison" ? Expr::Poison : Expr::Undef,
@@ -130,7 +130,7 @@ Meaning ExprLowering::name(const Syntax &Tree) {
 
 const Expr &ExprLowering::number(const Syntax &Tree, bool Negative) {
   StringRef Digits = Tree.Text;
-  if (Tree.Is == Syntax::Float) {
+  if (Tree.Kind == Syntax::Float) {
     constexpr size_t MostDigits = 40;
     if (Digits.size() > MostDigits)
       fail(Digits,
@@ -153,7 +153,7 @@ const Expr &ExprLowering::unary(const Syntax &Tree) {
     return Into.newExpr(Expr::Not, Sort::Boolean, At, {&boolean(Tree[0])});
   if (Tree.Text == "~")
     return primitive(info(Primitive::Not), lower(Tree[0]), At);
-  if (Tree[0].Is == Syntax::Integer || Tree[0].Is == Syntax::Float)
+  if (Tree[0].Kind == Syntax::Integer || Tree[0].Kind == Syntax::Float)
     return number(Tree[0], true);
   const Expr &Zero = Into.integer(0, At);
   const Expr &Operand = asExpr(lower(Tree[0]), Tree[0].Span);
@@ -164,7 +164,7 @@ const Expr &ExprLowering::unary(const Syntax &Tree) {
 }
 
 static bool isComparison(const Syntax &Tree) {
-  return Tree.Is == Syntax::Binary &&
+  return Tree.Kind == Syntax::Binary &&
          is_contained({"==", "!=", "<", "<=", ">", ">="}, Tree.Text);
 }
 
@@ -183,8 +183,8 @@ const Expr &ExprLowering::equal(Meaning LeftSide, Meaning RightSide,
     unsigned Element = Inferred.newElement();
     Left = &asLane(*Left, Element, Left->Where);
     Right = &asLane(*Right, Element, Right->Where);
-    if (Left->Is == Expr::Poison || Right->Is == Expr::Poison ||
-        Left->Is == Expr::Undef || Right->Is == Expr::Undef)
+    if (Left->Kind == Expr::Poison || Right->Kind == Expr::Poison ||
+        Left->Kind == Expr::Undef || Right->Kind == Expr::Undef)
       fail(At, "test a lane with 'is_poison' or 'is_undef', not with '=='");
   } else if (Left->Yields != Right->Yields) {
     fail(At, Twine("cannot compare ") + describe(*Left) + " with " +
@@ -196,7 +196,7 @@ const Expr &ExprLowering::equal(Meaning LeftSide, Meaning RightSide,
 /// An operand of an operator. IfValue says what to do about an LLVM value.
 const Expr &ExprLowering::side(const Syntax &Tree, const char *IfValue) {
   Meaning Given = lower(Tree);
-  if (Given.Value && Given.Value->Is == Term::Apply)
+  if (Given.Value && Given.Value->Kind == Term::Apply)
     fail(Tree.Span, IfValue);
   return asExpr(Given, Tree.Span);
 }

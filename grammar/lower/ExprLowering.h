@@ -43,7 +43,7 @@ protected:
   static constexpr int NoPack = -1;
   struct Declared {
     llvm::StringRef Name;
-    Meaning Is;
+    Meaning Kind;
     /// Which operand of a `...` it belongs to.
     int Pack = NoPack;
     bool Used = false;

@@ -30,7 +30,7 @@ public:
 
 private:
   void resolve(const Syntax &Tree) {
-    switch (Tree.Is) {
+    switch (Tree.Kind) {
     case Syntax::Name:
       name(Tree.Text);
       return;
@@ -47,7 +47,7 @@ private:
     }
     case Syntax::VectorType:
       // A new name for a length is how a type binds it.
-      if (Tree[0].Is == Syntax::Name)
+      if (Tree[0].Kind == Syntax::Name)
         Bound.push_back(Tree[0].Text);
       [[fallthrough]];
     default:
@@ -72,7 +72,7 @@ private:
     } else if (!Scope.isOperation(Name) && !isBuiltinCallee(Name)) {
       unknownCallee(Name, Home, Scope);
     } else if (is_contained({"bits", "fold", "identity"}, Name) &&
-               !Given.empty() && Given[0].Is == Syntax::Name) {
+               !Given.empty() && Given[0].Kind == Syntax::Name) {
       // It may name a type, a primitive or an operation.
       Given = Given.drop_front();
     }

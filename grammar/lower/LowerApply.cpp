@@ -16,7 +16,7 @@ Term &RuleLowering::constant(const Expr &Value, Type Wanted, StringRef At,
     Lanes.Value = &asLane(Value, Wanted.Element, At);
     return Lanes;
   }
-  if (Value.Is == Expr::Mask)
+  if (Value.Kind == Expr::Mask)
     fail(At, What + " must be a value, but '" + At + "' is a mask");
   Lanes.Value = &asLanes(Value, Wanted.Element);
   requireType({vectorShape(Built.count(Value)), Wanted.Element}, Wanted, At,
@@ -26,7 +26,7 @@ Term &RuleLowering::constant(const Expr &Value, Type Wanted, StringRef At,
 
 const Term &RuleLowering::operand(const Syntax &Tree, Type Wanted, bool IsIndex,
                                   const Twine &What) {
-  if (Tree.Is == Syntax::Annotated) {
+  if (Tree.Kind == Syntax::Annotated) {
     const Term &Subject = operand(Tree[0], Wanted, IsIndex, What);
     annotate(Subject, Tree);
     return Subject;
@@ -48,20 +48,20 @@ const Term &RuleLowering::operand(const Syntax &Tree, Type Wanted, bool IsIndex,
 }
 
 void RuleLowering::mask(Term &Applied, const Syntax &Tree) {
-  bool Binds = InPattern && Tree.Is == Syntax::Name && !find(Tree.Text);
+  bool Binds = InPattern && Tree.Kind == Syntax::Name && !find(Tree.Text);
   const Expr *Given = nullptr;
   if (!Binds) {
     Meaning Value = lower(Tree);
     Given = Value.Computed;
     if (!Given || Given->Yields != Sort::IntegerList ||
-        Given->Is == Expr::Demand)
+        Given->Kind == Expr::Demand)
       fail(Tree.Span, "'" + Applied.Op->Name +
                           "' takes a mask here, but this is " +
                           describe(Value));
     requireType({vectorShape(Built.count(*Given)), Applied.Ty.Element},
                 Applied.Ty, Tree.Span, "a vector with this mask");
     Applied.Mask = Given;
-    if (!InPattern || Given->Is == Expr::Mask)
+    if (!InPattern || Given->Kind == Expr::Mask)
       return;
   }
   Expr &Mask = Built.newExpr(Expr::Mask, Sort::IntegerList, Tree.Span);
@@ -78,16 +78,16 @@ void RuleLowering::mask(Term &Applied, const Syntax &Tree) {
 void RuleLowering::flags(Term &Applied, const Syntax &List) {
   unsigned Dropped = 0;
   for (const Syntax &Entry : drop_begin(List.Children)) {
-    if (Entry.Is == Syntax::Call && Entry[0].isName("flags") && !InPattern) {
+    if (Entry.Kind == Syntax::Call && Entry[0].isName("flags") && !InPattern) {
       Applied.Inherited = Applied.Op->Flags;
       for (const Syntax &From : drop_begin(Entry.Children))
         repeat(From, [&](const Syntax &Copy) {
           const Term *Source = lower(Copy).Value;
-          if (!Source || Source->Is != Term::Apply || !Source->InPattern)
+          if (!Source || Source->Kind != Term::Apply || !Source->InPattern)
             fail(Copy.Span, "'flags' takes matched operations, as in "
                             "'x @ add(a, b)'");
-          if (Source->Op->Is == Operation::Phi ||
-              Source->Op->Is == Operation::Traced)
+          if (Source->Op->Kind == Operation::Phi ||
+              Source->Op->Kind == Operation::Traced)
             fail(Copy.Span, "'" + Source->Op->Name +
                                 "' has no flags; name an operation, as in "
                                 "'phi(x @ add(a, b))'");
@@ -97,7 +97,7 @@ void RuleLowering::flags(Term &Applied, const Syntax &List) {
         fail(Entry.Span, "'flags' takes at least one matched operation");
       continue;
     }
-    bool Drops = Entry.Is == Syntax::Unary && Entry.Text == "not";
+    bool Drops = Entry.Kind == Syntax::Unary && Entry.Text == "not";
     StringRef Name = Drops ? Entry[0].Span : Entry.Span;
     unsigned Named = flagsNamed(Name);
     if (!Named || (Drops && InPattern))
@@ -115,7 +115,7 @@ void RuleLowering::flags(Term &Applied, const Syntax &List) {
 
 void RuleLowering::repeat(const Syntax &Tree,
                           function_ref<void(const Syntax &)> Visit) {
-  if (Tree.Is != Syntax::Pack) {
+  if (Tree.Kind != Syntax::Pack) {
     Visit(Tree);
     return;
   }
@@ -147,7 +147,7 @@ SmallVector<const Operation *, 2> RuleLowering::candidates(const Syntax &Call) {
     fail(Name, "");
   ArrayRef<Syntax> Given = ArrayRef(Call.Children).drop_front();
   auto Packs = static_cast<int>(count_if(
-      Given, [](const Syntax &Node) { return Node.Is == Syntax::Pack; }));
+      Given, [](const Syntax &Node) { return Node.Kind == Syntax::Pack; }));
   int Plain = static_cast<int>(Given.size()) - Packs;
   if (Packs == 1 && InPattern && !PackSize)
     PackSize = std::max(static_cast<int>(All[0]->arity()) - Plain, 0);
@@ -171,7 +171,7 @@ Term &RuleLowering::apply(const Syntax &Call, const Operation &Op) {
   if (StringRef Name = calleeName(Call); chosen(Name))
     Applied.OpVariable = Name;
   for (ShapeVariable Shape : Op.Shapes)
-    Applied.Shapes.push_back(Inferred.newShape({"", Shape.Is, Shape.Known}));
+    Applied.Shapes.push_back(Inferred.newShape({"", Shape.Kind, Shape.Known}));
   for (const ElementVariable &Element : Op.Elements)
     Applied.Elements.push_back(
         Inferred.newElement({"", Element.Kinds, Element.Known}));
@@ -201,7 +201,7 @@ Term &RuleLowering::apply(const Syntax &Call, const Operation &Op) {
   if (Applied.Size > MostParts)
     fail(Call.Span, "written out, this value has more than " +
                         Twine(MostParts) + " parts");
-  if (Call[0].Is == Syntax::Subscript)
+  if (Call[0].Kind == Syntax::Subscript)
     flags(Applied, Call[0]);
   return Applied;
 }

@@ -46,13 +46,14 @@ const Expr &ExprLowering::primitive(const PrimitiveInfo &Function,
 
   constexpr int64_t WidestField = 16;
   if (Function.Id == Primitive::Field &&
-      (New[1].Is != Expr::Literal || New[2].Is != Expr::Literal ||
+      (New[1].Kind != Expr::Literal || New[2].Kind != Expr::Literal ||
        New[1].Number < 0 || New[1].Number >= limits::ElementBits ||
        New[2].Number < 1 || New[2].Number > WidestField))
     fail(At, "'field' takes two literals: a first bit below " +
                  Twine(limits::ElementBits) + ", and a count from 1 to " +
                  Twine(WidestField));
-  if (Letters.ends_with("n") && Letters.size() == 2 && New[1].Is != Expr::Width)
+  if (Letters.ends_with("n") && Letters.size() == 2 &&
+      New[1].Kind != Expr::Width)
     fail(At, "'" + Function.Name + "' takes a width, as in 'bits(T)'");
   return New;
 }
@@ -96,7 +97,7 @@ Meaning ExprLowering::expand(const Syntax &Call, const Syntax &Function,
 }
 
 Meaning ExprLowering::call(const Syntax &Tree) {
-  StringRef Name = Tree[0].Is == Syntax::Name ? Tree[0].Text : "";
+  StringRef Name = Tree[0].Kind == Syntax::Name ? Tree[0].Text : "";
   if (auto [Function, Home] = Scope.findFunction(Name, *File);
       Function && !hidesFunction(Name))
     return expand(Tree, *Function, *Home);

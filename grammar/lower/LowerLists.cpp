@@ -7,7 +7,7 @@ using namespace llvm;
 namespace lanefold {
 
 const Expr &ExprLowering::list(const Syntax &Tree) {
-  if (Tree.Children.size() == 1 && Tree[0].Is == Syntax::Generator) {
+  if (Tree.Children.size() == 1 && Tree[0].Kind == Syntax::Generator) {
     Expr &Map = loop(Expr::Map, Tree[0]);
     Map.Where = Tree.Span;
     return Map;
@@ -44,8 +44,8 @@ const Expr &ExprLowering::at(Meaning Sequence, const Expr &Position,
   if (List.Yields == Sort::LaneList)
     return Entry;
   Entry.Yields = Sort::Integer;
-  return List.Is == Expr::Demand ? equal(Entry, Into.integer(1, At), At)
-                                 : Entry;
+  return List.Kind == Expr::Demand ? equal(Entry, Into.integer(1, At), At)
+                                   : Entry;
 }
 
 const Expr &ExprLowering::loopVariable(StringRef At) {
@@ -67,10 +67,10 @@ Expr &ExprLowering::loop(Expr::Form Form, const Expr &Variable,
 }
 
 Expr &ExprLowering::loop(Expr::Form Form, const Syntax &Generator) {
-  if (Generator.Is != Syntax::Generator)
+  if (Generator.Kind != Syntax::Generator)
     fail(Generator.Span, "expected a loop, as in 'k >= 0 for k in m'");
   const Syntax &Over = Generator[1], &Tree = Generator[0];
-  bool IsCall = Over.Is == Syntax::Call;
+  bool IsCall = Over.Kind == Syntax::Call;
   const Expr &Position = loopVariable(Generator.Text);
   const Expr *Count = nullptr, *Item = &Position;
   if (IsCall && Over[0].isName("range")) {

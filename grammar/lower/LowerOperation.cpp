@@ -20,20 +20,20 @@ public:
 
   void run(const Syntax &Tree) {
     for (const Syntax &Part : Tree.Children) {
-      if (Part.Is == Syntax::Modifier && Part.Text == "commutative")
+      if (Part.Kind == Syntax::Modifier && Part.Text == "commutative")
         Op.Commutative = true;
-      else if (Part.Is == Syntax::Modifier)
+      else if (Part.Kind == Syntax::Modifier)
         LanewiseShape = Inferred.newShape();
-      else if (Part.Is == Syntax::Parameter)
+      else if (Part.Kind == Syntax::Parameter)
         parameter(Part);
-      else if (Part.Is == Syntax::Item)
+      else if (Part.Kind == Syntax::Item)
         item(Part);
-      else if (Part.Is == Syntax::Binding && Part.Text == "builtin")
+      else if (Part.Kind == Syntax::Binding && Part.Text == "builtin")
         builtin(Part[0]);
-      else if (Part.Is != Syntax::Binding)
+      else if (Part.Kind != Syntax::Binding)
         result(Part);
     }
-    if (!Op.Lane && Op.Is != Operation::Bitcast)
+    if (!Op.Lane && Op.Kind != Operation::Bitcast)
       fail(Op.Name, "'" + Op.Name + "' needs a line 'lane i = ...' or " +
                         "'value = ...' that says what it computes");
     if (Op.Commutative) {
@@ -49,7 +49,7 @@ public:
            &laneExpr(Expr::Poison, Op.Result.Element, Condition->Where),
            Op.Lane});
     for (const std::unique_ptr<Expr> &Part : Op.Exprs)
-      if (is_contained({Expr::Undef, Expr::All, Expr::Map}, Part->Is))
+      if (is_contained({Expr::Undef, Expr::All, Expr::Map}, Part->Kind))
         fail(Part->Where, "a definition cannot use undef or compute a list");
     Inferred.finish(Op);
     checkTypesDetermined();
@@ -60,7 +60,7 @@ private:
   Type valueType(const Syntax &Tree) {
     if (!LanewiseShape)
       return type(Tree);
-    if (Tree.Is == Syntax::VectorType)
+    if (Tree.Kind == Syntax::VectorType)
       fail(Tree.Span, "a lanewise operation names only element types");
     return {*LanewiseShape, element(Tree)};
   }
@@ -87,7 +87,7 @@ private:
     if (IsIndex) {
       Op.Indices |= 1U << Op.Operands.size();
       Expr &Number = Op.newExpr(Expr::Index, Sort::Integer, Tree.Text);
-      Number.Of = &Operand;
+      Number.Subject = &Operand;
       declare(Tree.Text, Number);
     } else if (LanewiseShape) {
       const Expr &Lane = laneOf(Operand, Position, Tree.Text);
@@ -113,8 +113,8 @@ private:
 
   static const Expr &aboutTypes(const Expr &Value) {
     if (anyExpr(Value, [](const Expr &Part) {
-          return Part.Of || Part.Yields == Sort::Lane || Part.isList() ||
-                 Part.Is == Expr::HasFlag || Part.Is == Expr::Variable;
+          return Part.Subject || Part.Yields == Sort::Lane || Part.isList() ||
+                 Part.Kind == Expr::HasFlag || Part.Kind == Expr::Variable;
         }))
       fail(Value.Where, "only lengths and widths can be used here");
     // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): Op owns it.
@@ -129,8 +129,8 @@ private:
       Op.Requirements.push_back(&aboutTypes(boolean(Value)));
     } else if (Tree.Text == "identity") {
       const Syntax &Digits =
-          Value.Is == Syntax::Unary && Value.Text == "-" ? Value[0] : Value;
-      if (Digits.Is != Syntax::Integer && Digits.Is != Syntax::Float)
+          Value.Kind == Syntax::Unary && Value.Text == "-" ? Value[0] : Value;
+      if (Digits.Kind != Syntax::Integer && Digits.Kind != Syntax::Float)
         fail(Value.Span, "an identity is a number, such as '0' or '-0.0'");
       Op.Identity = &Value;
     } else if (Tree.Text == "poison") {
@@ -150,13 +150,13 @@ private:
   }
 
   void builtin(const Syntax &Name) {
-    Op.Is = StringSwitch<Operation::Builtin>(Name.Text)
-                .Case("bitcast", Operation::Bitcast)
-                .Case("traced", Operation::Traced)
-                .Case("phi", Operation::Phi)
-                .Default(Operation::Ordinary);
+    Op.Kind = StringSwitch<Operation::Builtin>(Name.Text)
+                  .Case("bitcast", Operation::Bitcast)
+                  .Case("traced", Operation::Traced)
+                  .Case("phi", Operation::Phi)
+                  .Default(Operation::Ordinary);
     // The name cannot be declared again, so only the shipped ones pass.
-    if (Op.Is == Operation::Ordinary || Name.Text != Op.Name)
+    if (Op.Kind == Operation::Ordinary || Name.Text != Op.Name)
       fail(Name.Span, "only the shipped operations can be builtin");
   }
 
@@ -165,7 +165,7 @@ private:
       return Element.Kinds & FloatKind;
     });
     return any_of(Op.Exprs, [&](const std::unique_ptr<Expr> &Part) {
-      return Part->Is == Expr::Call &&
+      return Part->Kind == Expr::Call &&
              (Part->Function == Primitive::Opaque
                   ? HasFloats
                   : info(Part->Function).has(PrimitiveInfo::Arithmetic));
@@ -210,7 +210,7 @@ private:
       fail(Given[0].Span,
            "'fold' takes an associative primitive, such as 'bv_add'");
     Expr &Fold = loop(Expr::Fold, Given[1]);
-    if (Fold[0].Is != Expr::Length)
+    if (Fold[0].Kind != Expr::Length)
       fail(Given[1].Span, "'fold' runs over the lanes of a vector");
     Fold.Function = Function->Id;
     requireElement(Fold.Element, Inferred.newElement({"", IntegerKind, {}}),
@@ -250,12 +250,12 @@ std::unique_ptr<Operation> lowerOperation(const Syntax &Tree,
   Op->Where = Tree.Span;
   OperationLowering(*Op, File, Scope).run(Tree);
   for (const Syntax &Part : Tree.Children)
-    if (Part.Is == Syntax::Binding && Part.Text != "builtin")
+    if (Part.Kind == Syntax::Binding && Part.Text != "builtin")
       Op->Bindings.push_back(lowerBinding(Part, *Op, File.Own));
   for (const Syntax *Extension : Extensions)
     for (const Syntax &Part : Extension->Children)
       Op->Bindings.push_back(lowerBinding(Part, *Op, true));
-  if (Op->Bindings.empty() && Op->Is == Operation::Ordinary)
+  if (Op->Bindings.empty() && Op->Kind == Operation::Ordinary)
     fail(Op->Name, "'" + Op->Name + "' needs an 'instruction' or 'intrinsic' " +
                        "line that says how LLVM spells it");
   return Op;

@@ -16,40 +16,40 @@ Term &RuleLowering::bound(Term::Form Form, StringRef Name, Type Ty) {
 
 Term &RuleLowering::pattern(const Syntax &Tree, Type Wanted, bool IsIndex,
                             const Twine &What) {
-  bool IsName = Tree.Is == Syntax::Name && !isLiteralName(Tree.Text);
-  if (IsName || Tree.Is == Syntax::Constant) {
+  bool IsName = Tree.Kind == Syntax::Name && !isLiteralName(Tree.Text);
+  if (IsName || Tree.Kind == Syntax::Constant) {
     Term::Form Form = IsName    ? Term::Input
                       : IsIndex ? Term::ConstantIndex
                                 : Term::Constant;
     Declared *Earlier = find(Tree.Text);
     if (!Earlier)
       return bound(Form, Tree.Text, Wanted);
-    const Term *Same = Earlier->Is.Value;
-    if (!Same || (!IsName && Same->Is != Form))
+    const Term *Same = Earlier->Kind.Value;
+    if (!Same || (!IsName && Same->Kind != Form))
       fail(Tree.Span, "'" + Tree.Text + "' is already " +
-                          describe(Earlier->Is) + " in this pattern");
+                          describe(Earlier->Kind) + " in this pattern");
     Earlier->Used = true;
     // Indices of different types can be the same number.
-    if (Same->Is == Term::ConstantIndex && IsIndex)
+    if (Same->Kind == Term::ConstantIndex && IsIndex)
       return indexEqualTo(*Same, Wanted, Tree.Span);
     requireType(Same->Ty, Wanted, Tree.Span, What);
     return *Built.Terms[Same->Id];
   }
-  if (Tree.Is == Syntax::Parenthesized)
+  if (Tree.Kind == Syntax::Parenthesized)
     return pattern(Tree[0], Wanted, IsIndex, What);
-  if (Tree.Is == Syntax::Annotated) {
+  if (Tree.Kind == Syntax::Annotated) {
     Term &Subject = pattern(Tree[0], Wanted, IsIndex, What);
     annotate(Subject, Tree);
     return Subject;
   }
-  if (Tree.Is == Syntax::Bind) {
+  if (Tree.Kind == Syntax::Bind) {
     Term &Subject = pattern(Tree[0], Wanted, IsIndex, What);
     if (Subject.Name.empty())
       Subject.Name = Tree.Text;
     declare(Tree.Text, Subject, Pack);
     return Subject;
   }
-  if (Tree.Is == Syntax::Call && !Tree[0].isName("identity")) {
+  if (Tree.Kind == Syntax::Call && !Tree[0].isName("identity")) {
     Term &Applied = apply(Tree);
     requireType(Applied.Ty, Wanted, Tree.Span, What);
     return Applied;
@@ -72,7 +72,7 @@ Term &RuleLowering::literal(const Syntax &Tree, Type Wanted, bool IsIndex,
   // Were 2 to wrap, `mul(a, 2)` would match a multiplication of i1 by 0.
   unsigned Needed = 1;
   anyExpr(*Lanes.Value, [&](const Expr &Part) {
-    if (Part.Is == Expr::ToLane && Part[0].Is == Expr::Literal) {
+    if (Part.Kind == Expr::ToLane && Part[0].Kind == Expr::Literal) {
       APInt Number(limits::IntegerBits, Part[0].Number, true);
       Needed =
           std::max(Needed, Number.isNegative() ? Number.getSignificantBits()
@@ -86,9 +86,10 @@ Term &RuleLowering::literal(const Syntax &Tree, Type Wanted, bool IsIndex,
                          &width(Wanted.Element, Tree.Span)}));
   // It is compared once the pattern has matched, before any `let`.
   if (anyExpr(*Lanes.Value, [](const Expr &Part) {
-        return Part.Of || Part.Is == Expr::Map || Part.Is == Expr::Mask ||
-               Part.Is == Expr::Divide || Part.Is == Expr::Modulo ||
-               Part.Is == Expr::At || Part.Is == Expr::Multiply;
+        return Part.Subject || Part.Kind == Expr::Map ||
+               Part.Kind == Expr::Mask || Part.Kind == Expr::Divide ||
+               Part.Kind == Expr::Modulo || Part.Kind == Expr::At ||
+               Part.Kind == Expr::Multiply;
       }))
     fail(Tree.Span, "a pattern takes only literals; match 'const c' and "
                     "test its lanes with 'if'");

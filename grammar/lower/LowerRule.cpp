@@ -20,7 +20,7 @@ public:
   std::vector<std::unique_ptr<Rule>> run() {
     std::vector<Choices> All(1);
     for (const Syntax &Part : Tree.Children) {
-      if (Part.Is != Syntax::Header || Part.Text != "for")
+      if (Part.Kind != Syntax::Header || Part.Text != "for")
         continue;
       std::vector<Choices> Steps = steps(Part), Product;
       checkCount(All.size() * Steps.size());
@@ -97,7 +97,7 @@ private:
   void instantiate(const Choices &Chosen) {
     size_t First = Instances.size();
     std::optional<InputError> Failure;
-    Odometer Overloads;
+    Combinations Overloads;
     do {
       checkCount(++Attempts);
       auto Built = std::make_unique<Rule>();

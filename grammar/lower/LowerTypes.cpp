@@ -11,8 +11,8 @@ namespace lanefold {
 
 const char *ExprLowering::describe(Meaning What) {
   if (What.Value)
-    return What.Value->Is == Term::ConstantIndex ? "a constant index"
-                                                 : "an LLVM value";
+    return What.Value->Kind == Term::ConstantIndex ? "a constant index"
+                                                   : "an LLVM value";
   constexpr const char *Sorts[] = {"a number", "a condition", "a lane",
                                    "a mask", "a list of lanes"};
   return Sorts[static_cast<size_t>(What.Computed->Yields)];
@@ -41,14 +41,14 @@ void ExprLowering::requireElement(unsigned Actual, unsigned Wanted,
 }
 
 unsigned ExprLowering::element(const Syntax &Tree) {
-  if (Tree.Is == Syntax::KindedType) {
+  if (Tree.Kind == Syntax::KindedType) {
     unsigned Kinds = Tree.Text == "integer" ? IntegerKind : FloatKind;
     unsigned Named = element(Tree[0]);
     requireElement(Named, Inferred.newElement({"", Kinds, {}}), Tree.Span);
     return Named;
   }
   StringRef Name = Tree.Text;
-  if (Tree.Is == Syntax::VectorType)
+  if (Tree.Kind == Syntax::VectorType)
     fail(Tree.Span, "expected an element type, such as 'T' or 'i32'");
   if (!Tree.Children.empty()) {
     if (Name != "int")
@@ -80,9 +80,9 @@ unsigned ExprLowering::element(const Syntax &Tree) {
 
 unsigned ExprLowering::vectorShape(const Expr &Count) {
   unsigned Shape = Inferred.newShape({"", ShapeVariable::Vector});
-  if (Count.Is == Expr::Length && Inferred.unifyShapes(Shape, Count.Shape))
+  if (Count.Kind == Expr::Length && Inferred.unifyShapes(Shape, Count.Shape))
     return Shape;
-  if (Count.Is != Expr::Literal) {
+  if (Count.Kind != Expr::Literal) {
     define({Step::DefineShape, &Count, Shape});
     return Shape;
   }
@@ -100,12 +100,12 @@ Type ExprLowering::type(const Syntax &Tree) {
       fail(Tree[0].Span, Twine("'type' takes a value, not ") + describe(Like));
     return Like.Value->Ty;
   }
-  if (Tree.Is != Syntax::VectorType)
+  if (Tree.Kind != Syntax::VectorType)
     return {Inferred.newShape({"", ShapeVariable::Single}), element(Tree)};
 
   const Syntax &Length = Tree[0];
   bool MayBeScalar = Tree.Text == "?";
-  if (Length.Is == Syntax::Name && !find(Length.Text)) {
+  if (Length.Kind == Syntax::Name && !find(Length.Text)) {
     bool Named = Length.Text != "_";
     unsigned Shape = Inferred.newShape(
         {Named ? Length.Text : "",
@@ -117,8 +117,9 @@ Type ExprLowering::type(const Syntax &Tree) {
     return {Shape, element(Tree[1])};
   }
   const Expr &Count = integer(Length);
-  unsigned Shape = MayBeScalar && Count.Is == Expr::Length ? Count.Shape
-                                                           : vectorShape(Count);
+  unsigned Shape = MayBeScalar && Count.Kind == Expr::Length
+                       ? Count.Shape
+                       : vectorShape(Count);
   return {Shape, element(Tree[1])};
 }
 
@@ -148,19 +149,19 @@ const Expr &ExprLowering::laneOf(const Term &Value, const Expr &Position,
                                  StringRef At) {
   checkReadable(Value, At);
   Expr &New = laneExpr(Expr::LaneOf, Value.Ty.Element, At, {&Position});
-  New.Of = &Value;
+  New.Subject = &Value;
   return New;
 }
 
 const Expr &ExprLowering::asExpr(Meaning From, StringRef At) {
-  if (From.Computed && From.Computed->Is == Expr::Demand)
+  if (From.Computed && From.Computed->Kind == Expr::Demand)
     fail(At, "the demanded lanes can only be subscripted or looped over");
   if (From.Computed)
     return *From.Computed;
   const Term &Value = *From.Value;
-  if (Value.Is == Term::ConstantIndex) {
+  if (Value.Kind == Term::ConstantIndex) {
     Expr &New = Into.newExpr(Expr::Index, Sort::Integer, At);
-    New.Of = &Value;
+    New.Subject = &Value;
     return New;
   }
   checkReadable(Value, At);
@@ -196,7 +197,7 @@ const Expr &ExprLowering::asLane(Meaning From, unsigned Element, StringRef At) {
     return laneExpr(Expr::ToLane, Element, At, {&Bit});
   }
   // Every type has a lane of zero bits.
-  if (Value.Is != Expr::Literal || Value.Number != 0)
+  if (Value.Kind != Expr::Literal || Value.Number != 0)
     requireElement(Inferred.newElement({"", IntegerKind, {}}), Element, At);
   return laneExpr(Expr::ToLane, Element, At, {&Value});
 }
@@ -208,7 +209,7 @@ const Expr &ExprLowering::asLanes(const Expr &List, unsigned Element) {
     // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): Into owns it.
     return List;
   }
-  if (List.Is == Expr::Elements) {
+  if (List.Kind == Expr::Elements) {
     SmallVector<const Expr *> Lanes;
     for (const Expr *Item : List.Operands)
       Lanes.push_back(&asLane(*Item, Element, Item->Where));
@@ -216,7 +217,7 @@ const Expr &ExprLowering::asLanes(const Expr &List, unsigned Element) {
     New.Yields = Sort::LaneList;
     return New;
   }
-  if (List.Is == Expr::Map) {
+  if (List.Kind == Expr::Map) {
     Expr &New = laneExpr(Expr::Map, Element, At,
                          {&List[0], &asLane(List[1], Element, List[1].Where)});
     New.Yields = Sort::LaneList;

@@ -13,12 +13,12 @@ bool isLiteralName(StringRef Name) {
 }
 
 bool isBuiltinCallee(StringRef Name) {
-  return is_contained(Builtins, Name) || is_contained(FactNames, Name) ||
+  return is_contained(Builtins, Name) || is_contained(factNames(), Name) ||
          findPrimitive(Name);
 }
 
 StringRef calleeName(const Syntax &Call) {
-  return (Call[0].Is == Syntax::Subscript ? Call[0][0] : Call[0]).Span;
+  return (Call[0].Kind == Syntax::Subscript ? Call[0][0] : Call[0]).Span;
 }
 
 ArrayRef<Syntax> arguments(const Syntax &Call, size_t Count) {
@@ -33,7 +33,7 @@ ArrayRef<Syntax> arguments(const Syntax &Call, size_t Count) {
 void unknownCallee(StringRef Name, const SourceFile &From,
                    const Program &Scope) {
   std::vector<StringRef> Known = Scope.callableNames(From);
-  append_range(Known, FactNames);
+  append_range(Known, factNames());
   append_range(Known, Builtins);
   for (const PrimitiveInfo &Function : primitives())
     Known.push_back(Function.Name);

@@ -23,11 +23,11 @@ Program::Program(Sources Loaded, Diagnostics &Errors)
       [&](const Syntax &Tree, const SourceFile &File) { declare(Tree, File); });
   FunctionChecks Unexpanded(*this);
   ForEach([&](const Syntax &Tree, const SourceFile &File) {
-    if (Tree.Is == Syntax::Extension)
+    if (Tree.Kind == Syntax::Extension)
       extend(Tree);
-    else if (Tree.Is == Syntax::Function)
+    else if (Tree.Kind == Syntax::Function)
       Unexpanded.check(Tree, File);
-    else if (Tree.Is == Syntax::Class && File.Own)
+    else if (Tree.Kind == Syntax::Class && File.Own)
       members(Tree[0]);
   });
   ownOperations();
@@ -58,7 +58,7 @@ void Program::chooseRules(const SourceFile &File) {
           Vacated.try_emplace(Name.Text, *Place);
 
   for (const Syntax &Tree : File.Declarations) {
-    if (Tree.Is != Syntax::Rule)
+    if (Tree.Kind != Syntax::Rule)
       continue;
     RuleDeclaration &Place = Vacated.contains(Tree.Text)
                                  ? Rules[Vacated[Tree.Text]]
@@ -92,7 +92,7 @@ void Program::attempt(function_ref<void()> Work) {
     // An empty message follows from an error that was already reported.
     if (Error.Message.empty() ||
         any_of(Errors.all(), [&](const Diagnostic &Old) {
-          return Old.Is == Diagnostic::Error &&
+          return Old.Kind == Diagnostic::Error &&
                  Old.Where.data() == Error.Where.data() &&
                  Old.Where.size() == Error.Where.size();
         }))
@@ -119,7 +119,7 @@ bool Program::canBeHidden(ArrayRef<OperationDeclaration *> Overloads) {
   return all_of(Overloads, [](const OperationDeclaration *Declared) {
     return !Declared->File->Own &&
            none_of(Declared->Tree->Children, [](const Syntax &Part) {
-             return Part.Is == Syntax::Binding && Part.Text != "intrinsic";
+             return Part.Kind == Syntax::Binding && Part.Text != "intrinsic";
            });
   });
 }
@@ -129,17 +129,17 @@ void Program::declare(const Syntax &Tree, const SourceFile &File) {
   auto Earlier = ByName.find(Name);
   bool IsOwnOperation =
       Earlier != ByName.end() && Earlier->second[0]->File == &File;
-  if ((Tree.Is == Syntax::Function && IsOwnOperation) ||
-      (Tree.Is == Syntax::Operation && Functions[&File].contains(Name)))
+  if ((Tree.Kind == Syntax::Function && IsOwnOperation) ||
+      (Tree.Kind == Syntax::Operation && Functions[&File].contains(Name)))
     fail(Name, "'" + Name + "' cannot be both an operation and a function");
-  if (Tree.Is == Syntax::Operation && isBuiltinCallee(Name))
+  if (Tree.Kind == Syntax::Operation && isBuiltinCallee(Name))
     fail(Name, "'" + Name + "' is built in, and cannot name an operation");
-  if (Tree.Is == Syntax::Function) {
+  if (Tree.Kind == Syntax::Function) {
     if (!Functions[&File].try_emplace(Name, &Tree).second)
       fail(Name, "this file already has a function named '" + Name + "'");
     return;
   }
-  if (Tree.Is != Syntax::Class && Tree.Is != Syntax::Operation)
+  if (Tree.Kind != Syntax::Class && Tree.Kind != Syntax::Operation)
     return;
   if (Earlier != ByName.end() && File.Own && canBeHidden(Earlier->second)) {
     for (OperationDeclaration *Shipped : Earlier->second)
@@ -150,11 +150,12 @@ void Program::declare(const Syntax &Tree, const SourceFile &File) {
   }
   if (Classes.contains(Name))
     fail(Name, "'" + Name + "' is already a class");
-  if (Earlier != ByName.end() && (Tree.Is == Syntax::Class || !IsOwnOperation))
+  if (Earlier != ByName.end() &&
+      (Tree.Kind == Syntax::Class || !IsOwnOperation))
     fail(Name, "'" + Name + "' is already an operation, in " +
                    Earlier->second[0]->File->Path + "; 'extend " + Name +
                    "' gives it another intrinsic");
-  if (Tree.Is == Syntax::Class) {
+  if (Tree.Kind == Syntax::Class) {
     Classes[Name] = &Tree[0];
     if (!File.Own)
       ShippedClasses.insert(&Tree[0]);
@@ -202,7 +203,7 @@ std::vector<const Operation *> Program::allOperations() {
 std::vector<const Operation *> Program::operationsFor(StringRef Spelling) {
   auto Spells = [&](const Syntax *Tree) {
     return any_of(Tree->Children, [&](const Syntax &Part) {
-      return Part.Is == Syntax::Binding &&
+      return Part.Kind == Syntax::Binding &&
              (Part[0].Text == Spelling ||
               Part[0].Text.split(' ').first == Spelling);
     });

@@ -13,7 +13,7 @@ static void checkPatternSize(const Rule &Checked) {
   unsigned Operations = 0;
   uint64_t Orders = 1;
   forEachTerm(*Checked.Pattern, [&](const Term &Part) {
-    if (Part.Is != Term::Apply)
+    if (Part.Kind != Term::Apply)
       return;
     if (++Operations > limits::PatternOperations)
       fail(Checked.Pattern->Where, "pattern has more than " +
@@ -29,26 +29,26 @@ static void checkPatternSize(const Rule &Checked) {
 static void checkBuiltins(const Rule &Checked) {
   const Term &Root = *Checked.Pattern;
   forEachTerm(Root, [&](const Term &Part) {
-    if (Part.Is != Term::Apply)
+    if (Part.Kind != Term::Apply)
       return;
-    Operation::Builtin Builtin = Part.Op->Is;
+    Operation::Builtin Builtin = Part.Op->Kind;
     if ((Builtin == Operation::Traced || Builtin == Operation::Phi) &&
         &Part != &Root)
       fail(Part.Where,
            "'" + Part.Op->Name + "' must be the outermost part of a pattern");
   });
-  bool ThroughPhi = Root.Op->Is == Operation::Phi;
+  bool ThroughPhi = Root.Op->Kind == Operation::Phi;
   if (ThroughPhi && (Checked.Demanding || Checked.OnTrial))
     fail(Root.Where, "a rule on 'phi' cannot be 'try' or 'demanding'");
   forEachTerm(*Checked.Result, [&](const Term &Part) {
     if (&Part == &Root)
       fail(Checked.ResultWhere,
            "the result cannot use the value that it replaces");
-    if (Part.Is != Term::Apply || Part.InPattern)
+    if (Part.Kind != Term::Apply || Part.InPattern)
       return;
-    if (Part.Op->Is == Operation::Traced)
+    if (Part.Op->Kind == Operation::Traced)
       fail(Part.Where, "'traced' can be matched, but not built");
-    if (Part.Op->Is != Operation::Phi)
+    if (Part.Op->Kind != Operation::Phi)
       return;
     if (!ThroughPhi)
       fail(Part.Where, "only a rule that matches 'phi' can build one");
@@ -74,9 +74,9 @@ public:
     });
     for (const Step &Next : Checked.Steps) {
       check(*Next.Value);
-      if (Next.Is == Step::DefineShape)
+      if (Next.Kind == Step::DefineShape)
         Shapes.set(Next.Variable);
-      else if (Next.Is == Step::DefineWidth)
+      else if (Next.Kind == Step::DefineWidth)
         Elements.set(Next.Variable);
     }
     forEachTerm(*Checked.Result, [&](const Term &Part) {

@@ -13,15 +13,15 @@ namespace lanefold {
 void RuleLowering::run(const Syntax &Tree) {
   const Syntax *Demand = nullptr;
   for (const Syntax &Part : drop_end(Tree.Children)) {
-    if (Part.Is == Syntax::Modifier)
+    if (Part.Kind == Syntax::Modifier)
       (Part.Text == "try"         ? Built.OnTrial
        : Part.Text == "preferred" ? Built.WinsTies
                                   : Built.Canonical) = true;
-    else if (Part.Is == Syntax::Header && Part.Text == "demanding")
+    else if (Part.Kind == Syntax::Header && Part.Text == "demanding")
       Demand = &Part[0];
-    else if (Part.Is == Syntax::Item)
+    else if (Part.Kind == Syntax::Item)
       step(Part);
-    else if (Part.Is != Syntax::Header)
+    else if (Part.Kind != Syntax::Header)
       root(Part, Demand);
   }
   const Syntax &Result = Tree.Children.back();
@@ -47,7 +47,7 @@ void RuleLowering::warnOfUnusedNames(Diagnostics &Warnings) const {
 void RuleLowering::root(const Syntax &Tree, const Syntax *Demand) {
   SaveAndRestore Matching(InPattern, true);
   Built.Pattern = &pattern(Tree, Inferred.newType(), false, "the pattern");
-  if (Built.Pattern->Is != Term::Apply)
+  if (Built.Pattern->Kind != Term::Apply)
     fail(Tree.Span, "a pattern starts with an operation");
   for (const std::unique_ptr<Term> &Node : Built.Terms)
     Node->InPattern = true;
@@ -89,30 +89,28 @@ Meaning RuleLowering::builtinName(const Syntax &Name) {
 }
 
 const Expr &RuleLowering::fact(const Syntax &Call, Fact Which) {
-  ArrayRef<Syntax> Given = arguments(Call, Which == Fact::KnownBelow ? 2 : 1);
+  const FactInfo &Row = Facts[static_cast<size_t>(Which)];
+  ArrayRef<Syntax> Given = arguments(Call, 1 + Row.HasBound);
   const Term *Subject = lower(Given[0]).Value;
-  if (!Subject || (Subject->Is != Term::Input && Subject->Is != Term::Constant))
+  if (!Subject ||
+      (Subject->Kind != Term::Input && Subject->Kind != Term::Constant))
     fail(Given[0].Span,
          "'" + Call[0].Text + "' takes a plain name from the pattern");
   SmallVector<const Expr *, 1> Bound;
-  if (Which == Fact::KnownBelow) {
+  if (Row.HasBound) {
     Bound.push_back(&integer(Given[1]));
     if (anyExpr(*Bound[0], [](const Expr &Part) {
-          return Part.Is == Expr::Variable || Part.Is == Expr::Knows ||
-                 Part.Is == Expr::LaneOf;
+          return Part.Kind == Expr::Variable || Part.Kind == Expr::Knows ||
+                 Part.Kind == Expr::LaneOf;
         }))
       fail(Given[1].Span, "this bound cannot depend on a loop or on lanes");
   }
-  if (Which != Fact::NeverPoison && Which != Fact::NeverUndef) {
-    unsigned Kinds = Which == Fact::NeverNaN || Which == Fact::NeverInfinite
-                         ? FloatKind
-                         : IntegerKind;
-    requireElement(Subject->Ty.Element, Inferred.newElement({"", Kinds, {}}),
-                   Given[0].Span);
-  }
+  if (Row.Kinds != AnyKind)
+    requireElement(Subject->Ty.Element,
+                   Inferred.newElement({"", Row.Kinds, {}}), Given[0].Span);
   Expr &Known = Built.newExpr(Expr::Knows, Sort::Boolean, Call.Span, Bound);
   Known.Number = static_cast<int64_t>(Which);
-  Known.Of = Subject;
+  Known.Subject = Subject;
   return Known;
 }
 
@@ -123,12 +121,12 @@ Meaning RuleLowering::builtinCall(const Syntax &Call) {
       fail(Call.Span, "a pattern cannot compute with an operation");
     return apply(Call);
   }
-  if (const StringRef *Found = llvm::find(FactNames, Name);
-      Found != std::end(FactNames))
-    return fact(Call, static_cast<Fact>(Found - FactNames));
+  for (auto [Number, Row] : enumerate(Facts))
+    if (Row.Name == Name)
+      return fact(Call, static_cast<Fact>(Number));
   if (Name == "has_feature") {
     const Syntax &Feature = arguments(Call, 1)[0];
-    if (Feature.Is != Syntax::String)
+    if (Feature.Kind != Syntax::String)
       fail(Feature.Span, "'has_feature' takes a string, such as \"avx2\"");
     Expr &Test = Built.newExpr(Expr::HasFeature, Sort::Boolean, Call.Span);
     Test.Name = Feature.Text;
@@ -146,9 +144,9 @@ Meaning RuleLowering::builtinCall(const Syntax &Call) {
 }
 
 void RuleLowering::checkReadable(const Term &Value, StringRef At) {
-  if (Value.Is == Term::ConstantIndex)
+  if (Value.Kind == Term::ConstantIndex)
     fail(At, "'" + Value.Name + "' is a number, and has no lanes");
-  if (Value.Is != Term::Constant)
+  if (Value.Kind != Term::Constant)
     fail(At, "this value is not known until the program runs; to compute "
              "with it, match it as 'const " +
                  (Value.Name.empty() ? "c" : Value.Name) + "'");

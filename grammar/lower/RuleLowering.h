@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_GRAMMAR_LOWER_RULELOWERING_H
 #define LANEFOLD_GRAMMAR_LOWER_RULELOWERING_H
 
-#include "grammar/ir/Odometer.h"
+#include "grammar/ir/Combinations.h"
 #include "grammar/lower/ExprLowering.h"
 
 namespace lanefold {
@@ -13,7 +13,7 @@ public:
   /// Built has its Choices already. Overloads picks among operations that
   /// share a name.
   RuleLowering(Rule &Built, const SourceFile &File, Program &Scope,
-               Odometer &Overloads)
+               Combinations &Overloads)
       : ExprLowering(Built, File, Scope), Built(Built), Overloads(Overloads) {}
 
   /// Throws InputError.
@@ -60,7 +60,7 @@ private:
   llvm::SmallVector<const Operation *, 2> candidates(const Syntax &Call);
 
   Rule &Built;
-  Odometer &Overloads;
+  Combinations &Overloads;
   bool InPattern = false;
   std::optional<int> PackSize;
 };

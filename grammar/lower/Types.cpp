@@ -5,7 +5,7 @@ using namespace llvm;
 namespace lanefold {
 
 unsigned Types::newShape(ShapeVariable Constraints) {
-  if (Constraints.Is == ShapeVariable::Single)
+  if (Constraints.Kind == ShapeVariable::Single)
     Constraints.Known = 1;
   ShapeParents.push_back(Shapes.size());
   Shapes.push_back(Constraints);
@@ -31,10 +31,10 @@ bool Types::unifyShapes(unsigned A, unsigned B) {
       std::minmax({root(ShapeParents, A), root(ShapeParents, B)});
   ShapeVariable &Kept = Shapes[First];
   const ShapeVariable &Other = Shapes[Second];
-  if ((Kept.Is && Other.Is && Kept.Is != Other.Is) ||
+  if ((Kept.Kind && Other.Kind && Kept.Kind != Other.Kind) ||
       (Kept.Known && Other.Known && Kept.Known != Other.Known))
     return false;
-  Kept.Is = std::max(Kept.Is, Other.Is);
+  Kept.Kind = std::max(Kept.Kind, Other.Kind);
   Kept.Known = std::max(Kept.Known, Other.Known);
   if (Kept.Name.empty())
     Kept.Name = Other.Name;
@@ -68,13 +68,13 @@ std::string Types::typeName(const ShapeVariable &Shape,
     Lane = "integer " + Lane;
   else if (Element.Kinds == FloatKind)
     Lane = "floating " + Lane;
-  if (Shape.Is == ShapeVariable::Single)
+  if (Shape.Kind == ShapeVariable::Single)
     return Lane == "_" ? "a scalar" : Lane;
   std::string Length = Shape.Name.empty() ? "_" : Shape.Name.str();
   if (Shape.Known)
     Length = std::to_string(Shape.Known);
   return "<" + Length + " x " + Lane +
-         (Shape.Is == ShapeVariable::Either ? ">?" : ">");
+         (Shape.Kind == ShapeVariable::Either ? ">?" : ">");
 }
 
 Types::Numbering Types::renumber(Body &Into) const {
@@ -111,9 +111,9 @@ void Types::finish(Operation &Into) const {
 void Types::finish(Rule &Into) const {
   Numbering New = renumber(Into);
   for (Step &Next : Into.Steps)
-    if (Next.Is == Step::DefineShape)
+    if (Next.Kind == Step::DefineShape)
       Next.Variable = New.Shapes[Next.Variable];
-    else if (Next.Is == Step::DefineWidth)
+    else if (Next.Kind == Step::DefineWidth)
       Next.Variable = New.Elements[Next.Variable];
 }
 

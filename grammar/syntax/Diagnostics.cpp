@@ -46,8 +46,8 @@ Position Diagnostics::locate(StringRef Where) const {
 }
 
 void Diagnostics::report(Diagnostic Found) {
-  if ((Found.Is == Diagnostic::Error && ++Errors > limits::Errors) ||
-      (Found.Is == Diagnostic::Warning && ++Warnings > limits::Warnings))
+  if ((Found.Kind == Diagnostic::Error && ++Errors > limits::Errors) ||
+      (Found.Kind == Diagnostic::Warning && ++Warnings > limits::Warnings))
     return;
   Reported.push_back(std::move(Found));
 }
@@ -68,7 +68,7 @@ void Diagnostics::print(raw_ostream &Out, const Diagnostic &Found) const {
   if (At.Line && At.Column < WidestLine && Found.Details.empty()) {
     SMLoc Start = SMLoc::getFromPointer(Found.Where.begin());
     SMDiagnostic Whole = Sources.GetMessage(
-        Start, Kinds[Found.Is], Found.Message,
+        Start, Kinds[Found.Kind], Found.Message,
         SMRange(Start, SMLoc::getFromPointer(Found.Where.end())));
     // LLVM draws no caret under a line that is not ASCII, so a comment in
     // another script is cut off.
@@ -84,7 +84,7 @@ void Diagnostics::print(raw_ostream &Out, const Diagnostic &Found) const {
   std::string Place =
       At.Line ? (At.File + ":" + Twine(At.Line) + ":" + Twine(At.Column)).str()
               : "lanefold";
-  SMDiagnostic(Place, Kinds[Found.Is], Found.Message).print(nullptr, Out);
+  SMDiagnostic(Place, Kinds[Found.Kind], Found.Message).print(nullptr, Out);
   Out << Found.Details;
 }
 

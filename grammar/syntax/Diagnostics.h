@@ -14,7 +14,7 @@ namespace lanefold {
 struct Diagnostic {
   enum Severity : uint8_t { Error, Warning, Note };
 
-  Severity Is;
+  Severity Kind;
   /// Points into a source; null for a message about no place.
   llvm::StringRef Where;
   std::string Message;

@@ -11,7 +11,7 @@ using namespace llvm;
 using namespace lanefold;
 
 static void store(raw_ostream &Out, const Syntax &Node, StringRef Text) {
-  Out << "{" << static_cast<unsigned>(Node.Is) << "," << Node.Children.size();
+  Out << "{" << static_cast<unsigned>(Node.Kind) << "," << Node.Children.size();
   for (StringRef Part : {Node.Text, Node.Span})
     Out << "," << Part.begin() - Text.begin() << "," << Part.size();
   Out << "},\n";

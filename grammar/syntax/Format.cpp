@@ -26,8 +26,8 @@ struct Token {
   /// It starts a declaration or a line of a body, or ends the body.
   bool StartsPart = false;
 
-  bool in(std::initializer_list<Syntax::Kind> Kinds) const {
-    return Owner && is_contained(Kinds, Owner->Is);
+  bool in(std::initializer_list<Syntax::Form> Kinds) const {
+    return Owner && is_contained(Kinds, Owner->Kind);
   }
   bool isOneOf(std::initializer_list<StringRef> Words) const {
     return is_contained(Words, Text);
@@ -67,7 +67,7 @@ private:
     for (const Syntax &Child : Tree.Children) {
       addUpTo(Child.Span.begin(), &Tree);
       Next.StartsPart |=
-          Child.Is == Syntax::Item || Child.Is == Syntax::Binding;
+          Child.Kind == Syntax::Item || Child.Kind == Syntax::Binding;
       add(Child);
     }
     addUpTo(Tree.Span.end(), &Tree);

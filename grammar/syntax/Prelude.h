@@ -12,7 +12,7 @@ namespace lanefold {
 
 /// A Syntax node, followed in its table by its children.
 struct StoredSyntax {
-  unsigned Is, Children, TextStart, TextSize, SpanStart, SpanSize;
+  unsigned Kind, Children, TextStart, TextSize, SpanStart, SpanSize;
 };
 
 struct StoredFile {

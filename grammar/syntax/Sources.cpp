@@ -18,7 +18,7 @@ std::vector<const Syntax *> rulesSeenFrom(const SourceFile &File) {
   std::vector<const Syntax *> Rules;
   for (const SourceFile *Seen : File.Visible)
     for (const Syntax &Tree : Seen->Declarations)
-      if (Tree.Is == Syntax::Rule)
+      if (Tree.Kind == Syntax::Rule)
         Rules.push_back(&Tree);
   return Rules;
 }
@@ -68,7 +68,7 @@ static StringRef withLineFeeds(StringRef Path, StringRef Text,
 
 static Syntax restore(ArrayRef<StoredSyntax> &Nodes, StringRef Text) {
   const StoredSyntax &Stored = Nodes.consume_front();
-  Syntax Node{static_cast<Syntax::Kind>(Stored.Is),
+  Syntax Node{static_cast<Syntax::Form>(Stored.Kind),
               Text.substr(Stored.TextStart, Stored.TextSize),
               Text.substr(Stored.SpanStart, Stored.SpanSize),
               {}};
@@ -155,7 +155,7 @@ const SourceFile *Sources::load(StringRef Path, StringRef Where,
   decltype(SourceFile::Imports) Imports;
   Importing.emplace_back(Real);
   for (const Syntax &Declaration : Declarations)
-    if (Declaration.Is == Syntax::Import)
+    if (Declaration.Kind == Syntax::Import)
       if (const SourceFile *File = import(Declaration, Path))
         Imports.emplace_back(&Declaration, File);
   Importing.pop_back();

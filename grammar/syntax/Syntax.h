@@ -14,7 +14,7 @@ class Diagnostics;
 
 struct Syntax {
   /// Each comment gives the node's Text, then its children.
-  enum Kind : uint8_t {
+  enum Form : uint8_t {
     Import,    // path: optional Set of the rules to leave out
     Function,  // name: parameter Names, body
     Class,     // name: Set
@@ -48,13 +48,15 @@ struct Syntax {
     Conditional,   // condition, both arms
   };
 
-  Kind Is;
+  Form Kind;
   /// Both point into the source text.
   llvm::StringRef Text, Span;
   std::vector<Syntax> Children;
 
   const Syntax &operator[](size_t Index) const { return Children[Index]; }
-  bool isName(llvm::StringRef Word) const { return Is == Name && Text == Word; }
+  bool isName(llvm::StringRef Word) const {
+    return Kind == Name && Text == Word;
+  }
 };
 
 /// Returns the declarations that parse, and reports the others.

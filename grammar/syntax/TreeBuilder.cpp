@@ -72,7 +72,7 @@ private:
   }
 
   template <typename... Child>
-  Syntax node(Syntax::Kind Kind, Context *From, StringRef Text,
+  Syntax node(Syntax::Form Kind, Context *From, StringRef Text,
               const Child &...Children) {
     // The parser reads `a + b + ...` with a loop, so only here is it deep.
     SaveAndRestore Nested(Depth, Depth + 1);

@@ -167,7 +167,6 @@ bool Graph::isNearVector(const Instruction &I, unsigned Reach) const {
 }
 
 void Graph::loadConstant(Node &Into, const Constant &From) {
-  constexpr unsigned IndexBits = 62;
   if (const auto *Integer = dyn_cast<ConstantInt>(&From);
       Integer && !Into.Shape && Integer->getValue().isIntN(IndexBits))
     Into.Index = static_cast<int64_t>(Integer->getZExtValue());

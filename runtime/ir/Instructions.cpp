@@ -135,7 +135,8 @@ APInt immediate(unsigned Bits, int64_t Number) {
 bool hasSpelling(StringRef Callee) {
   // A release that lacks llvm.a.b may take it for an overload of llvm.a.
   return !Callee.starts_with("llvm.") ||
-         (Intrinsic::getBaseName(release::lookupIntrinsicID(Callee)) == Callee &&
+         (Intrinsic::getBaseName(release::lookupIntrinsicID(Callee)) ==
+              Callee &&
           release::definesAlike(Callee));
 }
 

@@ -29,7 +29,7 @@ Value *returned(const Function &F) {
 std::string firstDifference(const Rule &Tested) {
   constexpr unsigned Instances = 40;
   Verdict Proof = prove(Tested, {});
-  if (Proof.Is != Verdict::Proved)
+  if (Proof.Kind != Verdict::Proved)
     return Proof.Reason + "\n";
   LLVMContext Context;
   Expected<LoadedPass> Pass = LoadedPass::load(
@@ -38,7 +38,8 @@ std::string firstDifference(const Rule &Tested) {
     return toString(Pass.takeError()) + "\n";
   Random Rng(1, Tested.Name);
   for (unsigned Count = 0; Count < Instances; ++Count) {
-    std::unique_ptr<Rule> Pair = sample(Tested, Proof.Assumed.Cases, Rng);
+    std::unique_ptr<ConcretePair> Pair =
+        sample(Tested, Proof.Assumed.Cases, Rng);
     if (!Pair)
       return "no instance was found\n";
     TestCase Case(Tested, *Pair, Context, Rng);

@@ -209,7 +209,7 @@ private:
   }
 
   Verdict proveOne(const Function &Before, const Function &After) {
-    std::unique_ptr<Rule> Pair = readPair(Before, After, Scope).Pair;
+    std::unique_ptr<ConcretePair> Pair = readPair(Before, After, Scope).Pair;
     return Pair ? prove(*Pair, {std::chrono::seconds(2)}) : Verdict();
   }
 
@@ -228,10 +228,10 @@ private:
     }
     bool Proved = true;
     for (const Verdict &Field : Verdicts) {
-      if (Field.Is == Verdict::Wrong)
+      if (Field.Kind == Verdict::Wrong)
         return {"the prover refutes it",
                 "  " + Field.Reason + "\n" + Field.Counterexample};
-      Proved &= Field.Is == Verdict::Proved;
+      Proved &= Field.Kind == Verdict::Proved;
     }
     ++(Proved ? Tallied.Proved : Tallied.Undecided);
     return {};

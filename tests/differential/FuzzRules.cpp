@@ -49,7 +49,7 @@ public:
     for (unsigned Number = First; Valid < Count; ++Number) {
       Random Rng(Seed, "rule " + Twine(Number));
       auto [Text, Prelude] = randomRule("r" + utostr(Number), Rng);
-      std::optional<Verdict::Kind> Judged = judge(Prelude.str() + Text);
+      std::optional<Verdict::Form> Judged = judge(Prelude.str() + Text);
       if (!Judged)
         continue;
       ++Valid;
@@ -76,7 +76,7 @@ public:
 
 private:
   /// Nothing if Text is not valid.
-  static std::optional<Verdict::Kind> judge(const std::string &Text) {
+  static std::optional<Verdict::Form> judge(const std::string &Text) {
     PrettyStackTraceString OnCrash(Text.c_str());
     Diagnostics Errors;
     Sources Files({}, Errors);
@@ -88,11 +88,11 @@ private:
     std::vector<Derived> Operations;
     ProofCache Cache(Prover.cacheFolder());
     for (Subject &Next : subjectsOf(Rules, Own, Operations)) {
-      for (const Rule *Claim : Next.Claims)
+      for (const Transform *Claim : Next.Claims)
         Next.Verdicts.push_back(
             Cache.prove(*Claim, {std::chrono::milliseconds(Milliseconds)}));
       // Building would wait for a claim that is undecided, needed or not.
-      if (is_contained(map_range(Next.Verdicts, std::mem_fn(&Verdict::Is)),
+      if (is_contained(map_range(Next.Verdicts, std::mem_fn(&Verdict::Kind)),
                        Verdict::Undecided))
         return Verdict::Undecided;
       if (Next.outcome() != Verdict::Proved)

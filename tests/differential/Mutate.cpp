@@ -41,11 +41,11 @@ public:
         dropConditions(Line.Value);
     for (const std::unique_ptr<Expr> &Owned : Changed.Exprs)
       if (Expr &Part = *Owned;
-          Part.Is == Expr::Less || Part.Is == Expr::LessEqual)
-        with(Part.Is, Part.Is == Expr::Less ? Expr::LessEqual : Expr::Less,
+          Part.Kind == Expr::Less || Part.Kind == Expr::LessEqual)
+        with(Part.Kind, Part.Kind == Expr::Less ? Expr::LessEqual : Expr::Less,
              ShiftIndex, Part.Where);
     forEachTerm(*Changed.Result, [&](const Term &Part) {
-      if (Part.Is == Term::Apply && !Part.InPattern)
+      if (Part.Kind == Term::Apply && !Part.InPattern)
         mutateNew(*Changed.Terms[Part.Id]);
     });
   }
@@ -67,7 +67,7 @@ private:
   }
 
   void dropConditions(const Expr *&Condition) {
-    if (Condition->Is == Expr::And) {
+    if (Condition->Kind == Expr::And) {
       for (const Expr *&Side : const_cast<Expr *>(Condition)->Operands)
         dropConditions(Side);
       return;
@@ -97,9 +97,9 @@ private:
 
   void shiftIndex(const Term *&Index) {
     const Expr *Old = Index->Value;
-    if (Index->Is == Term::ConstantIndex) {
+    if (Index->Kind == Term::ConstantIndex) {
       Expr &Read = Changed.newExpr(Expr::Index, Sort::Integer, Index->Where);
-      Read.Of = Index;
+      Read.Subject = Index;
       Old = &Read;
     }
     Term &Shifted =
@@ -113,8 +113,8 @@ private:
     if (Applied.Mask)
       shiftMask(Applied.Mask);
     for (auto [Position, Operand] : enumerate(Applied.Operands)) {
-      if (Operand->Is == Term::ConstantIndex ||
-          Operand->Is == Term::ComputedIndex)
+      if (Operand->Kind == Term::ConstantIndex ||
+          Operand->Kind == Term::ComputedIndex)
         shiftIndex(Operand);
       for (size_t Other = 0; Other < Position && !Applied.Op->Commutative;
            ++Other) {
@@ -151,7 +151,7 @@ std::string runsWrong(const Rule &Mutant, ArrayRef<Typing> Cases, Oracle &Judge,
   LLVMContext Context;
   for (unsigned Count = 0, Misses = 0; Count < Instances && Misses < MostMisses;
        ++Count) {
-    std::unique_ptr<Rule> Pair = sample(Mutant, Cases, Rng);
+    std::unique_ptr<ConcretePair> Pair = sample(Mutant, Cases, Rng);
     Misses += !Pair;
     if (!Pair)
       continue;
@@ -192,16 +192,16 @@ Status mutate() {
       if (Seen++ % std::max<unsigned>(Every, 1))
         return;
       Verdict Found = prove(Mutant, {std::chrono::seconds(10)});
-      bool Proved = Found.Is == Verdict::Proved;
+      bool Proved = Found.Kind == Verdict::Proved;
       std::string Failure = runsWrong(Mutant,
                                       Proved ? Found.Assumed.Cases
                                              : std::vector{Typing::of(Mutant)},
                                       Judge, Rng);
       Statistics &Row = Counts[Kind];
       ++Row.Mutants;
-      ++(Proved                           ? Row.Proved
-         : Found.Is == Verdict::Undecided ? Row.Undecided
-                                          : Row.Refuted);
+      ++(Proved                             ? Row.Proved
+         : Found.Kind == Verdict::Undecided ? Row.Undecided
+                                            : Row.Refuted);
       Row.RunsWrong += !Failure.empty();
       if (!Proved || Failure.empty())
         return;

@@ -18,9 +18,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Bytes, size_t Size) {
   Sources Files({}, Errors);
   Files.addText("fuzzed.rules", Text);
   Program Loaded(std::move(Files), Errors);
-  for (const Diagnostic &Each : Errors.all())
-    if (Each.Message.empty() ||
-        (Each.Where.data() && !Errors.locate(Each.Where).Line))
+  for (const Diagnostic &Said : Errors.all())
+    if (Said.Message.empty() ||
+        (Said.Where.data() && !Errors.locate(Said.Where).Line))
       report_fatal_error("a diagnostic has no message, or points into no file");
   raw_null_ostream Discarded;
   Errors.flush(Discarded);

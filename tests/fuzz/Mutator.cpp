@@ -15,7 +15,7 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t *Bytes, size_t Size, size_t Room);
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Bytes, size_t Size,
                                           size_t Room, unsigned Seed) {
   // NOLINTEND(readability-identifier-naming)
-  auto InWord = [](char Each) { return isAlnum(Each) || Each == '_'; };
+  auto InWord = [](char Letter) { return isAlnum(Letter) || Letter == '_'; };
   StringRef Text = toStringRef(ArrayRef(Bytes, Size));
   SmallVector<StringRef> Words;
   for (StringRef Rest = Text.drop_until(InWord); !Rest.empty();

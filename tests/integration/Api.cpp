@@ -23,7 +23,7 @@ namespace {
 /// Functions of a shuffle, a sum and a shuffle, each with other masks.
 std::string shuffledSums(int Count, StringRef Attributes = "") {
   std::string Text;
-  for (int Each = 0; Each < Count; ++Each)
+  for (int Number = 0; Number < Count; ++Number)
     Text += formatv(R"(
       define <4 x i32> @f{0}(<4 x i32> %a, <4 x i32> %b) {3} {{
         %sum = add <4 x i32> %a, %b
@@ -31,7 +31,7 @@ std::string shuffledSums(int Count, StringRef Attributes = "") {
         %outer = shufflevector <4 x i32> %inner, <4 x i32> poison, <4 x i32> <i32 2, i32 0, i32 1, i32 {2}>
         ret <4 x i32> %outer
       })",
-                    Each, Each % 8, Each / 8 % 4, Attributes);
+                    Number, Number % 8, Number / 8 % 4, Attributes);
   return Text;
 }
 
@@ -112,12 +112,12 @@ TEST_CASE("threads with contexts of their own agree with one thread") {
   std::string Text = shuffledSums(256);
   // They come first, so that they would race to set up anything shared.
   std::vector<std::future<std::string>> Threads(8);
-  for (std::future<std::string> &Each : Threads)
-    Each = std::async(std::launch::async, combined, Text);
+  for (std::future<std::string> &Thread : Threads)
+    Thread = std::async(std::launch::async, combined, Text);
   std::string Expected = combined(Text);
   CHECK(Expected != Host(Text).text());
-  for (std::future<std::string> &Each : Threads)
-    CHECK(Each.get() == Expected);
+  for (std::future<std::string> &Thread : Threads)
+    CHECK(Thread.get() == Expected);
 }
 
 TEST_CASE("a mistyped rule in Options is an error") {

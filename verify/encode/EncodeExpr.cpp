@@ -11,8 +11,8 @@ using namespace llvm;
 
 namespace lanefold {
 
-Value Encoder::evaluate(const Expr &Of, Frame &In) {
-  return evaluate(Of, In, True, false);
+Value Encoder::evaluate(const Expr &Part, Frame &In) {
+  return evaluate(Part, In, True, false);
 }
 
 Value Encoder::element(const Expr &List, Smt Position, Frame &In) {
@@ -20,7 +20,7 @@ Value Encoder::element(const Expr &List, Smt Position, Frame &In) {
 }
 
 Smt Encoder::count(const Expr &List, Frame &In) {
-  switch (List.Is) {
+  switch (List.Kind) {
   case Expr::Named:
     return count(List[0], In);
   case Expr::Map:
@@ -37,7 +37,7 @@ Smt Encoder::count(const Expr &List, Frame &In) {
 
 Value Encoder::element(const Expr &List, Smt Position, Frame &In, Smt When,
                        bool Copy) {
-  switch (List.Is) {
+  switch (List.Kind) {
   case Expr::Named:
     return element(List[0], Position, In, When, Copy);
   case Expr::Map: {
@@ -77,12 +77,12 @@ Value Encoder::element(const Expr &List, Smt Position, Frame &In, Smt When,
   }
 }
 
-Value Encoder::arithmetic(const Expr &Of, Frame &In, Smt When) {
-  Value Left = evaluate(Of[0], In, When, false);
-  Value Right = evaluate(Of[1], In, When, false);
+Value Encoder::arithmetic(const Expr &Part, Frame &In, Smt When) {
+  Value Left = evaluate(Part[0], In, When, false);
+  Value Right = evaluate(Part[1], In, When, false);
   Smt A = Left.Bits, B = Right.Bits;
   Value Result = defined([&] {
-    switch (Of.Is) {
+    switch (Part.Kind) {
     case Expr::Add:
       return A + B;
     case Expr::Subtract:
@@ -106,32 +106,33 @@ Value Encoder::arithmetic(const Expr &Of, Frame &In, Smt When) {
   return Result;
 }
 
-Value Encoder::call(const Expr &Of, Frame &In, Smt When) {
+Value Encoder::call(const Expr &Node, Frame &In, Smt When) {
   SmallVector<Smt, 3> Operands;
   Smt Poison = False, Undef = False;
-  for (const Expr *Part : Of.Operands) {
+  for (const Expr *Part : Node.Operands) {
     Value Got = evaluate(*Part, In, When, false);
     Operands.push_back(Got.Bits);
     Poison = Poison || Got.Poison;
     Undef = Got.Undef;
   }
-  if (Of.Function == Primitive::IsPoison || Of.Function == Primitive::IsUndef)
-    return defined(Of.Function == Primitive::IsPoison ? Poison : Undef);
+  if (Node.Function == Primitive::IsPoison ||
+      Node.Function == Primitive::IsUndef)
+    return defined(Node.Function == Primitive::IsPoison ? Poison : Undef);
 
-  bool IsUnknown =
-      Of.Function == Primitive::Opaque || Of.Function == Primitive::Tolerated;
-  return {IsUnknown ? unknownFunction(Of, In, Operands)
-                    : Lanes.call(Of.Function, Operands, elementOf(Of[0], In),
-                                 elementOf(Of, In)),
+  bool IsUnknown = Node.Function == Primitive::Opaque ||
+                   Node.Function == Primitive::Tolerated;
+  return {IsUnknown ? unknownFunction(Node, In, Operands)
+                    : Lanes.call(Node.Function, Operands,
+                                 elementOf(Node[0], In), elementOf(Node, In)),
           In.Applied ? Poison : False,
           False,
           {}};
 }
 
-Smt Encoder::unknownFunction(const Expr &Of, const Frame &In,
+Smt Encoder::unknownFunction(const Expr &Node, const Frame &In,
                              ArrayRef<Smt> Operands) {
   const Operation &Op = *In.Applied->Op;
-  bool IsTest = Of.Function == Primitive::Tolerated;
+  bool IsTest = Node.Function == Primitive::Tolerated;
   Tolerated |= IsTest;
   if (!IsTest && !is_contained(Opaque, Op.Name))
     Opaque.push_back(Op.Name);
@@ -146,7 +147,7 @@ Smt Encoder::unknownFunction(const Expr &Of, const Frame &In,
          })));
   // Each overload has a function of its own at each type. In a case, an integer
   // also stands for a float of its width, and then two variables may differ.
-  std::string Name = ("opaque" + Twine(Op.Id) + "." + Twine(Of.Number)).str();
+  std::string Name = ("opaque" + Twine(Op.Id) + "." + Twine(Node.Number)).str();
   for (const Term *Typed : llvm::concat<const Term *const>(
            In.Applied->Operands, ArrayRef(In.Applied))) {
     unsigned Element = Typed->Ty.Element;
@@ -154,8 +155,9 @@ Smt Encoder::unknownFunction(const Expr &Of, const Frame &In,
     bool IsSettled = Known && Encoded.Elements[Element].Kinds == Known->kind();
     Name += "." + (IsSettled ? Known->name() : "T" + std::to_string(Element));
   }
-  return Z.unknown(
-      Name, IsTest ? Z.booleanSort() : Lanes.sort(elementOf(Of, In)), Operands);
+  return Z.unknown(Name,
+                   IsTest ? Z.booleanSort() : Lanes.sort(elementOf(Node, In)),
+                   Operands);
 }
 
 /// How many times to unroll a loop of Count steps, or 0 to quantify.
@@ -163,7 +165,8 @@ unsigned Encoder::unrolled(Smt Count) {
   constexpr int64_t LongestUnrolled = 4096;
   if (std::optional<int64_t> Known = Count.number())
     return *Known > LongestUnrolled ? 0 : std::max<int64_t>(*Known, 1);
-  if (!How.Bound || any_of(Lengths, [&](Smt Each) { return Each.is(Count); }))
+  if (!How.Bound ||
+      any_of(Lengths, [&](Smt Operand) { return Operand.is(Count); }))
     return How.Bound;
   // This narrows the search for an example, which is all that a bound is for.
   Axioms.push_back(Count <= Z.integer(int64_t{2} * How.Bound));
@@ -188,7 +191,7 @@ Smt Encoder::forEveryLane(Smt Count, function_ref<Smt(Smt)> Test) {
   return forAll(Lane, !within(Lane, Count) || Body);
 }
 
-Smt Encoder::find(const Expr &Of, Frame &In, Smt Count,
+Smt Encoder::find(const Expr &Node, Frame &In, Smt Count,
                   function_ref<Smt(Smt)> Test) {
   Smt None = Z.integer(-1);
   if (unsigned Steps = unrolled(Count)) {
@@ -201,12 +204,12 @@ Smt Encoder::find(const Expr &Of, Frame &In, Smt Count,
   }
   SmallVector<Smt> Free;
   for (auto [Variable, Bound] : enumerate(In.Loops))
-    if (Bound.isSet() && anyExpr(Of, [Variable = Variable](const Expr &Part) {
-          return Part.Is == Expr::Variable &&
+    if (Bound.isSet() && anyExpr(Node, [Variable = Variable](const Expr &Part) {
+          return Part.Kind == Expr::Variable &&
                  static_cast<size_t>(Part.Number) == Variable;
         }))
       Free.push_back(Bound);
-  Smt First = Z.unknown("first" + Twine(Of.Number), Z.integerSort(), Free);
+  Smt First = Z.unknown("first" + Twine(Node.Number), Z.integerSort(), Free);
   Smt IsFound = equal(First, None) || (within(First, Count) && Test(First));
   Smt IsFirst = forEveryLane(Count, [&](Smt Lane) {
     return !Test(Lane) || within(First, Lane + Z.integer(1));
@@ -215,26 +218,26 @@ Smt Encoder::find(const Expr &Of, Frame &In, Smt Count,
   return First;
 }
 
-Value Encoder::loop(const Expr &Of, Frame &In, Smt When) {
-  Smt Count = evaluate(Of[0], In, When, false).Bits;
-  auto Each = [&](Smt Position) {
-    SaveAndRestore Bound(In.Loops[Of.Number], Position);
-    return evaluate(Of[1], In, When, false);
+Value Encoder::loop(const Expr &Part, Frame &In, Smt When) {
+  Smt Count = evaluate(Part[0], In, When, false).Bits;
+  auto Entry = [&](Smt Position) {
+    SaveAndRestore Bound(In.Loops[Part.Number], Position);
+    return evaluate(Part[1], In, When, false);
   };
-  auto Test = [&](Smt Position) { return Each(Position).Bits; };
-  if (Of.Is == Expr::Find)
-    return defined(find(Of, In, Count, Test));
-  if (Of.Is == Expr::All)
+  auto Test = [&](Smt Position) { return Entry(Position).Bits; };
+  if (Part.Kind == Expr::Find)
+    return defined(find(Part, In, Count, Test));
+  if (Part.Kind == Expr::All)
     return defined(forEveryLane(Count, Test));
-  if (Of.Is == Expr::Any)
+  if (Part.Kind == Expr::Any)
     return defined(
         !forEveryLane(Count, [&](Smt Position) { return !Test(Position); }));
 
-  return Count.isNumeral() ? fold(Of, In, Count, Each)
-                           : foldAnyLength(Of, Count, Each);
+  return Count.isNumeral() ? fold(Part, In, Count, Entry)
+                           : foldAnyLength(Part, Count, Entry);
 }
 
-Value Encoder::fold(const Expr &Of, Frame &In, Smt Count,
+Value Encoder::fold(const Expr &Node, Frame &In, Smt Count,
                     function_ref<Value(Smt)> Part) {
   Laws::Reduction New;
   Smt Poison = False;
@@ -243,9 +246,11 @@ Value Encoder::fold(const Expr &Of, Frame &In, Smt Count,
     New.Parts.push_back(Next.Bits);
     Poison = Poison || Next.Poison;
   }
-  unsigned Element = elementOf(Of, In);
-  Value Whole{
-      Lanes.call(Of.Function, New.Parts, Element, Element), Poison, False, {}};
+  unsigned Element = elementOf(Node, In);
+  Value Whole{Lanes.call(Node.Function, New.Parts, Element, Element),
+              Poison,
+              False,
+              {}};
   New.Whole = Whole.Bits;
 
   // Z3 cannot search all orders, so the law is stated for the rule's masks.
@@ -255,7 +260,7 @@ Value Encoder::fold(const Expr &Of, Frame &In, Smt Count,
   for (const auto &[Function, Old] : Reductions) {
     if (Old.Whole.is(New.Whole))
       return Whole;
-    if (Function != Of.Function || Old.Parts.size() != New.Parts.size() ||
+    if (Function != Node.Function || Old.Parts.size() != New.Parts.size() ||
         Old.Whole.sort() != New.Whole.sort())
       continue;
     for (int64_t Mask = 0; Mask < std::ssize(Encoded.Masks); ++Mask) {
@@ -267,13 +272,13 @@ Value Encoder::fold(const Expr &Of, Frame &In, Smt Count,
       Lanes.laws().reorder(New, Old, Entries);
     }
   }
-  Reductions.emplace_back(Of.Function, std::move(New));
+  Reductions.emplace_back(Node.Function, std::move(New));
   return Whole;
 }
 
 /// All that is known is that equal lanes give equal reductions. No lane may be
 /// undef, since openings cannot be picked under a quantifier.
-Value Encoder::foldAnyLength(const Expr &Of, Smt Count,
+Value Encoder::foldAnyLength(const Expr &Node, Smt Count,
                              function_ref<Value(Smt)> Part) {
   if (How.Inputs != Undefs::None || !Quantified.empty())
     throw GaveUp{"the length of a reduction must follow from the pattern's"};
@@ -288,37 +293,38 @@ Value Encoder::foldAnyLength(const Expr &Of, Smt Count,
     Law = forAll(Lane, Law);
   Smt Whole = Z.fresh(Body.Bits.sort());
   for (const auto &[Function, Length, Old] : OpenReductions)
-    if (Function == Of.Function && Length.is(Count) &&
+    if (Function == Node.Function && Length.is(Count) &&
         Old.Whole.sort() == Whole.sort())
       Axioms.push_back(
           !forAll(Lane, Outside || equal(Old.Parts[0], Body.Bits)) ||
           equal(Old.Whole, Whole));
-  OpenReductions.emplace_back(Of.Function, Count,
+  OpenReductions.emplace_back(Node.Function, Count,
                               Laws::Reduction{{Body.Bits}, Whole});
   return {Whole, !forAll(Lane, Outside || !Body.Poison), False, {}};
 }
 
-Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
+Value Encoder::evaluate(const Expr &Node, Frame &In, Smt When, bool Copy) {
   auto Part = [&](size_t Position) {
-    return evaluate(Of[Position], In, When, false);
+    return evaluate(Node[Position], In, When, false);
   };
   spendStep();
-  unsigned Element = elementOf(Of, In);
-  switch (Of.Is) {
+  unsigned Element = elementOf(Node, In);
+  switch (Node.Kind) {
   case Expr::Literal:
-    return defined(Of.Yields == Sort::Boolean ? Z.boolean(Of.Number)
-                                              : Z.integer(Of.Number));
+    return defined(Node.Yields == Sort::Boolean ? Z.boolean(Node.Number)
+                                                : Z.integer(Node.Number));
   case Expr::Variable:
-    return defined(In.Loops[Of.Number]);
+    return defined(In.Loops[Node.Number]);
   case Expr::Length:
-    return defined(length(shape(Of.Shape, In)));
+    return defined(length(shape(Node.Shape, In)));
   case Expr::Width:
     return defined(Lanes.width(Element));
   case Expr::Index: {
     if (!In.Applied)
-      return defined(index(*Of.Of));
-    Value Got = read(Of.Of->Id, Z.integer(0), In, When, Access::Computes);
-    unsigned From = In.Applied->Elements[Of.Of->Ty.Element];
+      return defined(index(*Node.Subject));
+    Value Got =
+        read(Node.Subject->Id, Z.integer(0), In, When, Access::Computes);
+    unsigned From = In.Applied->Elements[Node.Subject->Ty.Element];
     Smt Number = Got.Number.isSet()
                      ? Got.Number
                      : Lanes.call(Primitive::Unsigned, Got.Bits, From, From);
@@ -333,9 +339,9 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
   case Expr::If: {
     Value Test = Part(0);
     auto Arm = [&](bool Taken) {
-      if (Of.Is != Expr::If && Taken == (Of.Is == Expr::Or))
+      if (Node.Kind != Expr::If && Taken == (Node.Kind == Expr::Or))
         return defined(Z.boolean(Taken));
-      return evaluate(Of[Of.Is == Expr::If && !Taken ? 2 : 1], In,
+      return evaluate(Node[Node.Kind == Expr::If && !Taken ? 2 : 1], In,
                       When && (Taken ? Test.Bits : !Test.Bits), Copy);
     };
     Value Chosen = Arm(!Test.Bits.isFalse());
@@ -345,26 +351,26 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
     return Chosen;
   }
   case Expr::Named:
-    return evaluate(Of[0], In, When, Copy);
+    return evaluate(Node[0], In, When, Copy);
   case Expr::All:
   case Expr::Any:
   case Expr::Find:
   case Expr::Fold:
-    return loop(Of, In, When);
+    return loop(Node, In, When);
   case Expr::At:
   case Expr::LaneOf: {
-    Value Position = Part(Of.Operands.size() - 1), Got;
-    Access Kind = !Copy                        ? Access::Computes
-                  : Of[0].Is == Expr::Variable ? Access::Passes
-                                               : Access::Copies;
-    if (Of.Is == Expr::At) {
-      Got = element(Of[0], Position.Bits, In, When, Copy);
+    Value Position = Part(Node.Operands.size() - 1), Got;
+    Access Kind = !Copy                            ? Access::Computes
+                  : Node[0].Kind == Expr::Variable ? Access::Passes
+                                                   : Access::Copies;
+    if (Node.Kind == Expr::At) {
+      Got = element(Node[0], Position.Bits, In, When, Copy);
     } else if (In.Applied) {
-      Got = read(Of.Of->Id, Position.Bits, In, When, Kind);
+      Got = read(Node.Subject->Id, Position.Bits, In, When, Kind);
     } else {
-      Got = stored(*Of.Of, Position.Bits);
+      Got = stored(*Node.Subject, Position.Bits);
       if (Copy)
-        Got = copiedLane(*Of.Of, Position.Bits, Got, In, When, Kind);
+        Got = copiedLane(*Node.Subject, Position.Bits, Got, In, When, Kind);
     }
     Got.Poison = Position.Poison || Got.Poison;
     return Got;
@@ -374,9 +380,9 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
     return {Lanes.fromNumber(Number.Bits, Element), Number.Poison, False, {}};
   }
   case Expr::BitsLiteral:
-    return defined(Z.bits(Of.Bits));
+    return defined(Z.bits(Node.Bits));
   case Expr::FloatLiteral:
-    return defined(Lanes.floatLiteral(Of.Name, Element));
+    return defined(Lanes.floatLiteral(Node.Name, Element));
   case Expr::Poison:
     return {Lanes.zero(Element), True, False, {}};
   case Expr::Undef: {
@@ -388,8 +394,8 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
   case Expr::Choice:
     if (!In.Choice.isSet()) {
       Place From = In.From;
-      From.Picks &= !Settled.contains(In.Applied);
-      In.Choice = open({Opening::Choice,
+      From.Picks &= !ResultTerms.contains(In.Applied);
+      In.Choice = open({Nondet::Choice,
                         In.Applied,
                         Element,
                         path(0, 2 * In.Applied->Id + 1),
@@ -401,22 +407,22 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
     }
     return defined(In.Choice);
   case Expr::Call:
-    return call(Of, In, When);
+    return call(Node, In, When);
   case Expr::HasFlag:
-    return defined(flag(*In.Applied, Of.Number));
+    return defined(flag(*In.Applied, Node.Number));
   case Expr::Knows:
-    return defined(fact(Of));
+    return defined(fact(Node));
   case Expr::LittleEndian:
     return defined(littleEndian());
   case Expr::HasFeature:
-    return defined(Z.unknown("feature " + Of.Name, Z.booleanSort()));
+    return defined(Z.unknown("feature " + Node.Name, Z.booleanSort()));
   case Expr::Mask:
   case Expr::Demand:
   case Expr::Elements:
   case Expr::Map:
     llvm_unreachable("a list is read through element()");
   default:
-    return arithmetic(Of, In, When);
+    return arithmetic(Node, In, When);
   }
 }
 
@@ -425,8 +431,8 @@ Value Encoder::evaluate(const Expr &Of, Frame &In, Smt When, bool Copy) {
 Value Encoder::copiedLane(const Term &Source, Smt SourceLane, Value Stored,
                           const Frame &In, Smt When, Access Kind) {
   Place From = In.From;
-  From.At = &Visits.emplace_back(Visit{In.From.At, When, {}, {}});
-  if (Source.Is == Term::Input) {
+  From.At = &Visits.emplace_back(LaneRead{In.From.At, When, {}, {}});
+  if (Source.Kind == Term::Input) {
     From.Path = path(From.Path, Source.Id);
     if (Kind == Access::Copies)
       From.Copies.push_back(In.Lane);

@@ -19,13 +19,13 @@ Value ite(Smt Condition, const Value &Then, const Value &Else) {
           {}};
 }
 
-bool freezes(const Rule &In) {
+bool freezes(const Transform &In) {
   return any_of(In.Terms, [](const std::unique_ptr<Term> &Part) {
     return Part->InPattern && Part->Op && Part->Op->Freezes;
   });
 }
 
-Encoder::Encoder(Solver &Z, const Rule &Encoded, Encoding Wanted)
+Encoder::Encoder(Solver &Z, const Transform &Encoded, Encoding Wanted)
     : Z(Z), Encoded(Encoded), How(std::move(Wanted)),
       Lanes(Z, How.Types, How.Level, hasFold(Encoded)), True(Z.boolean(true)),
       False(Z.boolean(false)) {
@@ -33,22 +33,22 @@ Encoder::Encoder(Solver &Z, const Rule &Encoded, Encoding Wanted)
     Lengths.push_back(Known ? Z.integer(Known)
                             : Z.unknown("n" + Twine(Shape), Z.integerSort()));
   for (const std::unique_ptr<Expr> &Part : Encoded.Exprs)
-    if (Part->Is == Expr::Knows)
-      Facts.push_back(Part.get());
+    if (Part->Kind == Expr::Knows)
+      Asked.push_back(Part.get());
   // A length that only the result has becomes its definition, so that it is a
   // numeral whenever that is.
   DenseSet<unsigned> Bound;
   forEachTerm(*Encoded.Pattern,
               [&](const Term &Part) { Bound.insert(Part.Ty.Shape); });
-  for (const Step &Each : Encoded.Steps) {
+  for (const Step &Done : Encoded.Steps) {
     Frame Top = ruleFrame();
-    if (Each.Is == Step::DefineShape && !How.Types.Lengths[Each.Variable] &&
-        Bound.insert(Each.Variable).second)
-      if (Smt Count = evaluate(*Each.Value, Top).Bits; Count.number() > 0)
-        Lengths[Each.Variable] = Count;
+    if (Done.Kind == Step::DefineShape && !How.Types.Lengths[Done.Variable] &&
+        Bound.insert(Done.Variable).second)
+      if (Smt Count = evaluate(*Done.Value, Top).Bits; Count.number() > 0)
+        Lengths[Done.Variable] = Count;
   }
   forEachTerm(*Encoded.Result, [&](const Term &Part) {
-    Settled.insert(&Part);
+    ResultTerms.insert(&Part);
     if (Part.InPattern && Part.Op)
       Assumptions.insert({Assumption::AsDefined, Part.Id});
   });
@@ -85,14 +85,15 @@ Smt Encoder::unknown(const Twine &Name, SmtSort Sort, ArrayRef<Smt> Keys) {
 }
 
 Smt Encoder::demanded(Smt Lane) const {
-  if (!Encoded.Demanded.empty())
-    return Z.boolean(Encoded.Demanded[Lane.number().value_or(0)]);
+  if (const auto *Pair = dyn_cast<ConcretePair>(&Encoded);
+      Pair && !Pair->Demanded.empty())
+    return Z.boolean(Pair->Demanded[Lane.number().value_or(0)]);
   return Encoded.Demanding ? Z.unknown("demanded", Z.booleanSort(), Lane)
                            : True;
 }
 
 Smt Encoder::littleEndian() const {
-  return isPair() ? Z.boolean(Encoded.LittleEndian)
+  return isPair() ? Z.boolean(cast<ConcretePair>(Encoded).LittleEndian)
                   : Z.unknown("little_endian", Z.booleanSort());
 }
 
@@ -137,71 +138,72 @@ Smt Encoder::fact(const Expr &Knows) {
   SmallVector<Smt, 1> Bound;
   for (const Expr *Part : Knows.Operands)
     Bound.push_back(evaluate(*Part, Top).Bits);
-  Smt Known = Z.unknown(FactNames[Knows.Number] + Twine(Knows.Of->Id),
+  Smt Known = Z.unknown(Facts[Knows.Number].Name + Twine(Knows.Subject->Id),
                         Z.booleanSort(), Bound);
   return Bound.empty() ? Known : Known && Z.integer(0) < Bound[0];
 }
 
+namespace {
+/// What the rows of Facts.def ask of a lane.
+struct TestedLane {
+  Encoder &Encoded;
+  const Expr &Knows;
+  Smt Bits;
+  unsigned Element = Knows.Subject->Ty.Element;
+
+  Smt never() const { return truth(Bits, false); }
+  Smt passes(Primitive Test) const {
+    return Encoded.elements().call(Test, Bits, Element, Element);
+  }
+  Smt equals(int Number) const {
+    return equal(Bits, Encoded.elements().fromNumber(
+                           Encoded.solver().integer(Number), Element));
+  }
+  Smt reachesBound() const {
+    Encoder::Frame Top = Encoded.ruleFrame();
+    return Encoded.evaluate(Knows[0], Top).Bits <= passes(Primitive::Unsigned);
+  }
+};
+} // namespace
+
 /// Bits, or zero if that would break a fact: zero bits keep every one.
 Smt Encoder::keepingFacts(const Term &Leaf, Smt Bits) {
-  unsigned Element = Leaf.Ty.Element;
-  auto Call = [&](Primitive Function) {
-    return Lanes.call(Function, Bits, Element, Element);
+  constexpr std::array<Smt (*)(const TestedLane &), std::size(Facts)> Tests{
+#define FACT(Id, Name, Kinds, Query, HasBound, Breaks, ...)                    \
+  [](const TestedLane &Lane) { return Breaks; },
+#include "lanefold/Facts.def"
   };
-  Smt Breaks = False;
-  for (const Expr *Knows : Facts) {
-    if (Knows->Of != &Leaf)
-      continue;
-    Smt Fails = False;
-    switch (static_cast<Fact>(Knows->Number)) {
-    case Fact::NeverNaN:
-      Fails = Call(Primitive::IsNaN);
-      break;
-    case Fact::NeverInfinite:
-      Fails = Call(Primitive::IsInfinite);
-      break;
-    case Fact::SignSplat:
-      Fails = !equal(Bits, Lanes.fromNumber(Z.integer(-1), Element));
-      break;
-    case Fact::NonNegative:
-      Fails = Call(Primitive::Sign);
-      break;
-    case Fact::KnownBelow: {
-      Frame Top = ruleFrame();
-      Fails = evaluate((*Knows)[0], Top).Bits <= Call(Primitive::Unsigned);
-      break;
-    }
-    case Fact::NeverPoison:
-    case Fact::NeverUndef:
-      break;
-    }
-    Breaks = Breaks || (fact(*Knows) && Fails);
-  }
-  return Breaks.isFalse() ? Bits : ite(Breaks, Lanes.zero(Element), Bits);
+  Smt Broken = False;
+  for (const Expr *Knows : Asked)
+    if (Knows->Subject == &Leaf)
+      Broken = Broken ||
+               (fact(*Knows) && Tests[Knows->Number]({*this, *Knows, Bits}));
+  return Broken.isFalse() ? Bits
+                          : ite(Broken, Lanes.zero(Leaf.Ty.Element), Bits);
 }
 
 Value Encoder::stored(const Term &Leaf, Smt Lane) {
   // A guard can read any lane of a constant.
   auto Unknown = [&](const char *Name, SmtSort Sort) {
-    return Leaf.Is == Term::Input
+    return Leaf.Kind == Term::Input
                ? unknown(Name + Twine(Leaf.Id), Sort, Lane)
                : Z.unknown(Name + Twine(Leaf.Id), Sort, Lane);
   };
   auto Unless = [&](Fact Denied, const char *Name) {
     Smt Possible = True;
-    for (const Expr *Knows : Facts)
-      if (Knows->Of == &Leaf && Knows->Number == static_cast<int>(Denied))
+    for (const Expr *Knows : Asked)
+      if (Knows->Subject == &Leaf && Knows->Number == static_cast<int>(Denied))
         Possible = Possible && !fact(*Knows);
     return Possible.isFalse() ? False
                               : Possible && Unknown(Name, Z.booleanSort());
   };
   Smt Poison = Unless(Fact::NeverPoison, "poison");
-  Smt Undef = Leaf.Is == Term::Input && How.Inputs == Undefs::None
+  Smt Undef = Leaf.Kind == Term::Input && How.Inputs == Undefs::None
                   ? False
                   : Unless(Fact::NeverUndef, "undef");
   Smt Bits =
       keepingFacts(Leaf, Unknown("bits of", Lanes.sort(Leaf.Ty.Element)));
-  if (Leaf.Is == Term::Input)
+  if (Leaf.Kind == Term::Input)
     return {Bits, Poison, Undef, {}};
   return {ite(Poison || Undef, Lanes.zero(Leaf.Ty.Element), Bits),
           Poison,
@@ -219,7 +221,7 @@ Encoder::Frame Encoder::definitionFrame(const Term &Applied, Smt Lane) {
   Frame In;
   In.Applied = In.Owner = &Applied;
   In.From.Path = ResultPath;
-  In.From.At = &Visits.emplace_back(Visit{nullptr, True, {}, {}});
+  In.From.At = &Visits.emplace_back(LaneRead{nullptr, True, {}, {}});
   In.Loops.resize(Applied.Op->LoopVariables);
   In.Loops[0] = In.Lane = Lane;
   return In;
@@ -227,7 +229,7 @@ Encoder::Frame Encoder::definitionFrame(const Term &Applied, Smt Lane) {
 
 Smt Encoder::requirements(const Term &Applied) {
   Smt All = True;
-  if (Applied.Is != Term::Apply)
+  if (Applied.Kind != Term::Apply)
     return All;
   for (const Expr *Required : Applied.Op->Requirements) {
     Frame In = definitionFrame(Applied, Z.integer(0));
@@ -250,40 +252,39 @@ Smt Encoder::sized() {
 
 Smt Encoder::matched() {
   Smt All = sized();
-  for (const std::unique_ptr<Term> &Each : Encoded.Terms) {
-    if (Each->InPattern && Each->Op) {
-      Assumptions.insert({Assumption::Recognized, Each->Id});
-      All = All && requirements(*Each);
+  for (const std::unique_ptr<Term> &Part : Encoded.Terms) {
+    if (Part->InPattern && Part->Op) {
+      Assumptions.insert({Assumption::Recognized, Part->Id});
+      All = All && requirements(*Part);
     }
-    if (Each->Is != Term::ConstantIndex)
+    if (Part->Kind != Term::ConstantIndex)
       continue;
-    Assumptions.insert({Assumption::ConstantIndex, Each->Id});
-    constexpr unsigned IndexBits = 62;
+    Assumptions.insert({Assumption::ConstantIndex, Part->Id});
     unsigned Bits =
-        Lanes.known(Each->Ty.Element).value_or(Scalar::integer(IndexBits)).Bits;
-    All = All && within(index(*Each),
+        Lanes.known(Part->Ty.Element).value_or(Scalar::integer(IndexBits)).Bits;
+    All = All && within(index(*Part),
                         Z.integer(int64_t{1} << std::min(Bits, IndexBits)));
   }
   return All;
 }
 
 Smt Encoder::holds(const Step &Done) {
-  if (Done.Is == Step::Let)
+  if (Done.Kind == Step::Let)
     return True;
   Frame Top = ruleFrame();
   Smt Computed = evaluate(*Done.Value, Top).Bits;
-  if (Done.Is == Step::Guard)
+  if (Done.Kind == Step::Guard)
     return Computed;
-  return equal(Computed, Done.Is == Step::DefineShape
+  return equal(Computed, Done.Kind == Step::DefineShape
                              ? length(Done.Variable)
                              : Lanes.width(Done.Variable));
 }
 
 Smt Encoder::applies() {
   Smt All = matched();
-  for (const Step &Each : Encoded.Steps)
+  for (const Step &Done : Encoded.Steps)
     if (!All.isFalse())
-      All = All && holds(Each);
+      All = All && holds(Done);
   forEachTerm(*Encoded.Result,
               [&](const Term &Part) { All = All && requirements(Part); });
   return All;
@@ -292,9 +293,9 @@ Smt Encoder::applies() {
 Smt Encoder::axioms() {
   Smt All = True;
   DenseSet<unsigned> Seen;
-  for (Smt Each : concat<Smt>(Axioms, Lanes.laws().Assumed))
-    if (Seen.insert(Each.id()).second)
-      All = All && Each;
+  for (Smt Operand : concat<Smt>(Axioms, Lanes.laws().Assumed))
+    if (Seen.insert(Operand.id()).second)
+      All = All && Operand;
   return All;
 }
 
@@ -303,35 +304,36 @@ unsigned Encoder::path(unsigned Parent, unsigned Step) {
       .first->second;
 }
 
-Smt Encoder::anything(const Opening &Met) {
-  return unknown("open" + Twine(Met.Site) + "." + Twine(Met.Use),
-                 Lanes.sort(Met.Element), Met.Keys);
+Smt Encoder::anything(const Nondet &Unfixed) {
+  return unknown("open" + Twine(Unfixed.Site) + "." + Twine(Unfixed.Use),
+                 Lanes.sort(Unfixed.Element), Unfixed.Keys);
 }
 
-Value Encoder::constantLane(const Term &Of, Smt Lane) {
+Value Encoder::constantLane(const Term &Part, Smt Lane) {
   Frame Top = ruleFrame();
-  if (Of.Is == Term::Constant)
-    return stored(Of, Lane);
-  if (Of.Is != Term::Lanes)
-    return leaf(Of, Lane, {});
-  return Of.Value->isList() ? element(*Of.Value, Lane, Top)
-                            : evaluate(*Of.Value, Top);
+  if (Part.Kind == Term::Constant)
+    return stored(Part, Lane);
+  if (Part.Kind != Term::Lanes)
+    return leaf(Part, Lane, {});
+  return Part.Value->isList() ? element(*Part.Value, Lane, Top)
+                              : evaluate(*Part.Value, Top);
 }
 
-Smt Encoder::open(Opening Met, Place From) {
+Smt Encoder::open(Nondet Unfixed, Place From) {
   ++Opened;
-  Met.Frozen = From.Frozen;
-  Met.Use = From.Frozen ? 0 : Current.Use;
-  Met.Private = !From.Frozen &&
-                any_of(Met.Keys, [&](Smt Key) { return Key.is(Current.Lane); });
-  Met.At = From.At;
+  Unfixed.Frozen = From.Frozen;
+  Unfixed.Use = From.Frozen ? 0 : Current.Use;
+  Unfixed.Private = !From.Frozen && any_of(Unfixed.Keys, [&](Smt Key) {
+    return Key.is(Current.Lane);
+  });
+  Unfixed.At = From.At;
   if (From.Picks && Current.Pick)
-    Met.Taken = Current.Pick(Met);
+    Unfixed.Taken = Current.Pick(Unfixed);
   else
-    Met.Taken = anything(Met);
+    Unfixed.Taken = anything(Unfixed);
   if (From.Picks == static_cast<bool>(Current.Pick))
-    Current.Openings.push_back(Met);
-  return Met.Taken;
+    Current.Nondets.push_back(Unfixed);
+  return Unfixed.Taken;
 }
 
 /// How often Root, read as a tree, uses Input.
@@ -350,99 +352,101 @@ Value Encoder::undefLane(const Term &Source, Smt Key, Smt Lane, Value Stored,
                          Place From) {
   if (Stored.Undef.isFalse())
     return Stored;
-  bool IsInput = Source.Is == Term::Input;
-  Opening Met{IsInput ? Opening::InputUse : Opening::ConstantLane,
-              &Source,
-              Source.Ty.Element,
-              From.Path,
-              From.Copies,
-              Lane,
-              Stored.Undef,
-              Stored.Bits};
+  bool IsInput = Source.Kind == Term::Input;
+  Nondet Unfixed{IsInput ? Nondet::InputUse : Nondet::ConstantLane,
+                 &Source,
+                 Source.Ty.Element,
+                 From.Path,
+                 From.Copies,
+                 Lane,
+                 Stored.Undef,
+                 Stored.Bits};
   // The pieces of a wholly undef lane vary independently. So do those of an
   // operand, as its lanes do, unless the result takes them from separate uses.
   if (From.Picks && !From.Pieces.empty() &&
       (!IsInput || How.Inputs == Undefs::Whole ||
        countUses(*Encoded.Result, Source) <= 1))
-    append_range(Met.Keys, From.Pieces);
-  Met.Keys.push_back(Key);
+    append_range(Unfixed.Keys, From.Pieces);
+  Unfixed.Keys.push_back(Key);
   Stored.Bits =
-      ite(Stored.Undef, keepingFacts(Source, open(Met, From)), Stored.Bits);
+      ite(Stored.Undef, keepingFacts(Source, open(Unfixed, From)), Stored.Bits);
   return Stored;
 }
 
-Value Encoder::leaf(const Term &Of, Smt Lane, Place From) {
-  if (Of.Is == Term::Input || Of.Is == Term::Constant)
-    return undefLane(Of, Lane, Lane, stored(Of, Lane), From);
+Value Encoder::leaf(const Term &Part, Smt Lane, Place From) {
+  if (Part.Kind == Term::Input || Part.Kind == Term::Constant)
+    return undefLane(Part, Lane, Lane, stored(Part, Lane), From);
   Frame Top = ruleFrame();
-  Top.Owner = &Of;
+  Top.Owner = &Part;
   Top.From = From;
   Top.Lane = Lane;
-  if (Of.Is == Term::Lanes)
-    return Of.Value->isList() ? element(*Of.Value, Lane, Top, True, true)
-                              : evaluate(*Of.Value, Top, True, true);
-  Smt Number =
-      Of.Is == Term::ConstantIndex ? index(Of) : evaluate(*Of.Value, Top).Bits;
-  return {Lanes.fromNumber(Number, Of.Ty.Element), False, False, Number};
+  if (Part.Kind == Term::Lanes)
+    return Part.Value->isList() ? element(*Part.Value, Lane, Top, True, true)
+                                : evaluate(*Part.Value, Top, True, true);
+  Smt Number = Part.Kind == Term::ConstantIndex
+                   ? index(Part)
+                   : evaluate(*Part.Value, Top).Bits;
+  return {Lanes.fromNumber(Number, Part.Ty.Element), False, False, Number};
 }
 
-Value Encoder::lane(const Term &Of, Smt Lane, Place From) {
+Value Encoder::lane(const Term &Part, Smt Lane, Place From) {
   constexpr unsigned MostWork = 400'000;
   if (++Work > MostWork)
     throw GaveUp{"the formula is too large"};
-  std::pair Key(Of.Id, Lane.id());
+  std::pair Key(Part.Id, Lane.id());
   if (auto Known = Closed.find(Key); Known != Closed.end())
     return Known->second;
   unsigned OpenedBefore = Opened;
-  Value Found =
-      Of.Is == Term::Apply ? applied(Of, Lane, From) : leaf(Of, Lane, From);
+  Value Found = Part.Kind == Term::Apply ? applied(Part, Lane, From)
+                                         : leaf(Part, Lane, From);
   if (Opened == OpenedBefore && Quantified.empty())
     Closed[Key] = Found;
   From.At->Bits = Found.Bits;
   return Found;
 }
 
-Value Encoder::applied(const Term &Of, Smt Lane, Place From) {
-  if (Of.Op->Freezes) {
-    From.Path = path(FrozenPath, 2 * Of.Id);
+Value Encoder::applied(const Term &Part, Smt Lane, Place From) {
+  if (Part.Op->Freezes) {
+    From.Path = path(FrozenPath, 2 * Part.Id);
     From.Frozen = true;
     From.Copies.clear();
     From.Pieces.clear();
-    From.Picks &= !Settled.contains(&Of);
+    From.Picks &= !ResultTerms.contains(&Part);
   }
-  if (From.Picks && (Of.Op->Freezes || Of.Op->Chooses) &&
-      !Settled.contains(&Of))
-    assumeUnshared(Of);
-  if (Of.Op->Rounds && How.Level != Elements::AnyEnvironment)
+  if (From.Picks && (Part.Op->Freezes || Part.Op->Chooses) &&
+      !ResultTerms.contains(&Part))
+    assumeUnshared(Part);
+  if (Part.Op->Rounds && How.Level != Elements::AnyEnvironment)
     Assumptions.insert({Assumption::IEEE});
-  Frame In = definitionFrame(Of, Lane);
+  Frame In = definitionFrame(Part, Lane);
   In.From = From;
-  if (Of.Op->Is == Operation::Bitcast)
+  if (Part.Op->Kind == Operation::Bitcast)
     return bitcast(In, Lane, True);
-  Value Computed = evaluate(*Of.Op->Lane, In, True, true);
-  if (Of.Op->Freezes)
+  Value Computed = evaluate(*Part.Op->Lane, In, True, true);
+  if (Part.Op->Freezes)
     Computed.Undef = False;
   return Computed;
 }
 
 Value Encoder::read(unsigned Operand, Smt Lane, Frame &In, Smt When,
                     Access Kind) {
-  const Term &Of = *In.Applied->Operands[Operand];
-  std::optional<int64_t> Count = length(Of.Ty.Shape).number();
+  const Term &Part = *In.Applied->Operands[Operand];
+  std::optional<int64_t> Count = length(Part.Ty.Shape).number();
   if (Count == 1)
     Lane = Z.integer(0);
   if (Count && How.LaneByLane && !Lane.isNumeral()) {
     Value Chosen = read(Operand, Z.integer(0), In,
                         When && equal(Lane, Z.integer(0)), Kind);
-    for (int64_t Each = 1; Each < *Count; ++Each) {
-      Smt Hit = equal(Lane, Z.integer(Each));
-      Chosen = ite(Hit, read(Operand, Z.integer(Each), In, When && Hit, Kind),
-                   Chosen);
+    for (int64_t Position = 1; Position < *Count; ++Position) {
+      Smt Hit = equal(Lane, Z.integer(Position));
+      Chosen =
+          ite(Hit, read(Operand, Z.integer(Position), In, When && Hit, Kind),
+              Chosen);
     }
     return Chosen;
   }
   if (Count && Lane.isNumeral() && within(Lane, Z.integer(*Count)).isFalse())
-    return {Lanes.zero(Of.Ty.Element), True, False, {}};
+    return {Lanes.zero(Part.Ty.Element), True, False, {}};
 
   for (Frame::Read &Earlier : In.Reads)
     if (Earlier.Operand == Operand && Earlier.Lane.is(Lane)) {
@@ -455,11 +459,11 @@ Value Encoder::read(unsigned Operand, Smt Lane, Frame &In, Smt When,
     Below.Copies.push_back(In.Lane);
   if (Kind == Access::Computes)
     Below.Pieces.clear();
-  Below.At = &Visits.emplace_back(Visit{In.From.At, When, {}, {}});
-  Value Got = lane(Of, Lane, Below);
+  Below.At = &Visits.emplace_back(LaneRead{In.From.At, When, {}, {}});
+  Value Got = lane(Part, Lane, Below);
   if (Kind == Access::Computes && In.Applied->Op->Rounds &&
       How.Level == Elements::AnyEnvironment &&
-      Encoded.Elements[Of.Ty.Element].Kinds & FloatKind)
+      Encoded.Elements[Part.Ty.Element].Kinds & FloatKind)
     Got.Bits = Z.unknown("flushed", Got.Bits.sort(), Got.Bits);
   In.Reads.push_back({Operand, Lane, Got, Below.At});
   if (Quantified.empty())
@@ -488,12 +492,13 @@ Value Encoder::bitcast(Frame &In, Smt Lane, Smt When) {
         read(0, Piece / Z.integer(PerSource), In, When, Access::Passes);
     Poison = Poison || Whole.Poison;
     Smt Part = Piece % Z.integer(PerSource), Low, High;
-    for (unsigned Each = 0; Each < PerSource; ++Each) {
-      Smt Hit = equal(Part, Z.integer(Each));
-      Smt FromLow = extract(Whole.Bits, Each * Size, Size);
-      Smt FromHigh = extract(Whole.Bits, (PerSource - 1 - Each) * Size, Size);
-      Low = Each ? ite(Hit, FromLow, Low) : FromLow;
-      High = Each ? ite(Hit, FromHigh, High) : FromHigh;
+    for (unsigned Position = 0; Position < PerSource; ++Position) {
+      Smt Hit = equal(Part, Z.integer(Position));
+      Smt FromLow = extract(Whole.Bits, Position * Size, Size);
+      Smt FromHigh =
+          extract(Whole.Bits, (PerSource - 1 - Position) * Size, Size);
+      Low = Position ? ite(Hit, FromLow, Low) : FromLow;
+      High = Position ? ite(Hit, FromHigh, High) : FromHigh;
     }
     Little = Step ? concat(Low, Little) : Low;
     Big = Step ? concat(Big, High) : High;
@@ -507,10 +512,10 @@ Evaluation Encoder::root(const Term &Root, Smt Lane, unsigned Use,
   Place Top;
   Top.Path = Pick ? PatternPath : ResultPath;
   Top.Picks = static_cast<bool>(Pick);
-  Top.At = &Visits.emplace_back(Visit{nullptr, True, {}, {}});
+  Top.At = &Visits.emplace_back(LaneRead{nullptr, True, {}, {}});
   Value Got = lane(Root, Lane, Top);
   Current.Pick = {};
-  return {Got, std::move(Current.Openings)};
+  return {Got, std::move(Current.Nondets)};
 }
 
 Evaluation Encoder::result(Smt Lane, unsigned Use) {
@@ -538,25 +543,25 @@ unsigned Encoder::pathTo(const Term &Wanted, const Term &From, unsigned Path) {
 
 Smt Encoder::traps(bool OfPattern) {
   Smt Some = False;
-  for (const std::unique_ptr<Term> &Each : Encoded.Terms) {
-    if (!Each->Op || !Each->Op->Traps || Each->InPattern != OfPattern ||
-        (!OfPattern && !isPair() && !Settled.contains(Each.get())))
+  for (const std::unique_ptr<Term> &Part : Encoded.Terms) {
+    if (!Part->Op || !Part->Op->Traps || Part->InPattern != OfPattern ||
+        (!OfPattern && !isPair() && !ResultTerms.contains(Part.get())))
       continue;
-    if (Each->Op->Rounds && How.Level != Elements::AnyEnvironment)
+    if (Part->Op->Rounds && How.Level != Elements::AnyEnvironment)
       Assumptions.insert({Assumption::IEEE});
-    if (OfPattern && Each->Op->Chooses && !Settled.contains(Each.get()))
-      assumeUnshared(*Each);
+    if (OfPattern && Part->Op->Chooses && !ResultTerms.contains(Part.get()))
+      assumeUnshared(*Part);
     unsigned Top = OfPattern ? PatternPath : ResultPath;
     unsigned Path =
-        pathTo(*Each, OfPattern ? *Encoded.Pattern : *Encoded.Result, Top);
+        pathTo(*Part, OfPattern ? *Encoded.Pattern : *Encoded.Result, Top);
     auto TrapsAt = [&](Smt Lane) {
-      Frame In = definitionFrame(*Each, Lane);
-      In.From.Path = Path ? Path : path(Top, limits::Operands + Each->Id);
+      Frame In = definitionFrame(*Part, Lane);
+      In.From.Path = Path ? Path : path(Top, limits::Operands + Part->Id);
       In.From.Picks = OfPattern;
-      Value Test = evaluate(*Each->Op->Traps, In);
+      Value Test = evaluate(*Part->Op->Traps, In);
       return Test.Poison || Test.Bits;
     };
-    Smt Count = length(Each->Ty.Shape);
+    Smt Count = length(Part->Ty.Shape);
     if (OfPattern || Count.isNumeral())
       Some = Some || !forEveryLane(Count, [&](Smt L) { return !TrapsAt(L); });
     if (Count.isNumeral() || (OfPattern && How.Bound))
@@ -574,7 +579,7 @@ Smt Encoder::traps(bool OfPattern) {
 Evaluation Encoder::resultTraps() {
   Current = {};
   Smt Some = traps(false);
-  return {defined(Some), std::move(Current.Openings)};
+  return {defined(Some), std::move(Current.Nondets)};
 }
 
 Smt Encoder::patternTraps(Picker Pick) {

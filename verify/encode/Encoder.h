@@ -27,8 +27,8 @@ struct Value {
 };
 
 /// One evaluation of a lane, needed only When its parent's definition reads it.
-struct Visit {
-  const Visit *Parent;
+struct LaneRead {
+  const LaneRead *Parent;
   Smt When;
   /// The bits of the operand lanes read, and of the lane itself.
   llvm::SmallVector<Smt, 3> Operands;
@@ -38,13 +38,13 @@ struct Visit {
 };
 
 /// One of the three open things, as met while evaluating a lane.
-struct Opening {
-  enum Kind : uint8_t { InputUse, ConstantLane, Choice };
+struct Nondet {
+  enum Form : uint8_t { InputUse, ConstantLane, Choice };
 
-  Kind Is;
+  Form Kind;
   const Term *Source;
   unsigned Element;
-  /// Openings with one Site, one Use and equal Keys are the same opening.
+  /// Nondets with one Site, one Use and equal Keys are the same opening.
   unsigned Site;
   /// The lanes that copied it on the way to the root, and last its own.
   llvm::SmallVector<Smt, 2> Keys;
@@ -59,15 +59,15 @@ struct Opening {
   bool Frozen = false;
   /// Its key has the root's lane, so that no other lane shares it.
   bool Private = false;
-  const Visit *At = nullptr;
+  const LaneRead *At = nullptr;
   Smt Taken;
 };
 
-using Picker = llvm::function_ref<Smt(const Opening &)>;
+using Picker = llvm::function_ref<Smt(const Nondet &)>;
 
 struct Evaluation {
   Value Lane;
-  llvm::SmallVector<Opening, 4> Openings;
+  llvm::SmallVector<Nondet, 4> Nondets;
 };
 
 /// What an input's lane can be besides one value or poison.
@@ -105,7 +105,7 @@ public:
     /// The lanes that bitcasts cut from this one, if it is only moved till
     /// then.
     llvm::SmallVector<Smt, 1> Pieces;
-    Visit *At = nullptr;
+    LaneRead *At = nullptr;
   };
 
   /// What the names in an expression mean. Applied is null in the rule itself.
@@ -120,16 +120,16 @@ public:
       unsigned Operand;
       Smt Lane;
       Value Got;
-      Visit *At;
+      LaneRead *At;
     };
     llvm::SmallVector<Read, 3> Reads;
     Smt Choice;
   };
 
-  Encoder(Solver &Z, const Rule &Encoded, Encoding How);
+  Encoder(Solver &Z, const Transform &Encoded, Encoding How);
 
   Solver &solver() const { return Z; }
-  const Rule &rule() const { return Encoded; }
+  const Transform &rule() const { return Encoded; }
   const Encoding &encoding() const { return How; }
   Elements &elements() { return Lanes; }
   /// What the formulas built so far take for granted of the matched IR.
@@ -144,11 +144,11 @@ public:
   Value stored(const Term &Leaf, Smt Lane);
 
   /// As the matcher sees it, of any term that is not an Input or an Apply.
-  Value constantLane(const Term &Of, Smt Lane);
+  Value constantLane(const Term &Part, Smt Lane);
   Smt fact(const Expr &Knows);
   Smt keepingFacts(const Term &Leaf, Smt Bits);
   /// The unknown that stands for an opening.
-  Smt anything(const Opening &Met);
+  Smt anything(const Nondet &Unfixed);
 
   /// That lengths and widths are positive.
   Smt sized();
@@ -169,7 +169,7 @@ public:
 
   Frame ruleFrame() const;
   Frame definitionFrame(const Term &Applied, Smt Lane);
-  Value evaluate(const Expr &Of, Frame &In);
+  Value evaluate(const Expr &Part, Frame &In);
   Value element(const Expr &List, Smt Position, Frame &In);
   Smt count(const Expr &List, Frame &In);
   Smt maskBound(const Term &Applied);
@@ -194,10 +194,10 @@ private:
     Copies
   };
 
-  unsigned elementOf(const Expr &Of, const Frame &In) const {
-    return In.Applied ? In.Applied->Elements[Of.Element] : Of.Element;
+  unsigned elementOf(const Expr &Part, const Frame &In) const {
+    return In.Applied ? In.Applied->Elements[Part.Element] : Part.Element;
   }
-  bool isPair() const { return Encoded.Is == Rule::Pair; }
+  bool isPair() const { return Encoded.IsPair; }
   Value defined(Smt Bits) const { return {Bits, False, False, {}}; }
   Smt unknown(const llvm::Twine &Name, SmtSort Sort, llvm::ArrayRef<Smt> Keys);
   void spendStep();
@@ -205,11 +205,11 @@ private:
   unsigned path(unsigned Parent, unsigned Step);
   unsigned pathTo(const Term &Wanted, const Term &From, unsigned Path);
   Smt requirements(const Term &Applied);
-  Value fold(const Expr &Of, Frame &In, Smt Count,
+  Value fold(const Expr &Node, Frame &In, Smt Count,
              llvm::function_ref<Value(Smt)> Part);
-  Value foldAnyLength(const Expr &Of, Smt Count,
+  Value foldAnyLength(const Expr &Node, Smt Count,
                       llvm::function_ref<Value(Smt)> Part);
-  Smt unknownFunction(const Expr &Of, const Frame &In,
+  Smt unknownFunction(const Expr &Node, const Frame &In,
                       llvm::ArrayRef<Smt> Operands);
   Smt maskEntry(int64_t Mask, Smt Position);
   Smt forEveryLane(Smt Count, llvm::function_ref<Smt(Smt)> Test);
@@ -217,11 +217,11 @@ private:
   Evaluation root(const Term &Root, Smt Lane, unsigned Use, Picker Pick);
   Smt traps(bool OfPattern);
 
-  Value lane(const Term &Of, Smt Lane, Place From);
-  Value leaf(const Term &Of, Smt Lane, Place From);
-  Value applied(const Term &Of, Smt Lane, Place From);
+  Value lane(const Term &Part, Smt Lane, Place From);
+  Value leaf(const Term &Part, Smt Lane, Place From);
+  Value applied(const Term &Part, Smt Lane, Place From);
   Value bitcast(Frame &In, Smt Lane, Smt When);
-  Smt open(Opening Met, Place From);
+  Smt open(Nondet Unfixed, Place From);
   Value undefLane(const Term &Source, Smt Key, Smt Lane, Value Stored,
                   Place From);
   Value copiedLane(const Term &Source, Smt SourceLane, Value Stored,
@@ -230,16 +230,16 @@ private:
 
   /// When is the condition under which Of is reached; Copy says that its value
   /// becomes the lane being computed.
-  Value evaluate(const Expr &Of, Frame &In, Smt When, bool Copy);
+  Value evaluate(const Expr &Part, Frame &In, Smt When, bool Copy);
   Value element(const Expr &List, Smt Position, Frame &In, Smt When, bool Copy);
-  Value arithmetic(const Expr &Of, Frame &In, Smt When);
-  Value call(const Expr &Of, Frame &In, Smt When);
-  Value loop(const Expr &Of, Frame &In, Smt When);
-  Smt find(const Expr &Of, Frame &In, Smt Count,
+  Value arithmetic(const Expr &Part, Frame &In, Smt When);
+  Value call(const Expr &Part, Frame &In, Smt When);
+  Value loop(const Expr &Part, Frame &In, Smt When);
+  Smt find(const Expr &Part, Frame &In, Smt Count,
            llvm::function_ref<Smt(Smt)> Test);
 
   Solver &Z;
-  const Rule &Encoded;
+  const Transform &Encoded;
   Encoding How;
   Elements Lanes;
   Smt True, False;
@@ -248,14 +248,14 @@ private:
   /// Reductions of unknown length; each has one part, for lane "folded lane".
   std::vector<std::tuple<Primitive, Smt, Laws::Reduction>> OpenReductions;
   std::set<Assumption> Assumptions;
-  llvm::SmallVector<const Expr *> Facts;
+  llvm::SmallVector<const Expr *> Asked;
   /// The result's terms. Those that were matched keep the choices they made.
-  llvm::DenseSet<const Term *> Settled;
+  llvm::DenseSet<const Term *> ResultTerms;
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> Paths;
   /// The lanes that have no opening below them, by term and lane.
   llvm::DenseMap<std::pair<unsigned, unsigned>, Value> Closed;
   llvm::DenseSet<unsigned> Listed;
-  std::deque<Visit> Visits;
+  std::deque<LaneRead> Visits;
   /// The variables of the quantifiers being built.
   llvm::SmallVector<Smt> Quantified;
   unsigned Work = 0, Steps = 0, Opened = 0;
@@ -265,7 +265,7 @@ private:
     Smt Lane;
     unsigned Use = 0;
     Picker Pick;
-    llvm::SmallVector<Opening, 4> Openings;
+    llvm::SmallVector<Nondet, 4> Nondets;
   } Current;
 };
 
@@ -273,7 +273,7 @@ private:
 Value ite(Smt Condition, const Value &Then, const Value &Else);
 
 /// Whether any operation in the pattern is a freeze.
-bool freezes(const Rule &In);
+bool freezes(const Transform &In);
 
 } // namespace lanefold
 

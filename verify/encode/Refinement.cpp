@@ -18,8 +18,8 @@ struct Attempt {
 Smt disagree(const Attempt &One, const Attempt &Other,
              const DenseSet<unsigned> &Sites, Smt Never) {
   Smt Some = Never;
-  for (const Opening &A : One.Pattern.Openings)
-    for (const Opening &B : Other.Pattern.Openings) {
+  for (const Nondet &A : One.Pattern.Nondets)
+    for (const Nondet &B : Other.Pattern.Nondets) {
       if (A.Site != B.Site || A.Use != B.Use ||
           A.Keys.size() != B.Keys.size() || !Sites.contains(A.Site) ||
           A.Taken.is(B.Taken))
@@ -34,14 +34,15 @@ Smt disagree(const Attempt &One, const Attempt &Other,
   return One.Matters && Other.Matters && Some;
 }
 
-bool isChoice(const Opening &Met) { return Met.Is == Opening::Choice; }
+bool isChoice(const Nondet &Unfixed) { return Unfixed.Kind == Nondet::Choice; }
 
 /// Whether the pattern's choice may be imitated by an undef in the result.
 bool choosesThroughUndef(const Attempt &Made) {
-  return any_of(
-             Made.Pattern.Openings,
-             [](const Opening &Met) { return isChoice(Met) && !Met.Frozen; }) &&
-         !all_of(Made.Result.Openings, isChoice);
+  return any_of(Made.Pattern.Nondets,
+                [](const Nondet &Unfixed) {
+                  return isChoice(Unfixed) && !Unfixed.Frozen;
+                }) &&
+         !all_of(Made.Result.Nondets, isChoice);
 }
 
 Smt onlyPatternVaries(const Attempt &One, const Attempt &Other, Smt Never) {
@@ -54,7 +55,7 @@ Smt onlyPatternVaries(const Attempt &One, const Attempt &Other, Smt Never) {
 /// One way for the pattern to pick its openings.
 class Way {
 public:
-  Way(Encoder &Encoded, Odometer &Ways, bool Further, unsigned FirstUse)
+  Way(Encoder &Encoded, Combinations &Ways, bool Further, unsigned FirstUse)
       : Encoded(Encoded), Z(Encoded.solver()), Ways(Ways), Further(Further),
         FirstUse(FirstUse), Traps(Encoded.resultTraps()) {}
 
@@ -64,13 +65,15 @@ public:
     Smt Bad = Traps.Lane.Bits ||
               (First.Matters && differs(First.Pattern.Lane, First.Result.Lane));
     DenseSet<unsigned> Seen, Repeated, Shared, Frozen;
-    for (const Opening &Met : First.Pattern.Openings) {
-      if (Met.Is == Opening::InputUse && !DependsOnRoot.contains(Met.Site))
+    for (const Nondet &Unfixed : First.Pattern.Nondets) {
+      if (Unfixed.Kind == Nondet::InputUse &&
+          !DependsOnRoot.contains(Unfixed.Site))
         continue;
-      if (!Met.Private || !Seen.insert(Met.Site).second)
-        (Met.Private || isScalar() ? Repeated : Shared).insert(Met.Site);
-      if (Met.Frozen)
-        Frozen.insert(Met.Site);
+      if (!Unfixed.Private || !Seen.insert(Unfixed.Site).second)
+        (Unfixed.Private || isScalar() ? Repeated : Shared)
+            .insert(Unfixed.Site);
+      if (Unfixed.Frozen)
+        Frozen.insert(Unfixed.Site);
     }
     Bad = Bad || disagree(First, First, Repeated, Never);
     if (!Shared.empty())
@@ -83,10 +86,11 @@ public:
     // The pattern traps if any reads make it, so those that gave the result's
     // lane and those that made the result trap can both be ruled out.
     for (const Evaluation *Imitated : {&First.Result, &Traps})
-      if (Imitated != &Traps || !Traps.Openings.empty())
-        Bad = Bad && !Encoded.patternTraps([&](const Opening &Met) {
-          return Met.Is == Opening::InputUse ? pickRead(Met, *Imitated, 0)
-                                             : Met.Default;
+      if (Imitated != &Traps || !Traps.Nondets.empty())
+        Bad = Bad && !Encoded.patternTraps([&](const Nondet &Unfixed) {
+          return Unfixed.Kind == Nondet::InputUse
+                     ? pickRead(Unfixed, *Imitated, 0)
+                     : Unfixed.Default;
         });
     return Bad;
   }
@@ -115,89 +119,93 @@ private:
                  Encoded.result(Lane, Use),
                  {}};
     for (const Evaluation *Evaluated : {&Made.Result, &Traps})
-      for (const Opening &Met : Evaluated->Openings)
-        if (Met.Is == Opening::InputUse &&
-            none_of(Uses, [&](const Opening &Known) {
-              return Known.Site == Met.Site;
+      for (const Nondet &Unfixed : Evaluated->Nondets)
+        if (Unfixed.Kind == Nondet::InputUse &&
+            none_of(Uses, [&](const Nondet &Known) {
+              return Known.Site == Unfixed.Site;
             }))
-          Uses.push_back(Met);
+          Uses.push_back(Unfixed);
     Turns.clear();
-    Made.Pattern = Encoded.pattern(Lane, Use, [&](const Opening &Met) {
-      if (Met.Is == Opening::InputUse)
-        return pickRead(Met, Made.Result, Turns[Met.Site]++);
-      CanGoFurther |= Met.Is == Opening::Choice
-                          ? Met.Source != Encoded.rule().Pattern && !Met.Frozen
-                          : Met.Source->Is == Term::Lanes;
-      auto Choose = [&](size_t Options) { return choose(-Met.Is, Options); };
+    Made.Pattern = Encoded.pattern(Lane, Use, [&](const Nondet &Unfixed) {
+      if (Unfixed.Kind == Nondet::InputUse)
+        return pickRead(Unfixed, Made.Result, Turns[Unfixed.Site]++);
+      CanGoFurther |=
+          Unfixed.Kind == Nondet::Choice
+              ? Unfixed.Source != Encoded.rule().Pattern && !Unfixed.Frozen
+              : Unfixed.Source->Kind == Term::Lanes;
+      auto Choose = [&](size_t Options) {
+        return choose(-Unfixed.Kind, Options);
+      };
       Smt Guess =
-          Further ? guessFurther(Met, Made.Result, Encoded, Choose) : Smt();
-      return Guess.isSet() ? Guess : guess(Met, Made.Result, Choose);
+          Further ? guessFurther(Unfixed, Made.Result, Encoded, Choose) : Smt();
+      return Guess.isSet() ? Guess : guess(Unfixed, Made.Result, Choose);
     });
     return Made;
   }
 
   /// Each use of an input in the pattern imitates one use in the result. The
   /// first way pairs them off in order.
-  const Opening *imitatedUse(const Opening &Met) {
-    SmallVector<const Opening *> Options;
-    for (const Opening &Use : Uses)
-      if (Use.Source == Met.Source && (Use.Frozen || !Met.Frozen))
+  const Nondet *imitatedUse(const Nondet &Unfixed) {
+    SmallVector<const Nondet *> Options;
+    for (const Nondet &Use : Uses)
+      if (Use.Source == Unfixed.Source && (Use.Frozen || !Unfixed.Frozen))
         Options.push_back(&Use);
     if (Options.empty())
       return nullptr;
-    auto [Rank, IsNew] = Ranks.try_emplace(Met.Site, UseCounts[Met.Source]);
-    UseCounts[Met.Source] += IsNew;
+    auto [Rank, IsNew] =
+        Ranks.try_emplace(Unfixed.Site, UseCounts[Unfixed.Source]);
+    UseCounts[Unfixed.Source] += IsNew;
     return Options[(Rank->second +
-                    choose(static_cast<int>(Met.Site), Options.size())) %
+                    choose(static_cast<int>(Unfixed.Site), Options.size())) %
                    Options.size()];
   }
 
   /// An operand may be only partly undef, so all that the pattern is sure to be
   /// able to read is what the result could: one of its reads, of this lane.
   /// With one Turn throughout, equal openings get equal picks.
-  Smt pickRead(const Opening &Met, const Evaluation &Result, unsigned Turn) {
-    const Opening *Use = imitatedUse(Met);
+  Smt pickRead(const Nondet &Unfixed, const Evaluation &Result, unsigned Turn) {
+    const Nondet *Use = imitatedUse(Unfixed);
     if (!Use)
-      return Met.Default;
-    auto OfThisLane = [&](Opening Read) {
-      Read.Keys.back() = Met.Lane;
+      return Unfixed.Default;
+    auto OfThisLane = [&](Nondet Read) {
+      Read.Keys.back() = Unfixed.Lane;
       return Encoded.anything(Read);
     };
-    SmallVector<const Opening *> OfInput, OfUse;
-    for (const Opening &Read : Result.Openings) {
-      if (Read.Is == Met.Is && Read.Source == Met.Source &&
-          (Read.Frozen || !Met.Frozen))
+    SmallVector<const Nondet *> OfInput, OfUse;
+    for (const Nondet &Read : Result.Nondets) {
+      if (Read.Kind == Unfixed.Kind && Read.Source == Unfixed.Source &&
+          (Read.Frozen || !Unfixed.Frozen))
         OfInput.push_back(&Read);
       if (Read.Site == Use->Site)
         OfUse.push_back(&Read);
     }
-    auto IsCopied = [](const Opening *Read) { return Read->Keys.size() > 1; };
-    const Opening *Next = OfUse.empty() ? Use : OfUse[Turn % OfUse.size()];
+    auto IsCopied = [](const Nondet *Read) { return Read->Keys.size() > 1; };
+    const Nondet *Next = OfUse.empty() ? Use : OfUse[Turn % OfUse.size()];
     Smt Picked = OfThisLane(*Next);
     // The reads mostly come in the same order. Another way looks for the one
     // that the result made of this lane.
     bool Looks = OfInput.size() > 1 && any_of(OfInput, IsCopied) &&
                  choose(LooksForLane, 2);
     if (Looks || IsCopied(Next) || any_of(OfUse, IsCopied))
-      DependsOnRoot.insert(Met.Site);
+      DependsOnRoot.insert(Unfixed.Site);
     if (!Looks)
       return Picked;
     OfInput.push_back(Next);
-    for (const Opening *Read : OfInput)
-      Picked = ite(Read->At->live() && equal(Read->Lane, Met.Lane),
+    for (const Nondet *Read : OfInput)
+      Picked = ite(Read->At->live() && equal(Read->Lane, Unfixed.Lane),
                    OfThisLane(*Read), Picked);
     return Picked;
   }
 
   Encoder &Encoded;
   Solver &Z;
-  Odometer &Ways;
+  Combinations &Ways;
   bool Further;
   unsigned FirstUse;
   Evaluation Traps;
-  SmallDenseMap<int, size_t> Chosen;
+  SmallDenseMap<int64_t, size_t> Chosen;
   /// One read for each use of an input in the result.
-  SmallVector<Opening> Uses;
+  SmallVector<Nondet> Uses;
   /// By the pattern's site: its place among the uses of its input, and how many
   /// reads it has made for this lane.
   SmallDenseMap<unsigned, unsigned> Ranks, Turns;

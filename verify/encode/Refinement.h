@@ -4,7 +4,7 @@
 #ifndef LANEFOLD_VERIFY_ENCODE_REFINEMENT_H
 #define LANEFOLD_VERIFY_ENCODE_REFINEMENT_H
 
-#include "grammar/ir/Odometer.h"
+#include "grammar/ir/Combinations.h"
 #include "verify/encode/Encoder.h"
 
 namespace lanefold {
@@ -25,7 +25,7 @@ private:
 
   Encoder &Encoded;
   Smt Fails;
-  Odometer Ways;
+  Combinations Ways;
   unsigned Tried = 0, UsesMade = 0;
   bool Exhausted = false;
   /// Whether guessFurther has anything to offer, and whether it is being asked.

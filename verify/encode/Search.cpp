@@ -8,15 +8,15 @@ namespace lanefold {
 
 /// A mask or an index that is written out is a guard on an unknown one. The
 /// search is much shorter if it has the number.
-static Encoding laneByLane(Solver &Z, const Rule &Claimed, Encoding How) {
+static Encoding laneByLane(Solver &Z, const Transform &Claimed, Encoding How) {
   How.LaneByLane = true;
-  if (Claimed.Is == Rule::Pair)
+  if (Claimed.IsPair)
     return How;
   Encoder Encoded(Z, Claimed, How);
   SmallVector<Smt> Numbers;
   Encoder::Frame Top = Encoded.ruleFrame();
   forEachTerm(*Claimed.Pattern, [&](const Term &Part) {
-    if (Part.Is == Term::ConstantIndex)
+    if (Part.Kind == Term::ConstantIndex)
       Numbers.push_back(Encoded.index(Part));
     for (int64_t Lane = 0;
          Part.Mask && Lane < Encoded.length(Part.Ty.Shape).number(); ++Lane)
@@ -34,10 +34,10 @@ static Encoding laneByLane(Solver &Z, const Rule &Claimed, Encoding How) {
   return How;
 }
 
-Search::Search(Solver &Z, const Rule &Claimed, Encoding How)
+Search::Search(Solver &Z, const Transform &Claimed, Encoding How)
     : Z(Z), Encoded(Z, Claimed, laneByLane(Z, Claimed, std::move(How))),
       Fails(Encoded.applies()) {
-  if (Claimed.Is == Rule::Pair && Fails.isFalse())
+  if (Claimed.IsPair && Fails.isFalse())
     throw GaveUp{"an operation is used at types that it is not defined for"};
   Traps = Encoded.resultTraps();
   addUse(0);
@@ -51,12 +51,12 @@ Search::Search(Solver &Z, const Rule &Claimed, Encoding How)
         Fails && !choiceVaries(Lanes[Lane].Result, Lanes[Count + Lane].Result,
                                Z.boolean(false));
   for (const ResultLane &Lane : Lanes)
-    for (const Opening &Met : Lane.Result.Openings)
-      remember(Met, Lane.Use);
-  for (const Opening &Met : Traps.Openings)
-    remember(Met, 0);
-  Fails = Fails && !matches([&](const Opening &Met, const ResultLane *At) {
-            return firstGuess(Met, At);
+    for (const Nondet &Unfixed : Lane.Result.Nondets)
+      remember(Unfixed, Lane.Use);
+  for (const Nondet &Unfixed : Traps.Nondets)
+    remember(Unfixed, 0);
+  Fails = Fails && !matches([&](const Nondet &Unfixed, const ResultLane *At) {
+            return firstGuess(Unfixed, At);
           });
 }
 
@@ -91,8 +91,8 @@ Answer Search::decide() {
 
 bool Search::coversEveryUse() {
   return !freezes(Encoded.rule()) || all_of(Lanes, [](const ResultLane &Lane) {
-    return all_of(Lane.Result.Openings, [](const Opening &Met) {
-      return Met.Frozen || Met.Is == Opening::Choice;
+    return all_of(Lane.Result.Nondets, [](const Nondet &Unfixed) {
+      return Unfixed.Frozen || Unfixed.Kind == Nondet::Choice;
     });
   });
 }
@@ -107,7 +107,7 @@ std::vector<Value> Search::resultLanes() const {
 SmallVector<Smt> Search::reads(const Term &Input, Smt Lane) const {
   SmallVector<Smt> All;
   for (unsigned Use : {0, 1})
-    for (const Opening *Read : Reads.lookup({&Input, Lane.id(), Use}))
+    for (const Nondet *Read : Reads.lookup({&Input, Lane.id(), Use}))
       All.push_back(Read->Taken);
   return All;
 }
@@ -115,14 +115,15 @@ SmallVector<Smt> Search::reads(const Term &Input, Smt Lane) const {
 /// A partly undef lane may have no other values than those that were read.
 Smt Search::matchesWithVariables() {
   Smt Possible = Z.boolean(true);
-  Smt Matches = matches([&](const Opening &Met, const ResultLane *At) {
-    Smt Pick = Z.fresh(Met.Default.sort());
-    Variables.push_back({Pick, Met.Element, candidates(Met, At), bases(Met)});
-    if (Met.Is == Opening::InputUse &&
+  Smt Matches = matches([&](const Nondet &Unfixed, const ResultLane *At) {
+    Smt Pick = Z.fresh(Unfixed.Default.sort());
+    Variables.push_back(
+        {Pick, Unfixed.Element, candidates(Unfixed, At), bases(Unfixed)});
+    if (Unfixed.Kind == Nondet::InputUse &&
         Encoded.encoding().Inputs == Undefs::Partial) {
       SmallVector<Smt> &Values = Variables.back().Candidates =
-          reads(*Met.Source, Met.Lane);
-      Values.push_back(Met.Default);
+          reads(*Unfixed.Source, Unfixed.Lane);
+      Values.push_back(Unfixed.Default);
       Possible = Possible && isOneOf(Pick, Values);
     }
     return Pick;
@@ -139,76 +140,81 @@ void Search::addUse(unsigned Use) {
 
 /// Whether an undef in the result may imitate a pattern's choice.
 bool Search::choosesThroughUndef() {
-  auto IsChoice = [](const Opening &Met) { return Met.Is == Opening::Choice; };
-  auto Default = [](const Opening &Met) { return Met.Default; };
-  return any_of(Lanes, [&](const ResultLane &Each) {
-    return !all_of(Each.Result.Openings, IsChoice) &&
-           any_of(Encoded.pattern(Each.Position, 0, Default).Openings,
+  auto IsChoice = [](const Nondet &Unfixed) {
+    return Unfixed.Kind == Nondet::Choice;
+  };
+  auto Default = [](const Nondet &Unfixed) { return Unfixed.Default; };
+  return any_of(Lanes, [&](const ResultLane &Output) {
+    return !all_of(Output.Result.Nondets, IsChoice) &&
+           any_of(Encoded.pattern(Output.Position, 0, Default).Nondets,
                   IsChoice);
   });
 }
 
-void Search::remember(const Opening &Met, unsigned Use) {
-  if (Met.Is != Opening::InputUse)
+void Search::remember(const Nondet &Unfixed, unsigned Use) {
+  if (Unfixed.Kind != Nondet::InputUse)
     return;
-  auto &Seen = Reads[{Met.Source, Met.Lane.id(), Use}];
-  if (none_of(Seen, [&](const Opening *O) { return O->Taken.is(Met.Taken); }))
-    Seen.push_back(&Met);
+  auto &Seen = Reads[{Unfixed.Source, Unfixed.Lane.id(), Use}];
+  if (none_of(Seen,
+              [&](const Nondet *O) { return O->Taken.is(Unfixed.Taken); }))
+    Seen.push_back(&Unfixed);
 }
 
-Smt Search::firstGuess(const Opening &Met, const ResultLane *At) {
-  if (Met.Is != Opening::InputUse)
-    return At ? guess(Met, At->Result,
+Smt Search::firstGuess(const Nondet &Unfixed, const ResultLane *At) {
+  if (Unfixed.Kind != Nondet::InputUse)
+    return At ? guess(Unfixed, At->Result,
                       [&](size_t) {
-                        return Met.Is == Opening::Choice || Met.Keys.size() == 1
+                        return Unfixed.Kind == Nondet::Choice ||
+                                       Unfixed.Keys.size() == 1
                                    ? 0
                                    : 1;
                       })
-              : Met.Default;
-  InputLane Key(Met.Source, Met.Lane.id(), At ? At->Use : 0);
-  SmallVector<const Opening *> Options;
-  auto Usable = [&](const Opening &Other) {
-    return Other.Source == Met.Source && Other.Lane.is(Met.Lane) &&
-           (Other.Frozen || !Met.Frozen);
+              : Unfixed.Default;
+  InputLane Key(Unfixed.Source, Unfixed.Lane.id(), At ? At->Use : 0);
+  SmallVector<const Nondet *> Options;
+  auto Usable = [&](const Nondet &Other) {
+    return Other.Source == Unfixed.Source && Other.Lane.is(Unfixed.Lane) &&
+           (Other.Frozen || !Unfixed.Frozen);
   };
-  for (const Opening &Other : At ? At->Result.Openings : Traps.Openings)
+  for (const Nondet &Other : At ? At->Result.Nondets : Traps.Nondets)
     if (Usable(Other))
       Options.push_back(&Other);
-  for (const Opening *Other : Reads.lookup(Key))
+  for (const Nondet *Other : Reads.lookup(Key))
     if (Options.empty() && Usable(*Other))
       Options.push_back(Other);
-  return Options.empty() ? Met.Default
+  return Options.empty() ? Unfixed.Default
                          : Options[Turns[Key]++ % Options.size()]->Taken;
 }
 
-SmallVector<Smt> Search::candidates(const Opening &Met, const ResultLane *At) {
+SmallVector<Smt> Search::candidates(const Nondet &Unfixed,
+                                    const ResultLane *At) {
   SmallVector<Smt> All;
   auto Add = [&](Smt Term) {
-    if (Term.isSet() && Term.sort() == Met.Default.sort())
+    if (Term.isSet() && Term.sort() == Unfixed.Default.sort())
       All.push_back(Term);
   };
-  for (const Opening *Other :
-       Reads.lookup({Met.Source, Met.Lane.id(), At ? At->Use : 0}))
+  for (const Nondet *Other :
+       Reads.lookup({Unfixed.Source, Unfixed.Lane.id(), At ? At->Use : 0}))
     Add(Other->Taken);
   if (At) {
-    for (const Opening &Other : At->Result.Openings)
-      if (Other.Is != Opening::InputUse)
-        Add(Other.Is == Opening::Choice ? Other.At->Bits : Other.Taken);
+    for (const Nondet &Other : At->Result.Nondets)
+      if (Other.Kind != Nondet::InputUse)
+        Add(Other.Kind == Nondet::Choice ? Other.At->Bits : Other.Taken);
     Add(At->Result.Lane.Bits);
   }
-  Add(Met.Default);
+  Add(Unfixed.Default);
   return All;
 }
 
 /// An integer that the pattern is free to pick often has to undo an input.
-SmallVector<Smt> Search::bases(const Opening &Met) {
+SmallVector<Smt> Search::bases(const Nondet &Unfixed) {
   SmallVector<Smt> All;
-  const Rule &Claimed = Encoded.rule();
+  const Transform &Claimed = Encoded.rule();
   for (const std::unique_ptr<Term> &Input : Claimed.Terms)
-    if (Input->Is == Term::Input && Input->Ty == Met.Source->Ty &&
-        Input.get() != Met.Source &&
-        Claimed.Elements[Met.Element].Kinds & IntegerKind)
-      All.push_back(Encoded.stored(*Input, Met.Lane).Bits);
+    if (Input->Kind == Term::Input && Input->Ty == Unfixed.Source->Ty &&
+        Input.get() != Unfixed.Source &&
+        Claimed.Elements[Unfixed.Element].Kinds & IntegerKind)
+      All.push_back(Encoded.stored(*Input, Unfixed.Lane).Bits);
   return All;
 }
 
@@ -216,25 +222,25 @@ SmallVector<Smt> Search::bases(const Opening &Met) {
 Smt Search::matches(Guesser Guess) {
   DenseMap<unsigned, Smt> Picked;
   const ResultLane *At = nullptr;
-  auto Pick = [&](const Opening &Met) {
-    unsigned Key = Encoded.anything(Met).id();
+  auto Pick = [&](const Nondet &Unfixed) {
+    unsigned Key = Encoded.anything(Unfixed).id();
     if (!Picked.contains(Key))
-      Picked[Key] = Guess(Met, At);
+      Picked[Key] = Guess(Unfixed, At);
     return Picked[Key];
   };
   Smt Allowed = !Traps.Lane.Bits;
   bool IsFirst = FirstPattern.empty();
   std::vector<Evaluation> Pattern;
-  for (const ResultLane &Each : Lanes) {
-    At = &Each;
-    Pattern.push_back(Encoded.pattern(Each.Position, Each.Use, Pick));
+  for (const ResultLane &Output : Lanes) {
+    At = &Output;
+    Pattern.push_back(Encoded.pattern(Output.Position, Output.Use, Pick));
     Value Lane = Pattern.back().Lane;
-    if (ComparesChoices && Each.Use)
+    if (ComparesChoices && Output.Use)
       Allowed = Allowed &&
                 !choiceVaries(Pattern[Pattern.size() - 1 - Lanes.size() / 2],
                               Pattern.back(), Z.boolean(false));
-    Allowed = Allowed && !(Encoded.demanded(Each.Position) &&
-                           differs(Lane, Each.Result.Lane));
+    Allowed = Allowed && !(Encoded.demanded(Output.Position) &&
+                           differs(Lane, Output.Result.Lane));
     if (IsFirst)
       FirstPattern.push_back(Lane);
   }
@@ -251,12 +257,12 @@ Answer Search::escape(const Model &Input, Effort Budget) {
   for (Smt Unknown : Encoded.Unknowns)
     Input.evaluate(Unknown);
   Smt Matches = Input.substitute(Open), Familiar = Z.boolean(true);
-  for (const Variable &Each : Variables) {
-    Familiar =
-        Familiar && isOneOf(Each.Unknown,
-                            map_to_vector(Each.Candidates, [&](Smt Candidate) {
-                              return Input.evaluate(Candidate);
-                            }));
+  for (const Variable &Symbol : Variables) {
+    Familiar = Familiar &&
+               isOneOf(Symbol.Unknown,
+                       map_to_vector(Symbol.Candidates, [&](Smt Candidate) {
+                         return Input.evaluate(Candidate);
+                       }));
   }
   Answer Found = Z.solve(Matches && Familiar, Effort::Modest, true);
   return Found.Example ? Found : Z.solve(Matches, Budget, true);
@@ -267,20 +273,20 @@ Answer Search::escape(const Model &Input, Effort Budget) {
 Smt Search::generalize(const Model &Input, const Model &Picks,
                        std::optional<unsigned> Base) {
   SmallVector<Smt> From, To;
-  for (const Variable &Each : Variables) {
-    Smt Picked = Picks.evaluate(Each.Unknown);
-    const Smt *Same = find_if(Each.Candidates, [&](Smt Candidate) {
+  for (const Variable &Symbol : Variables) {
+    Smt Picked = Picks.evaluate(Symbol.Unknown);
+    const Smt *Same = find_if(Symbol.Candidates, [&](Smt Candidate) {
       return Input.evaluate(Candidate).is(Picked);
     });
-    From.push_back(Each.Unknown);
-    To.push_back(Same == Each.Candidates.end() ? Picked : *Same);
-    if (!Base || Each.Bases.empty() || Same != Each.Candidates.end())
+    From.push_back(Symbol.Unknown);
+    To.push_back(Same == Symbol.Candidates.end() ? Picked : *Same);
+    if (!Base || Symbol.Bases.empty() || Same != Symbol.Candidates.end())
       continue;
     auto Call = [&](Primitive Function, Smt A, Smt B) {
-      return Encoded.elements().call(Function, {A, B}, Each.Element,
-                                     Each.Element);
+      return Encoded.elements().call(Function, {A, B}, Symbol.Element,
+                                     Symbol.Element);
     };
-    Smt Term = Each.Bases[*Base % Each.Bases.size()];
+    Smt Term = Symbol.Bases[*Base % Symbol.Bases.size()];
     To.back() = Call(Primitive::Add, Term,
                      Call(Primitive::Subtract, Picked, Input.evaluate(Term)));
   }

@@ -13,7 +13,7 @@ class Search {
 public:
   static constexpr unsigned SomeRounds = 24;
 
-  Search(Solver &Z, const Rule &Claimed, Encoding How);
+  Search(Solver &Z, const Transform &Claimed, Encoding How);
 
   /// An example is an input, which also satisfies Wish, that no picks match.
   Answer run(Smt Wish, Effort Budget, unsigned Rounds = SomeRounds);
@@ -46,14 +46,15 @@ private:
     llvm::SmallVector<Smt> Candidates, Bases;
   };
   using InputLane = std::tuple<const Term *, unsigned, unsigned>;
-  using Guesser = llvm::function_ref<Smt(const Opening &, const ResultLane *)>;
+  using Guesser = llvm::function_ref<Smt(const Nondet &, const ResultLane *)>;
 
   void addUse(unsigned Use);
   bool choosesThroughUndef();
-  void remember(const Opening &Met, unsigned Use);
-  Smt firstGuess(const Opening &Met, const ResultLane *At);
-  llvm::SmallVector<Smt> candidates(const Opening &Met, const ResultLane *At);
-  llvm::SmallVector<Smt> bases(const Opening &Met);
+  void remember(const Nondet &Unfixed, unsigned Use);
+  Smt firstGuess(const Nondet &Unfixed, const ResultLane *At);
+  llvm::SmallVector<Smt> candidates(const Nondet &Unfixed,
+                                    const ResultLane *At);
+  llvm::SmallVector<Smt> bases(const Nondet &Unfixed);
   Smt matches(Guesser Guess);
   Smt matchesWithVariables();
   Answer escape(const Model &Input, Effort Budget);
@@ -67,7 +68,7 @@ private:
   std::vector<ResultLane> Lanes;
   std::vector<Value> FirstPattern;
   std::vector<Variable> Variables;
-  llvm::DenseMap<InputLane, llvm::SmallVector<const Opening *, 2>> Reads;
+  llvm::DenseMap<InputLane, llvm::SmallVector<const Nondet *, 2>> Reads;
   llvm::DenseMap<InputLane, unsigned> Turns;
   bool ComparesChoices = false;
 };

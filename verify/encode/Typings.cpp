@@ -21,11 +21,11 @@ constexpr const char *TooManyTypes =
     "in 'a: <n x i32>'";
 
 static bool changesElements(const Term &Part) {
-  return Part.Op && Part.Op->Is == Operation::Bitcast &&
+  return Part.Op && Part.Op->Kind == Operation::Bitcast &&
          Part.Ty.Element != Part.Operands[0]->Ty.Element;
 }
 
-bool canBeAbstract(const Rule &Of) {
+bool canBeAbstract(const Transform &Of) {
   return none_of(Of.Terms, [&](const std::unique_ptr<Term> &Part) {
     return changesElements(*Part) &&
            !(Of.Elements[Part->Ty.Element].Known &&
@@ -33,25 +33,25 @@ bool canBeAbstract(const Rule &Of) {
   });
 }
 
-static SmallBitVector inspectedElements(const Rule &Of) {
+static SmallBitVector inspectedElements(const Transform &Of) {
   SmallBitVector Inspected(Of.Elements.size());
   auto Scan = [&](const Body &In, function_ref<unsigned(unsigned)> Here) {
     for (const std::unique_ptr<Expr> &Part : In.Exprs) {
       bool Reads =
-          (Part->Is == Expr::Call && Part->Function != Primitive::IsPoison &&
+          (Part->Kind == Expr::Call && Part->Function != Primitive::IsPoison &&
            Part->Function != Primitive::IsUndef) ||
-          (Part->Is == Expr::Equal && (*Part)[0].Yields == Sort::Lane);
-      bool Makes = Part->Is == Expr::Width || Part->Is == Expr::FloatLiteral ||
-                   Part->Is == Expr::Fold ||
-                   (Part->Is == Expr::ToLane &&
-                    ((*Part)[0].Is != Expr::Literal || (*Part)[0].Number));
+          (Part->Kind == Expr::Equal && (*Part)[0].Yields == Sort::Lane);
+      bool Makes = Part->Kind == Expr::Width ||
+                   Part->Kind == Expr::FloatLiteral ||
+                   Part->Kind == Expr::Fold ||
+                   (Part->Kind == Expr::ToLane &&
+                    ((*Part)[0].Kind != Expr::Literal || (*Part)[0].Number));
       if (Reads)
         Inspected.set(Here((*Part)[0].Element));
       if (Makes || (Reads && Part->Yields == Sort::Lane))
         Inspected.set(Here(Part->Element));
-      if (Part->Is == Expr::Knows &&
-          Part->Number > static_cast<int>(Fact::NeverUndef))
-        Inspected.set(Part->Of->Ty.Element);
+      if (Part->Kind == Expr::Knows && Facts[Part->Number].Kinds != AnyKind)
+        Inspected.set(Part->Subject->Ty.Element);
     }
   };
   Scan(Of, [](unsigned Element) { return Element; });
@@ -59,9 +59,9 @@ static SmallBitVector inspectedElements(const Rule &Of) {
     if (Part->Op)
       Scan(*Part->Op,
            [&](unsigned Element) { return Part->Elements[Element]; });
-  for (const Step &Each : Of.Steps)
-    if (Each.Is == Step::DefineWidth)
-      Inspected.set(Each.Variable);
+  for (const Step &Done : Of.Steps)
+    if (Done.Kind == Step::DefineWidth)
+      Inspected.set(Done.Variable);
   for (auto [Element, Variable] : enumerate(Of.Elements))
     if (Variable.Known || Variable.Kinds == PointerKind)
       Inspected.reset(Element);
@@ -69,21 +69,21 @@ static SmallBitVector inspectedElements(const Rule &Of) {
 }
 
 template <typename Options, typename Setter>
-static void multiply(std::vector<Typing> &Cases, const Options &Each,
+static void multiply(std::vector<Typing> &Cases, const Options &Variant,
                      Setter Set) {
   constexpr size_t MostCases = 20000;
-  if (Cases.size() * std::size(Each) > MostCases)
+  if (Cases.size() * std::size(Variant) > MostCases)
     throw GaveUp{TooManyTypes};
   std::vector<Typing> Product;
   for (const Typing &Case : Cases)
-    for (auto Option : Each) {
+    for (auto Option : Variant) {
       Product.push_back(Case);
       Set(Product.back(), Option);
     }
   Cases = std::move(Product);
 }
 
-std::vector<Typing> lengthCases(const Rule &Of) {
+std::vector<Typing> lengthCases(const Transform &Of) {
   std::vector<Typing> Cases{Typing::of(Of)};
   if (!hasFold(Of))
     return Cases;
@@ -98,7 +98,7 @@ std::vector<Typing> lengthCases(const Rule &Of) {
   return Cases;
 }
 
-std::vector<Typing> widthCases(const Rule &Of, ArrayRef<Typing> Open) {
+std::vector<Typing> widthCases(const Transform &Of, ArrayRef<Typing> Open) {
   SmallBitVector Inspected = inspectedElements(Of);
   if (Inspected.none())
     return {};
@@ -164,7 +164,7 @@ static Solutions solutions(Encoder &Encoded, Smt Provable,
   throw GaveUp{TooManyTypes};
 }
 
-std::vector<Typing> unlistedLengths(Solver &Z, const Rule &Of) {
+std::vector<Typing> unlistedLengths(Solver &Z, const Transform &Of) {
   Typing Open = Typing::of(Of), Listed = lengthCases(Of)[0];
   Encoder Encoded(Z, Of, {Open});
   SmallVector<unsigned> Shapes;
@@ -185,7 +185,7 @@ std::vector<Typing> unlistedLengths(Solver &Z, const Rule &Of) {
   return Cases;
 }
 
-std::vector<Typing> unlistedWidths(Solver &Z, const Rule &Of,
+std::vector<Typing> unlistedWidths(Solver &Z, const Transform &Of,
                                    ArrayRef<Typing> Open) {
   SmallBitVector Inspected = inspectedElements(Of);
   std::vector<Typing> Cases;
@@ -220,7 +220,7 @@ std::vector<Typing> unlistedWidths(Solver &Z, const Rule &Of,
   return Cases;
 }
 
-Typing withPlainElements(const Rule &Of, Typing Types) {
+Typing withPlainElements(const Transform &Of, Typing Types) {
   SmallBitVector OfIndex(Of.Elements.size());
   for (const std::unique_ptr<Term> &Part : Of.Terms)
     for (auto [Position, Operand] : enumerate(Part->Operands))
@@ -237,21 +237,21 @@ Typing withPlainElements(const Rule &Of, Typing Types) {
   return Types;
 }
 
-Typing withNarrowIndices(const Rule &Of, Typing Types) {
+Typing withNarrowIndices(const Transform &Of, Typing Types) {
   for (const std::unique_ptr<Term> &Part : Of.Terms)
     for (auto [Position, Operand] : enumerate(Part->Operands))
-      if (Part->Op->isIndex(Position) && Operand->Is != Term::ConstantIndex &&
+      if (Part->Op->isIndex(Position) && Operand->Kind != Term::ConstantIndex &&
           !Types.Elements[Operand->Ty.Element])
         Types.Elements[Operand->Ty.Element] = Scalar::integer(1);
   return Types;
 }
 
 std::vector<std::pair<unsigned, Typing>>
-lengthsPastLiterals(const Rule &Of, const Typing &Types) {
+lengthsPastLiterals(const Transform &Of, const Typing &Types) {
   constexpr int64_t Smallest = 16;
   std::set<unsigned> Lengths;
   for (const std::unique_ptr<Expr> &Part : Of.Exprs)
-    if (Part->Is == Expr::Literal && Part->Number >= Smallest &&
+    if (Part->Kind == Expr::Literal && Part->Number >= Smallest &&
         Part->Number < limits::PairLanes - 1)
       for (unsigned Past : {1, 2})
         Lengths.insert(Part->Number + Past);

@@ -9,33 +9,34 @@
 namespace lanefold {
 
 /// The lengths to try. One case, with all open, unless there is a reduction.
-std::vector<Typing> lengthCases(const Rule &Of);
+std::vector<Typing> lengthCases(const Transform &Of);
 
 /// Each of Cases with every choice of types for the lanes whose bits are looked
 /// at, commonest first. Empty if there are no such lanes.
-std::vector<Typing> widthCases(const Rule &Of, llvm::ArrayRef<Typing> Cases);
+std::vector<Typing> widthCases(const Transform &Of,
+                               llvm::ArrayRef<Typing> Cases);
 
 /// For a rule that applies to none of the cases above: the cases, of those that
 /// settle the same variables, to which it may. Of too many it takes the small
 /// ones. Gives up if there are some, but all past the limits.
-std::vector<Typing> unlistedLengths(Solver &Z, const Rule &Of);
-std::vector<Typing> unlistedWidths(Solver &Z, const Rule &Of,
+std::vector<Typing> unlistedLengths(Solver &Z, const Transform &Of);
+std::vector<Typing> unlistedWidths(Solver &Z, const Transform &Of,
                                    llvm::ArrayRef<Typing> Cases);
 
 /// Whether a proof can leave the element types open.
-bool canBeAbstract(const Rule &Of);
+bool canBeAbstract(const Transform &Of);
 
 /// Types with a plain choice for each open element, but for those of indices.
-Typing withPlainElements(const Rule &Of, Typing Types);
+Typing withPlainElements(const Transform &Of, Typing Types);
 
 /// Types with each open type of a variable index as i1, which is the first to
 /// run out of numbers.
-Typing withNarrowIndices(const Rule &Of, Typing Types);
+Typing withNarrowIndices(const Transform &Of, Typing Types);
 
 /// For each large number in the rule, Types with every open length in the
 /// pattern one or two more than that. A wrong rule often fails just there.
 std::vector<std::pair<unsigned, Typing>>
-lengthsPastLiterals(const Rule &Of, const Typing &Types);
+lengthsPastLiterals(const Transform &Of, const Typing &Types);
 
 } // namespace lanefold
 

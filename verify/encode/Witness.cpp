@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace lanefold {
 
-static Smt sameOperands(const Opening &A, const Opening &B) {
+static Smt sameOperands(const Nondet &A, const Nondet &B) {
   ArrayRef<Smt> Left = A.At->Operands, Right = B.At->Operands;
   Smt Never = truth(A.Lane, false);
   auto Match = [&](auto &&Others) {
@@ -18,86 +18,87 @@ static Smt sameOperands(const Opening &A, const Opening &B) {
 }
 
 /// The result's lane, if it has the type of the opening.
-static Smt finalOr(const Opening &Met, const Evaluation &Result) {
-  return Result.Lane.Bits.sort() == Met.Default.sort() ? Result.Lane.Bits
-                                                       : Met.Default;
+static Smt finalOr(const Nondet &Unfixed, const Evaluation &Result) {
+  return Result.Lane.Bits.sort() == Unfixed.Default.sort() ? Result.Lane.Bits
+                                                           : Unfixed.Default;
 }
 
-Smt guess(const Opening &Met, const Evaluation &Result,
+Smt guess(const Nondet &Unfixed, const Evaluation &Result,
           function_ref<size_t(size_t)> Choose) {
-  Smt Final = finalOr(Met, Result);
-  SmallVector<const Opening *> Alike;
-  for (const Opening &Other : reverse(Result.Openings))
-    if (Other.Is == Met.Is && Other.Source->Op == Met.Source->Op &&
-        Other.Default.sort() == Met.Default.sort())
+  Smt Final = finalOr(Unfixed, Result);
+  SmallVector<const Nondet *> Alike;
+  for (const Nondet &Other : reverse(Result.Nondets))
+    if (Other.Kind == Unfixed.Kind && Other.Source->Op == Unfixed.Source->Op &&
+        Other.Default.sort() == Unfixed.Default.sort())
       Alike.push_back(&Other);
   // What the result's operation gave, or else the choice that it made.
-  size_t Way = Choose(Met.Is == Opening::Choice ? 3 : 4);
-  bool Outcome = Met.Is == Opening::Choice && Way == 0;
+  size_t Way = Choose(Unfixed.Kind == Nondet::Choice ? 3 : 4);
+  bool Outcome = Unfixed.Kind == Nondet::Choice && Way == 0;
   auto First = [&](Smt Otherwise, auto Test) {
-    for (const Opening *Other : Alike)
+    for (const Nondet *Other : Alike)
       Otherwise = ite(Other->At->live() && Other->IsOpen && Test(*Other),
                       Outcome ? Other->At->Bits : Other->Taken, Otherwise);
     return Otherwise;
   };
-  auto Any = [](const Opening &Other) { return Other.IsOpen; };
+  auto Any = [](const Nondet &Other) { return Other.IsOpen; };
 
-  if (Met.Is == Opening::Choice) {
+  if (Unfixed.Kind == Nondet::Choice) {
     if (Way == 1)
       return Final;
-    return First(First(Final, Any), [&](const Opening &Other) {
-      return sameOperands(Met, Other);
+    return First(First(Final, Any), [&](const Nondet &Other) {
+      return sameOperands(Unfixed, Other);
     });
   }
   switch (Way) {
   case 0:
     // What the result made of this very lane, or else what the matcher read.
-    erase_if(Alike,
-             [&](const Opening *Other) { return Other->Source != Met.Source; });
-    return First(Met.Default, [&](const Opening &Other) {
-      return equal(Other.Lane, Met.Lane);
+    erase_if(Alike, [&](const Nondet *Other) {
+      return Other->Source != Unfixed.Source;
+    });
+    return First(Unfixed.Default, [&](const Nondet &Other) {
+      return equal(Other.Lane, Unfixed.Lane);
     });
   case 1:
     return Final;
   case 2:
-    return First(Met.Default, Any);
+    return First(Unfixed.Default, Any);
   default:
-    return Met.Default;
+    return Unfixed.Default;
   }
 }
 
 /// The input or constant that is the other operand where Source is one of two.
-static const Term *siblingOf(const Term &Source, const Rule &In) {
+static const Term *siblingOf(const Term &Source, const Transform &In) {
   for (const std::unique_ptr<Term> &User : In.Terms) {
     if (!User->InPattern || User->Operands.size() != 2 || User->Mask ||
         !is_contained(User->Operands, &Source))
       continue;
     const Term *Other = User->Operands[User->Operands[0] == &Source];
     if (Other->Ty == Source.Ty &&
-        (Other->Is == Term::Input || Other->Is == Term::Constant))
+        (Other->Kind == Term::Input || Other->Kind == Term::Constant))
       return Other;
   }
   return nullptr;
 }
 
-Smt guessFurther(const Opening &Met, const Evaluation &Result, Encoder &Encoded,
-                 function_ref<size_t(size_t)> Choose) {
+Smt guessFurther(const Nondet &Unfixed, const Evaluation &Result,
+                 Encoder &Encoded, function_ref<size_t(size_t)> Choose) {
   Elements &Lanes = Encoded.elements();
   auto Literal = [&](int Number) {
-    return Lanes.fromNumber(Encoded.solver().integer(Number), Met.Element);
+    return Lanes.fromNumber(Encoded.solver().integer(Number), Unfixed.Element);
   };
   // No flag lets an operation give this float, so it gives its exact result.
-  if (Met.Is == Opening::Choice)
-    return Met.Source == Encoded.rule().Pattern ? Smt() : Literal(1);
+  if (Unfixed.Kind == Nondet::Choice)
+    return Unfixed.Source == Encoded.rule().Pattern ? Smt() : Literal(1);
 
-  const Term *Sibling = siblingOf(*Met.Source, Encoded.rule());
+  const Term *Sibling = siblingOf(*Unfixed.Source, Encoded.rule());
   size_t Way = Choose(Sibling ? 7 : 2);
   if (Way < 2)
     return Literal(Way ? 1 : -1);
-  Smt Final = finalOr(Met, Result);
-  Smt Other = Encoded.stored(*Sibling, Met.Lane).Bits;
+  Smt Final = finalOr(Unfixed, Result);
+  Smt Other = Encoded.stored(*Sibling, Unfixed.Lane).Bits;
   auto Call = [&](Primitive Function, Smt A, Smt B) {
-    return Lanes.call(Function, {A, B}, Met.Element, Met.Element);
+    return Lanes.call(Function, {A, B}, Unfixed.Element, Unfixed.Element);
   };
   switch (Way) {
   case 2:
@@ -115,9 +116,9 @@ Smt guessFurther(const Opening &Met, const Evaluation &Result, Encoder &Encoded,
 
 Smt choiceVaries(const Evaluation &One, const Evaluation &Other, Smt Never) {
   Smt Some = Never;
-  for (const Opening &A : One.Openings)
-    for (const Opening &B : Other.Openings) {
-      if (A.Is != Opening::Choice || A.Site != B.Site || !A.At->Bits.isSet() ||
+  for (const Nondet &A : One.Nondets)
+    for (const Nondet &B : Other.Nondets) {
+      if (A.Kind != Nondet::Choice || A.Site != B.Site || !A.At->Bits.isSet() ||
           !B.At->Bits.isSet())
         continue;
       Smt Clash = A.At->live() && B.At->live() && equal(A.Lane, B.Lane) &&

@@ -10,14 +10,14 @@ namespace lanefold {
 
 /// A value for a ConstantLane or Choice opening in the pattern, given the same
 /// lane of the result. Choose picks one of so many ways to guess.
-Smt guess(const Opening &Met, const Evaluation &Result,
+Smt guess(const Nondet &Unfixed, const Evaluation &Result,
           llvm::function_ref<size_t(size_t)> Choose);
 
 /// As guess, with ways that few rules need: a constant, or the value that
 /// undoes the operation above an undef. Unset if there is none for this
 /// opening.
-Smt guessFurther(const Opening &Met, const Evaluation &Result, Encoder &Encoded,
-                 llvm::function_ref<size_t(size_t)> Choose);
+Smt guessFurther(const Nondet &Unfixed, const Evaluation &Result,
+                 Encoder &Encoded, llvm::function_ref<size_t(size_t)> Choose);
 
 /// That Result is not allowed where the pattern gives Pattern.
 inline Smt differs(const Value &Pattern, const Value &Result) {

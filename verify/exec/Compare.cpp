@@ -73,7 +73,7 @@ Comparison Oracle::compare(Function &Before, Function &After, Random &Rng,
   }
   std::vector<FunctionInput> Inputs;
   std::vector<Behaviour> Bounds;
-  auto Fail = [&](Comparison::Kind Outcome, StringRef Problem, size_t Round,
+  auto Fail = [&](Comparison::Form Outcome, StringRef Problem, size_t Round,
                   const ValueSets &Actual) {
     Result.Outcome = Outcome;
     Result.Problem = Problem;

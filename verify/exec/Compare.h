@@ -10,7 +10,7 @@
 namespace lanefold {
 
 struct Comparison {
-  enum Kind : uint8_t {
+  enum Form : uint8_t {
     Agrees,
     InvalidIR,
     Differs,
@@ -18,7 +18,7 @@ struct Comparison {
     CpuDisagrees,
   };
 
-  Kind Outcome = Agrees;
+  Form Outcome = Agrees;
   /// One line, and indented lines that show it.
   std::string Problem, Details;
   /// Whether some arguments gave the first function a meaning to keep.

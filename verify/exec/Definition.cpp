@@ -49,7 +49,7 @@ public:
         Variables(Defined.Op->LoopVariables, Position) {}
 
   Datum evaluate(const Expr &E) {
-    switch (E.Is) {
+    switch (E.Kind) {
     case Expr::Literal:
       return E.Yields == Sort::Boolean ? Datum::truth(E.Number)
                                        : Datum::number(E.Number);
@@ -60,7 +60,7 @@ public:
     case Expr::Width:
       return Datum::number(type(E).Bits);
     case Expr::Index: {
-      Datum Index = read(*E.Of, 0);
+      Datum Index = read(*E.Subject, 0);
       return {Index.State, Index.Bits.zextOrTrunc(NumberBits)};
     }
     case Expr::Not: {
@@ -79,8 +79,8 @@ public:
       return subscript(E[1], E[0].Operands.size(),
                        [&](unsigned Entry) { return evaluate(E[0][Entry]); });
     case Expr::LaneOf:
-      return subscript(E[0], Defined.Lengths[E.Of->Ty.Shape],
-                       [&](unsigned Lane) { return read(*E.Of, Lane); });
+      return subscript(E[0], Defined.Lengths[E.Subject->Ty.Shape],
+                       [&](unsigned Lane) { return read(*E.Subject, Lane); });
     case Expr::ToLane: {
       Datum Number = evaluate(E[0]);
       return {Number.State, Number.Bits.sextOrTrunc(type(E).Bits)};
@@ -124,7 +124,7 @@ private:
 
   bool doesFloatArithmetic() const {
     return anyExpr(*Defined.Op->Lane, [](const Expr &Part) {
-      return Part.Is == Expr::Call &&
+      return Part.Kind == Expr::Call &&
              info(Part.Function).has(PrimitiveInfo::Arithmetic);
     });
   }
@@ -145,9 +145,10 @@ private:
 
   Datum conditional(const Expr &E) {
     auto Arm = [&](bool Taken) {
-      if (E.Is == Expr::If)
+      if (E.Kind == Expr::If)
         return evaluate(E[Taken ? 1 : 2]);
-      return Taken == (E.Is == Expr::Or) ? Datum::truth(Taken) : evaluate(E[1]);
+      return Taken == (E.Kind == Expr::Or) ? Datum::truth(Taken)
+                                           : evaluate(E[1]);
     };
     Datum Test = evaluate(E[0]);
     if (Test.State == Datum::AnyValue)
@@ -207,18 +208,18 @@ private:
   }
 
   Datum arithmetic(const Expr &E) {
-    if (E.Is < Expr::Add || E.Is > Expr::Equal) {
+    if (E.Kind < Expr::Add || E.Kind > Expr::Equal) {
       Unsupported = true;
       return {Datum::Poison};
     }
     Datum Left = evaluate(E[0]), Right = evaluate(E[1]);
     // This is how a lanewise operation passes poison on.
-    if (E.Is == Expr::Equal && &E[0] == &E[1] && Left.State != Datum::Poison)
+    if (E.Kind == Expr::Equal && &E[0] == &E[1] && Left.State != Datum::Poison)
       return Datum::truth(true);
     if (Datum::Knowledge State = std::max(Left.State, Right.State))
       return {State};
     const APInt &A = Left.Bits, &B = Right.Bits;
-    switch (E.Is) {
+    switch (E.Kind) {
     case Expr::Add:
       return {Datum::Known, A + B};
     case Expr::Subtract:
@@ -230,7 +231,8 @@ private:
       if (B.isZero())
         return {Datum::Poison};
       APInt Quotient = APIntOps::RoundingSDiv(A, B, APInt::Rounding::DOWN);
-      return {Datum::Known, E.Is == Expr::Divide ? Quotient : A - Quotient * B};
+      return {Datum::Known,
+              E.Kind == Expr::Divide ? Quotient : A - Quotient * B};
     }
     case Expr::Less:
       return Datum::truth(A.slt(B));
@@ -260,8 +262,8 @@ static bool bindType(DefinedCall &Defined, Type Formal,
          Element->kind() & Defined.Op->Elements[Formal.Element].Kinds &&
          (!OldElement || OldElement == Element) &&
          (!OldLength || OldLength == Length) &&
-         Shape.Is != (Actual.isVectorTy() ? ShapeVariable::Single
-                                          : ShapeVariable::Vector);
+         Shape.Kind != (Actual.isVectorTy() ? ShapeVariable::Single
+                                            : ShapeVariable::Vector);
 }
 
 static std::optional<DefinedCall> matchSpelling(const CallInst &Call,

@@ -1,6 +1,6 @@
 #include "verify/exec/Interpreter.h"
 
-#include "grammar/ir/Odometer.h"
+#include "grammar/ir/Combinations.h"
 #include "runtime/ir/Instructions.h"
 #include "verify/exec/Definition.h"
 #include "verify/exec/Reference.h"
@@ -42,7 +42,7 @@ public:
 
 private:
   size_t Budget, Left;
-  Odometer Digits;
+  Combinations Digits;
 };
 
 using Meaning = function_ref<LaneOutcome(unsigned Position, LaneReader)>;

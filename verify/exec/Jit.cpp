@@ -124,7 +124,7 @@ Jit::Jit(Program &Scope) : Scope(Scope), Features(sys::getHostCPUFeatures()) {
 Jit::~Jit() = default;
 
 bool Jit::has(const Binding &Spelling) const {
-  if (Spelling.Is == Binding::Instruction)
+  if (Spelling.Kind == Binding::Instruction)
     return true;
   StringRef Target = intrinsicPrefix(Spelling.Name);
   return Intrinsic::lookupIntrinsicID(Spelling.Name) &&

@@ -88,7 +88,7 @@ private:
     SmallVector<unsigned> Sizes{1 + Rng.below(limits::ElementBits)};
     auto AddLiterals = [&](const Body &Named) {
       for (const std::unique_ptr<Expr> &Part : Named.Exprs)
-        if (Part->Is == Expr::Literal && Part->Number > 1 &&
+        if (Part->Kind == Expr::Literal && Part->Number > 1 &&
             Part->Number < Most)
           append_values(Sizes, Part->Number, Part->Number + 1);
     };
@@ -116,7 +116,7 @@ private:
   }
 
   Scalar withWidthOf(Scalar Like, unsigned Kinds) {
-    if (Like.Is != Scalar::Integer || !(Kinds & FloatKind) || Rng.percent(65))
+    if (Like.Kind != Scalar::Integer || !(Kinds & FloatKind) || Rng.percent(65))
       return Like;
     return Like.Bits == 32   ? Scalar{Scalar::Float, 32}
            : Like.Bits == 64 ? Scalar{Scalar::Double, 64}
@@ -142,7 +142,7 @@ private:
     if (Spelling.OnlyElement &&
         !fix(Applied.Ty, Spelling.OnlyElement, Spelling.OnlyLanes))
       return false;
-    if (Spelling.Is == Binding::Instruction)
+    if (Spelling.Kind == Binding::Instruction)
       return true;
     Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Spelling.Name);
     if (!Id || Intrinsic::isOverloaded(Id))
@@ -167,18 +167,18 @@ public:
   Wishes(Encoder &Encoded, Random &Rng)
       : Encoded(Encoded), Z(Encoded.solver()), Rng(Rng),
         HoleChance(Rng.among({0, 0, 10, 25})) {
-    const Rule &General = Encoded.rule();
+    const Transform &General = Encoded.rule();
     expect(Encoded.littleEndian(), 90);
     for (const std::unique_ptr<Expr> &Part : General.Exprs)
-      if (Part->Is == Expr::Knows)
+      if (Part->Kind == Expr::Knows)
         expect(Encoded.fact(*Part), 50);
     for (int64_t Lane = 0; General.Demanding && Lane < lanes(*General.Pattern);
          ++Lane)
       expect(Encoded.demanded(Z.integer(Lane)), 60);
     forEachTerm(*General.Pattern, [&](const Term &Part) {
-      if (Part.Is == Term::Constant)
+      if (Part.Kind == Term::Constant)
         constant(Part);
-      if (Part.Is == Term::Apply)
+      if (Part.Kind == Term::Apply)
         applied(Part);
     });
   }
@@ -221,7 +221,7 @@ private:
       if (Part.Op->Flags & Flag)
         expect(Encoded.flag(Part, Flag), Flag & LooseFlags ? 3 : 20);
     for (const Term *Operand : Part.Operands)
-      if (Operand->Is == Term::ConstantIndex)
+      if (Operand->Kind == Term::ConstantIndex)
         Narrow.push_back(
             equal(Encoded.index(*Operand),
                   Z.integer(Rng.below(lanes(*Part.Operands[0]) + 1) *
@@ -250,9 +250,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> sample(const Rule &General, ArrayRef<Typing> Cases,
-                             Random &Rng,
-                             function_ref<bool(const Binding &)> Usable) try {
+std::unique_ptr<ConcretePair>
+sample(const Rule &General, ArrayRef<Typing> Cases, Random &Rng,
+       function_ref<bool(const Binding &)> Usable) try {
   // Most unfit types are refused without a query. For the last queries the
   // solver picks the lengths.
   constexpr unsigned Draws = 200, UsualDraws = 8, Queries = 24,
@@ -280,10 +280,10 @@ std::unique_ptr<Rule> sample(const Rule &General, ArrayRef<Typing> Cases,
         Z.solveWishing(Applies && Encoded.axioms(), Wished);
     if (!Found)
       continue;
-    std::unique_ptr<Rule> Pair = instantiate(Encoded, *Found).Pair;
+    std::unique_ptr<ConcretePair> Pair = instantiate(Encoded, *Found).Pair;
     for (auto [Shape, Variable] : zip(Pair->Shapes, General.Shapes))
-      if (!Variable.Is && Shape.Known == 1 && Rng.percent(80))
-        Shape.Is = ShapeVariable::Single;
+      if (!Variable.Kind && Shape.Known == 1 && Rng.percent(80))
+        Shape.Kind = ShapeVariable::Single;
     return Pair;
   }
   return nullptr;

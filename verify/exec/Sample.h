@@ -11,7 +11,7 @@ namespace lanefold {
 
 /// A pair to which General applies, typed as one of Cases, and with types that
 /// some Usable binding of each operation has. Null if this draw finds none.
-std::unique_ptr<Rule> sample(
+std::unique_ptr<ConcretePair> sample(
     const Rule &General, llvm::ArrayRef<Typing> Cases, Random &Rng,
     llvm::function_ref<bool(const Binding &)> Usable = [](const Binding &) {
       return true;

@@ -16,16 +16,16 @@ using namespace llvm;
 
 namespace lanefold {
 
-static SmallVector<const Term *> inputsOf(const Rule &Pair) {
+static SmallVector<const Term *> inputsOf(const ConcretePair &Pair) {
   SmallVector<const Term *> Inputs;
   for (const std::unique_ptr<Term> &Part : Pair.Terms)
-    if (Part->Is == Term::Input)
+    if (Part->Kind == Term::Input)
       Inputs.push_back(Part.get());
   return Inputs;
 }
 
-TestCase::TestCase(const Rule &General, const Rule &Pair, LLVMContext &Context,
-                   Random &Rng)
+TestCase::TestCase(const Rule &General, const ConcretePair &Pair,
+                   LLVMContext &Context, Random &Rng)
     : Unit(General.Name, Context), Pair(Pair), LaneByLane(Rng.percent(75)),
       AddsIdentityMove(Rng.percent(50)), Immediate(Rng.below(UINT8_MAX + 1)) {
   Scalable = any_of(Pair.Terms, [](const std::unique_ptr<Term> &Part) {
@@ -73,7 +73,7 @@ void TestCase::chooseTarget(const Rule &General, Random &Rng) {
                          : intrinsicPrefix(Spelling.Name) == Prefix)
         Needed.insert_range(split(Spelling.Feature, ','));
   for (const std::unique_ptr<Expr> &Part : General.Exprs)
-    if (Part->Is == Expr::HasFeature && Rng.percent(70))
+    if (Part->Kind == Expr::HasFeature && Rng.percent(70))
       Needed.insert_range(split(Part->Name, ','));
   if (Scalable)
     Needed.insert(Prefix == "riscv" ? "v" : "sve");
@@ -88,7 +88,7 @@ void TestCase::chooseTarget(const Rule &General, Random &Rng) {
 void TestCase::showFacts(Function &In) const {
   SmallVector<const Term *> Inputs = inputsOf(Pair);
   for (const Step &Promise : Pair.Steps) {
-    const auto *Found = find(Inputs, Promise.Value->Of);
+    const auto *Found = find(Inputs, Promise.Value->Subject);
     if (Found == Inputs.end())
       continue;
     Argument *Input = In.getArg(Found - Inputs.begin());
@@ -118,7 +118,7 @@ void TestCase::showFacts(Function &In) const {
 Function &TestCase::onTwoEdges(Function &Edge) const {
   SmallPtrSet<const Term *, 8> Merged;
   forEachTerm(*Pair.Result, [&](const Term &Part) {
-    if (Part.Op && Part.Op->Is == Operation::Phi)
+    if (Part.Op && Part.Op->Kind == Operation::Phi)
       forEachTerm(Part, [&](const Term &Below) { Merged.insert(&Below); });
   });
   IRBuilder<> Builder(Edge.getContext());
@@ -185,9 +185,9 @@ Function &TestCase::write(const Term &Root, StringRef Name) {
             isa<Argument>(Given))
           Given = ConstantInt::get(Given->getType(), Immediate, false, true);
   showFacts(*Written);
-  if (AddsIdentityMove && Root.Op && Root.Op->Is == Operation::Traced)
+  if (AddsIdentityMove && Root.Op && Root.Op->Kind == Operation::Traced)
     addIdentityMove(*Written);
-  if (Pair.Pattern->Op->Is == Operation::Phi)
+  if (Pair.Pattern->Op->Kind == Operation::Phi)
     Written = &onTwoEdges(*Written);
   if (!Features.empty())
     Written->addFnAttr("target-features", Features);

@@ -12,8 +12,8 @@ namespace lanefold {
 /// A module for a target that has the pair's operations.
 class TestCase {
 public:
-  TestCase(const Rule &General, const Rule &Pair, llvm::LLVMContext &Context,
-           Random &Rng);
+  TestCase(const Rule &General, const ConcretePair &Pair,
+           llvm::LLVMContext &Context, Random &Rng);
 
   /// Adds the pair's pattern as @src; null if LLVM has no such instructions.
   llvm::Function *pattern();
@@ -29,7 +29,7 @@ private:
   void showFacts(llvm::Function &In) const;
   llvm::Function &onTwoEdges(llvm::Function &Edge) const;
 
-  const Rule &Pair;
+  const ConcretePair &Pair;
   std::string Features;
   bool Scalable = false, LaneByLane, AddsIdentityMove;
   unsigned Immediate;

@@ -123,7 +123,7 @@ OperationResult testOperation(const Operation &Op, const TestPlan &Plan,
     for (unsigned Try = 0; !Unsupported && Checked < Plan.Instances &&
                            Try < Plan.Instances + SpareTries;
          ++Try) {
-      std::unique_ptr<Rule> Pair = sample(
+      std::unique_ptr<ConcretePair> Pair = sample(
           *Applied, Typing::of(*Applied), Rng,
           [&](const Binding &Candidate) { return &Candidate == &Spelling; });
       if (!Pair)

@@ -62,8 +62,8 @@ private:
   }
 
   /// Most are for this CPU. Some have types that the proof may not cover.
-  std::unique_ptr<Rule> drawInstance(const Rule &General,
-                                     ArrayRef<Typing> Proved, unsigned Try) {
+  std::unique_ptr<ConcretePair>
+  drawInstance(const Rule &General, ArrayRef<Typing> Proved, unsigned Try) {
     constexpr unsigned Cycle = 4;
     if (Try % Cycle == Cycle - 1)
       return sample(General, Typing::of(General), Rng);

@@ -14,50 +14,51 @@ namespace lanefold {
 namespace {
 
 /// Whether lanes are only ever moved, so that names can stand for their bits.
-bool onlyMoves(const Rule &Pair, unsigned Element) {
+bool onlyMoves(const Transform &Pair, unsigned Element) {
   return none_of(Pair.Terms, [&](const std::unique_ptr<Term> &Part) {
     if (!Part->Op)
       return false;
     for (auto [Position, Operand] : enumerate(Part->Operands))
       if (Part->Op->isIndex(Position) && Operand->Ty.Element == Element)
         return true;
-    return any_of(Part->Op->Exprs, [&](const std::unique_ptr<Expr> &Each) {
-      const Expr &Subject = Each->Is == Expr::Width  ? *Each
-                            : Each->Operands.empty() ? *Each
-                                                     : *Each->Operands.back();
-      bool Looks =
-          Each->Is == Expr::Width || Each->Is == Expr::Fold ||
-          (Each->Is == Expr::Call && Each->Function != Primitive::IsPoison) ||
-          (Each->Is == Expr::Equal && Subject.Yields == Sort::Lane);
+    return any_of(Part->Op->Exprs, [&](const std::unique_ptr<Expr> &Given) {
+      const Expr &Subject = Given->Kind == Expr::Width ? *Given
+                            : Given->Operands.empty() ? *Given
+                                                      : *Given->Operands.back();
+      bool Looks = Given->Kind == Expr::Width || Given->Kind == Expr::Fold ||
+                   (Given->Kind == Expr::Call &&
+                    Given->Function != Primitive::IsPoison) ||
+                   (Given->Kind == Expr::Equal && Subject.Yields == Sort::Lane);
       return Looks && (Part->Elements[Subject.Element] == Element ||
-                       Part->Elements[Each->Element] == Element);
+                       Part->Elements[Given->Element] == Element);
     });
   });
 }
 
 void forEachInputLane(Encoder &Pair,
                       function_ref<void(const Term &, unsigned, Value)> Visit) {
-  for (const std::unique_ptr<Term> &Each : Pair.rule().Terms)
-    for (unsigned Lane = 0; Each->Is == Term::Input &&
-                            Lane < Pair.rule().Shapes[Each->Ty.Shape].Known;
+  for (const std::unique_ptr<Term> &Part : Pair.rule().Terms)
+    for (unsigned Lane = 0; Part->Kind == Term::Input &&
+                            Lane < Pair.rule().Shapes[Part->Ty.Shape].Known;
          ++Lane)
-      Visit(*Each, Lane, Pair.stored(*Each, Pair.solver().integer(Lane)));
+      Visit(*Part, Lane, Pair.stored(*Part, Pair.solver().integer(Lane)));
 }
 
 class Printer {
 public:
   Printer(Search &Done, const Model &Example)
-      : Done(Done), Encoded(Done.encoder()), Pair(Encoded.rule()),
-        Example(Example) {
+      : Done(Done), Encoded(Done.encoder()),
+        Pair(cast<ConcretePair>(Encoded.rule())), Example(Example) {
     DenseSet<unsigned> Ambiguous;
-    forEachInputLane(Encoded, [&](const Term &Input, unsigned Lane, Value Is) {
+    forEachInputLane(Encoded, [&](const Term &Input, unsigned Lane,
+                                  Value Kind) {
       unsigned Element = Input.Ty.Element;
-      if (!onlyMoves(Pair, Element) || Example.holds(Is.Poison || Is.Undef))
+      if (!onlyMoves(Pair, Element) || Example.holds(Kind.Poison || Kind.Undef))
         return;
       std::string Name = Input.Name.empty() ? "_" : Input.Name.str();
       if (isVector(Input))
         Name += isDigit(Name.back()) ? "[" + utostr(Lane) + "]" : utostr(Lane);
-      Smt Bits = Example.evaluate(Is.Bits);
+      Smt Bits = Example.evaluate(Kind.Bits);
       if (!Names.try_emplace({Element, Bits.id()}, Name).second ||
           Bits.number() == 0)
         Ambiguous.insert(Element);
@@ -83,7 +84,7 @@ public:
   std::string given() const {
     SmallVector<std::string> Parts;
     forEachTerm(*Pair.Pattern, [&](const Term &Part) {
-      if (Part.Is != Term::Apply && !Part.Name.empty())
+      if (Part.Kind != Term::Apply && !Part.Name.empty())
         Parts.push_back(Part.Name.str() + " = " + leaf(Part));
       if (Part.Flags)
         Parts.push_back((Part.Name.empty() ? Part.Op->Name : Part.Name).str() +
@@ -99,7 +100,7 @@ public:
         Parts.push_back(Mask);
     });
     if (!Pair.LittleEndian && any_of(Pair.Terms, [](const auto &Part) {
-          return Part->Op && Part->Op->Is == Operation::Bitcast;
+          return Part->Op && Part->Op->Kind == Operation::Bitcast;
         }))
       Parts.emplace_back("big-endian");
     return Parts.empty() ? "" : "  with " + join(Parts, ", ") + "\n";
@@ -134,8 +135,8 @@ public:
     return Top + "\n" + Bottom + "\n" + Mark + "\n";
   }
 
-  bool isVector(const Term &Of) const {
-    return Pair.Shapes[Of.Ty.Shape].Is == ShapeVariable::Vector;
+  bool isVector(const Term &Part) const {
+    return Pair.Shapes[Part.Ty.Shape].Kind == ShapeVariable::Vector;
   }
 
   /// For each input that is partly undef, the most values that a lane has.
@@ -152,9 +153,9 @@ public:
 private:
   /// Only a lane that is partly undef has several.
   SmallVector<Value> values(const Term &Leaf, Smt Lane) const {
-    Value Stored = Leaf.Is == Term::Input ? Encoded.stored(Leaf, Lane)
-                                          : Encoded.constantLane(Leaf, Lane);
-    if (Leaf.Is != Term::Input ||
+    Value Stored = Leaf.Kind == Term::Input ? Encoded.stored(Leaf, Lane)
+                                            : Encoded.constantLane(Leaf, Lane);
+    if (Leaf.Kind != Term::Input ||
         Encoded.encoding().Inputs != Undefs::Partial ||
         !Example.holds(Stored.Undef))
       return {Stored};
@@ -170,22 +171,22 @@ private:
     return All;
   }
 
-  std::string leaf(const Term &Of) const {
+  std::string leaf(const Term &Part) const {
     SmallVector<std::string> Lanes;
-    for (unsigned Lane = 0; Lane < Pair.Shapes[Of.Ty.Shape].Known; ++Lane) {
+    for (unsigned Lane = 0; Lane < Pair.Shapes[Part.Ty.Shape].Known; ++Lane) {
       Smt Position = Encoded.solver().integer(Lane);
       auto Options =
-          map_to_vector(values(Of, Position), [&](const Value &Option) {
-            return lane(Option, Of.Ty.Element, false);
+          map_to_vector(values(Part, Position), [&](const Value &Option) {
+            return lane(Option, Part.Ty.Element, false);
           });
       Lanes.push_back(join(Options, " or "));
     }
-    return isVector(Of) ? "<" + join(Lanes, ", ") + ">" : Lanes[0];
+    return isVector(Part) ? "<" + join(Lanes, ", ") + ">" : Lanes[0];
   }
 
   Search &Done;
   Encoder &Encoded;
-  const Rule &Pair;
+  const ConcretePair &Pair;
   const Model &Example;
   std::map<std::pair<unsigned, unsigned>, std::string> Names;
 };
@@ -197,18 +198,17 @@ SmallVector<Smt> plainInputs(Search &Done) {
   Solver &Z = Pair.solver();
   Smt Defined = Z.boolean(true), Distinct = Defined, TwoValued = Defined;
   uint64_t Next = 0;
-  forEachInputLane(Pair, [&](const Term &Input, unsigned Lane, Value Is) {
-    Defined = Defined && !Is.Poison && !Is.Undef;
-    Smt Other = Z.fresh(Is.Bits.sort());
+  forEachInputLane(Pair, [&](const Term &Input, unsigned Lane, Value Kind) {
+    Defined = Defined && !Kind.Poison && !Kind.Undef;
+    Smt Other = Z.fresh(Kind.Bits.sort());
     for (Smt Read : Done.reads(Input, Z.integer(Lane)))
-      TwoValued = TwoValued && !Is.Poison && isOneOf(Read, {Is.Bits, Other});
+      TwoValued =
+          TwoValued && !Kind.Poison && isOneOf(Read, {Kind.Bits, Other});
     constexpr uint64_t Unusual = 100;
     if (onlyMoves(Pair.rule(), Input.Ty.Element))
-      Distinct =
-          Distinct &&
-          equal(
-              Is.Bits,
-              Z.bits(APInt(64, Unusual + ++Next).zextOrTrunc(Is.Bits.width())));
+      Distinct = Distinct &&
+                 equal(Kind.Bits, Z.bits(APInt(64, Unusual + ++Next)
+                                             .zextOrTrunc(Kind.Bits.width())));
   });
   if (Pair.encoding().Inputs == Undefs::Partial)
     return {TwoValued};
@@ -224,7 +224,7 @@ SmallVector<Smt> cornerInputs(Encoder &Pair) {
   for (unsigned Choice = 0; Choice < Corners * Corners; ++Choice) {
     Smt Fixed = Z.boolean(true);
     unsigned Next = Choice % Corners;
-    forEachInputLane(Pair, [&](const Term &Input, unsigned Lane, Value Is) {
+    forEachInputLane(Pair, [&](const Term &Input, unsigned Lane, Value Kind) {
       Scalar Element = *Pair.rule().Elements[Input.Ty.Element].Known;
       if (Element.kind() != FloatKind)
         return;
@@ -235,7 +235,7 @@ SmallVector<Smt> cornerInputs(Encoder &Pair) {
           APFloat::getOne(Format)};
       if (Lane == 0)
         Next = (Next + Choice / Corners) % Corners;
-      Fixed = Fixed && equal(Is.Bits, Z.bits(Values[Next].bitcastToAPInt()));
+      Fixed = Fixed && equal(Kind.Bits, Z.bits(Values[Next].bitcastToAPInt()));
     });
     if (none_of(Wishes, [&](Smt Made) { return Made.is(Fixed); }) &&
         !Fixed.isTrue())
@@ -247,9 +247,10 @@ SmallVector<Smt> cornerInputs(Encoder &Pair) {
 Verdict showFailure(Search &Done, const Model &Example) {
   Encoder &Pair = Done.encoder();
   Printer Print(Done, Example);
-  Verdict Shown{.Is = Verdict::Wrong,
-                .Counterexample = Print.given(),
-                .Pair = pairText(Pair.rule(), Print.alternatives())};
+  Verdict Shown{
+      .Kind = Verdict::Wrong,
+      .Counterexample = Print.given(),
+      .Pair = pairText(cast<ConcretePair>(Pair.rule()), Print.alternatives())};
   if (Example.holds(Done.resultTraps())) {
     Shown.Reason = "the result traps where the pattern does not";
     return Shown;

@@ -1,5 +1,6 @@
 #include "verify/pair/Instance.h"
 
+#include "grammar/ir/Builder.h"
 #include "grammar/syntax/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -16,8 +17,7 @@ public:
         Same(Z.boolean(true)) {}
 
   Instance run() {
-    const Rule &General = Encoded.rule();
-    Pair->Is = Rule::Pair;
+    const Transform &General = Encoded.rule();
     Pair->Name = General.Name;
     Pair->Where = General.Where;
     Pair->Choices = General.Choices;
@@ -34,7 +34,7 @@ public:
         throw GaveUp{"it may be wrong, but only for vectors of more than " +
                      std::to_string(limits::PairLanes) + " lanes"};
       Pair->Shapes.push_back({Shape.Name,
-                              Shape.Is ? Shape.Is : ShapeVariable::Vector,
+                              Shape.Kind ? Shape.Kind : ShapeVariable::Vector,
                               static_cast<unsigned>(Length)});
     }
     for (auto [Id, Element] : enumerate(General.Elements)) {
@@ -48,7 +48,7 @@ public:
          ++Lane)
       Pair->Demanded.push_back(truth(Encoded.demanded(Z.integer(Lane))));
     for (const std::unique_ptr<Expr> &Part : General.Exprs)
-      if (Part->Is == Expr::Knows && truth(Encoded.fact(*Part)))
+      if (Part->Kind == Expr::Knows && truth(Encoded.fact(*Part)))
         promise(*Part);
     return {std::move(Pair), Same};
   }
@@ -61,86 +61,74 @@ private:
   }
   bool truth(Smt Formula) { return fixed(Formula).isTrue(); }
   int64_t number(Smt Term) { return Example.number(fixed(Term)); }
-  int64_t lanes(const Term &Of) const {
-    return Pair->Shapes[Of.Ty.Shape].Known;
+  int64_t lanes(const Term &Part) const {
+    return Pair->Shapes[Part.Ty.Shape].Known;
   }
 
   void promise(const Expr &Knows) {
     Encoder::Frame Top = Encoded.ruleFrame();
-    Expr &New = Pair->newExpr(Expr::Knows, Sort::Boolean, Knows.Where);
-    New.Number = Knows.Number;
-    New.Of = &copy(*Knows.Of);
-    for (const Expr *Bound : Knows.Operands)
-      New.Operands.push_back(&Pair->integer(
-          number(Encoded.evaluate(*Bound, Top).Bits), Knows.Where));
-    Pair->Steps.push_back({Step::Guard, &New});
+    std::optional<int64_t> Bound;
+    if (!Knows.Operands.empty())
+      Bound = number(Encoded.evaluate(Knows[0], Top).Bits);
+    Pair->Steps.push_back(
+        {Step::Guard, &Make.knows(static_cast<Fact>(Knows.Number),
+                                  copy(*Knows.Subject), Bound)});
   }
 
-  const Expr &literal(const Term &Of, int64_t Position) {
-    Value Lane = Encoded.constantLane(Of, Z.integer(Position));
-    Expr &New = Pair->newExpr(truth(Lane.Poison)  ? Expr::Poison
-                              : truth(Lane.Undef) ? Expr::Undef
-                                                  : Expr::BitsLiteral,
-                              Sort::Lane, Of.Where);
-    New.Element = Of.Ty.Element;
-    Scalar Ty = Pair->Elements[New.Element].Known.value_or(Scalar{});
+  const Expr *literal(const Term &Constant, int64_t Position) {
+    Value Lane = Encoded.constantLane(Constant, Z.integer(Position));
+    Expr::Form Form = truth(Lane.Poison)  ? Expr::Poison
+                      : truth(Lane.Undef) ? Expr::Undef
+                                          : Expr::BitsLiteral;
+    Scalar Ty = Pair->Elements[Constant.Ty.Element].Known.value_or(Scalar{});
+    APInt Bits = APInt::getZero(Ty.Bits);
     if (Lane.Number.isSet())
-      New.Bits = APInt(64, number(Lane.Number)).zextOrTrunc(Ty.Bits);
-    else if (Lane.Bits.width() && Ty.Is != Scalar::Pointer)
-      New.Bits = fixed(Lane.Bits).bits();
-    else
-      New.Bits = APInt::getZero(Ty.Bits);
-    return New;
+      Bits = APInt(64, number(Lane.Number)).zextOrTrunc(Ty.Bits);
+    else if (Lane.Bits.width() && Ty.Kind != Scalar::Pointer)
+      Bits = fixed(Lane.Bits).bits();
+    return &Make.literal(Form, Constant.Ty.Element, Bits);
   }
 
   const Term &copy(const Term &From) {
     if (const Term *Earlier = Copies.lookup(&From))
       return *Earlier;
-    SmallVector<const Term *> Operands;
-    for (const Term *Operand : From.Operands)
-      Operands.push_back(&copy(*Operand));
-    Term &New = Pair->newTerm(From.Is, From.Ty, From.Where);
-    unsigned Id = New.Id;
-    New = From;
-    New.Id = Id;
-    New.Operands.assign(Operands);
-    New.FlagsFrom.clear();
-    New.Inherited = 0;
-    Copies[&From] = &New;
-
-    SmallVector<const Expr *> Parts;
-    if (From.Is != Term::Apply && From.Is != Term::Input) {
-      for (int64_t Lane = 0; Lane < lanes(From); ++Lane)
-        Parts.push_back(&literal(From, Lane));
-      New.Is = Term::Lanes;
-      Expr &List =
-          Pair->newExpr(Expr::Elements, Sort::LaneList, From.Where, Parts);
-      List.Element = From.Ty.Element;
-      New.Value = &List;
-    }
+    auto Operands = map_to_vector<3>(
+        From.Operands, [&](const Term *Operand) { return &copy(*Operand); });
+    auto Lanes = seq(lanes(From));
+    Term &New =
+        From.Kind == Term::Apply || From.Kind == Term::Input
+            ? Pair->newTerm(From.Kind, From.Ty, From.Where)
+            : Make.vector(From.Ty, map_to_vector(Lanes, [&](int64_t Lane) {
+                            return literal(From, Lane);
+                          }));
+    New.Name = From.Name;
+    New.InPattern = From.InPattern;
+    New.Op = From.Op;
+    New.Operands = Operands;
+    New.Shapes = From.Shapes;
+    New.Elements = From.Elements;
     if (From.Mask) {
       Encoder::Frame Top = Encoded.ruleFrame();
-      for (int64_t Lane = 0; Lane < lanes(From); ++Lane)
-        Parts.push_back(&Pair->integer(
-            number(Encoded.element(*From.Mask, Z.integer(Lane), Top).Bits),
-            From.Where));
-      Expr &List =
-          Pair->newExpr(Expr::Elements, Sort::IntegerList, From.Where, Parts);
-      if (From.Mask->Is == Expr::Mask)
-        List.Name = Encoded.rule().Masks[From.Mask->Number];
-      New.Mask = &List;
+      Expr &Mask = Make.mask(map_to_vector(Lanes, [&](int64_t Lane) {
+        return static_cast<int>(
+            number(Encoded.element(*From.Mask, Z.integer(Lane), Top).Bits));
+      }));
+      if (From.Mask->Kind == Expr::Mask)
+        Mask.Name = Encoded.rule().Masks[From.Mask->Number];
+      New.Mask = &Mask;
     }
     for (unsigned Flag = 1; From.Op && Flag <= From.Op->Flags; Flag <<= 1)
       if (From.Op->Flags & Flag && truth(Encoded.flag(From, Flag)))
         New.Flags |= Flag;
-    return New;
+    return *(Copies[&From] = &New);
   }
 
   Encoder &Encoded;
   Solver &Z;
   const Model &Example;
   Smt Same;
-  std::unique_ptr<Rule> Pair = std::make_unique<Rule>();
+  std::unique_ptr<ConcretePair> Pair = std::make_unique<ConcretePair>();
+  BodyBuilder Make{*Pair, Encoded.rule().Where};
   DenseMap<const Term *, const Term *> Copies;
 };
 
@@ -151,14 +139,14 @@ Instance instantiate(Encoder &Encoded, const Model &Example) {
 }
 
 std::string describeMatch(Encoder &Encoded, const Model &Example) {
-  const Rule &General = Encoded.rule();
+  const Transform &General = Encoded.rule();
   Solver &Z = Encoded.solver();
   auto Text = [&](Smt Number) { return Example.evaluate(Number).digits(); };
   SmallVector<std::string> Parts;
   DenseSet<const Expr *> Shown;
   forEachTerm(*General.Pattern, [&](const Term &Part) {
     Smt Length = Encoded.length(Part.Ty.Shape);
-    if (Part.Is == Term::ConstantIndex && !Part.Name.empty())
+    if (Part.Kind == Term::ConstantIndex && !Part.Name.empty())
       Parts.push_back(Part.Name.str() + " = " + Text(Encoded.index(Part)));
     else if (!Part.Name.empty() && !Length.isNumeral())
       Parts.push_back("len(" + Part.Name.str() + ") = " + Text(Length));

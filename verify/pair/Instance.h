@@ -9,7 +9,7 @@ namespace lanefold {
 
 struct Instance {
   /// Its terms keep their names, so that it reads like the rule.
-  std::unique_ptr<Rule> Pair;
+  std::unique_ptr<ConcretePair> Pair;
   /// That a model gives this same instance.
   Smt Same;
 };

@@ -18,7 +18,7 @@ static Verdict refuted(Search &Done, Model Example) {
     }
   Verdict Result = showFailure(Done, Example);
   if (ArrayRef<StringRef> Opaque = Done.encoder().Opaque; !Opaque.empty()) {
-    Result.Is = Verdict::Undecided;
+    Result.Kind = Verdict::Undecided;
     Result.Reason = ("it depends on what '" + Opaque[0] +
                      "' computes, which its definition does not say")
                         .str();
@@ -26,12 +26,13 @@ static Verdict refuted(Search &Done, Model Example) {
   return Result;
 }
 
-static Encoding refuting(const Rule &Pair, Undefs Inputs) {
+static Encoding refuting(const ConcretePair &Pair, Undefs Inputs) {
   return {.Types = Typing::of(Pair), .Inputs = Inputs, .Refuting = true};
 }
 
 /// An example without undef is easier to read, and to find.
-static std::optional<Verdict> refuteWithoutUndef(Solver &Z, const Rule &Pair) {
+static std::optional<Verdict> refuteWithoutUndef(Solver &Z,
+                                                 const ConcretePair &Pair) {
   Search Defined(Z, Pair, refuting(Pair, Undefs::None));
   for (Smt Corner : cornerInputs(Defined.encoder()))
     if (Answer Found = Defined.run(Corner, Effort::Glance, FewRounds);
@@ -43,7 +44,7 @@ static std::optional<Verdict> refuteWithoutUndef(Solver &Z, const Rule &Pair) {
   return std::nullopt;
 }
 
-std::optional<Verdict> refuteInstance(Solver &Z, const Rule &Instance) {
+std::optional<Verdict> refuteInstance(Solver &Z, const ConcretePair &Instance) {
   if (std::optional<Verdict> Failed = refuteWithoutUndef(Z, Instance))
     return Failed;
   Search Partly(Z, Instance, refuting(Instance, Undefs::Partial));
@@ -58,7 +59,7 @@ std::optional<Verdict> refuteInstance(Solver &Z, const Rule &Instance) {
   return refuted(Partly, *Found.Example);
 }
 
-Verdict provePair(Solver &Z, const Rule &Pair) {
+Verdict provePair(Solver &Z, const ConcretePair &Pair) {
   Verdict Proved = Verdict::proved({{Typing::of(Pair)}, {}});
   Encoding How{.Types = Typing::of(Pair),
                .Level = Elements::WithoutHeavy,

@@ -10,11 +10,11 @@
 namespace lanefold {
 
 /// Its inputs are arguments, whose lanes are wholly undef or not at all.
-Verdict provePair(Solver &Z, const Rule &Pair);
+Verdict provePair(Solver &Z, const ConcretePair &Pair);
 
 /// Looks for a failure of an instance of a rule, whose inputs may also be
 /// partly undef. It proves nothing.
-std::optional<Verdict> refuteInstance(Solver &Z, const Rule &Instance);
+std::optional<Verdict> refuteInstance(Solver &Z, const ConcretePair &Instance);
 
 } // namespace lanefold
 

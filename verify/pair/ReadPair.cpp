@@ -1,8 +1,10 @@
 #include "verify/pair/ReadPair.h"
 
+#include "grammar/ir/Builder.h"
 #include "grammar/lower/Bindings.h"
 #include "grammar/syntax/Limits.h"
 #include "runtime/ir/Instructions.h"
+#include "verify/pair/Attributes.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/ConstantRange.h"
@@ -30,12 +32,12 @@ template <typename Printable> std::string textOf(const Printable &Thing) {
 class PairReader {
 public:
   explicit PairReader(Program &Scope) : Scope(Scope) {
-    Pair->Is = Rule::Pair;
     Pair->Shapes.push_back({"", ShapeVariable::Single, 1});
     Pair->Elements.push_back({"", IntegerKind, Scalar::integer(1)});
   }
 
-  std::unique_ptr<Rule> read(const Function &Source, const Function &Target) {
+  std::unique_ptr<ConcretePair> read(const Function &Source,
+                                     const Function &Target) {
     Pair->LittleEndian = Source.getDataLayout().isLittleEndian();
     for (auto [From, To] : zip(Source.args(), Target.args())) {
       Term &Input = newTerm(Term::Input, From);
@@ -43,21 +45,21 @@ public:
       promises(From, To, Input);
     }
     Pair->Pattern = &body(Source);
-    for (const std::unique_ptr<Term> &Each : Pair->Terms)
-      Each->InPattern = true;
+    for (const std::unique_ptr<Term> &Part : Pair->Terms)
+      Part->InPattern = true;
     Pair->Result = &body(Target);
     return std::move(Pair);
   }
 
 private:
-  Type type(const Value &Of) {
-    llvm::Type *Ty = Of.getType();
+  Type type(const Value &Current) {
+    llvm::Type *Ty = Current.getType();
     auto *Vector = dyn_cast<FixedVectorType>(Ty);
     std::optional<Scalar> Lane = scalarOf(*Ty);
     constexpr unsigned WidestInteger = 4096;
     if (!Lane || Lane->Bits > WidestInteger || isa<ScalableVectorType>(Ty) ||
         (Vector && Vector->getNumElements() > limits::PairLanes))
-      unsupported("the type " + textOf(*Ty) + " of " + textOf(Of));
+      unsupported("the type " + textOf(*Ty) + " of " + textOf(Current));
     auto Intern = [](auto &All, auto New, auto Same) {
       auto Found = find_if(All, Same);
       if (Found == All.end())
@@ -69,7 +71,8 @@ private:
                         Vector ? Vector->getNumElements() : 1};
     return {Intern(Pair->Shapes, Shape,
                    [&](const ShapeVariable &Other) {
-                     return Other.Is == Shape.Is && Other.Known == Shape.Known;
+                     return Other.Kind == Shape.Kind &&
+                            Other.Known == Shape.Known;
                    }),
             Intern(Pair->Elements, ElementVariable{"", Lane->kind(), Lane},
                    [&](const ElementVariable &Other) {
@@ -77,94 +80,49 @@ private:
                    })};
   }
 
-  Term &newTerm(Term::Form Is, const Value &From) {
-    Term &New = Pair->newTerm(Is, type(From), {});
+  Term &newTerm(Term::Form Kind, const Value &From) {
+    Term &New = Pair->newTerm(Kind, type(From), {});
     if (From.hasName())
       New.Name = Pair->intern(From.getName().str());
     else if (const auto *Input = dyn_cast<Argument>(&From))
       New.Name = Pair->intern("arg" + std::to_string(Input->getArgNo()));
-    if (Is != Term::Lanes)
-      Terms[&From] = &New;
+    Terms[&From] = &New;
     return New;
-  }
-
-  void promise(const Term &Input, Fact Which,
-               ArrayRef<const Expr *> Bound = {}) {
-    Expr &Knows = Pair->newExpr(Expr::Knows, Sort::Boolean, {}, Bound);
-    Knows.Number = static_cast<int64_t>(Which);
-    Knows.Of = &Input;
-    Pair->Steps.push_back({Step::Guard, &Knows});
-  }
-
-  bool promiseRange(const Term &Input, const ConstantRange &Range) {
-    const APInt &Low = Range.getLower(), &High = Range.getUpper();
-    constexpr unsigned BoundBits = 31;
-    if (Low.isAllOnes() && High.isOne())
-      promise(Input, Fact::SignSplat);
-    else if (Low.isZero() && High.isSignMask())
-      promise(Input, Fact::NonNegative);
-    else if (Low.isZero() && !High.isZero() && High.isIntN(BoundBits))
-      promise(Input, Fact::KnownBelow,
-              &Pair->integer(static_cast<int64_t>(High.getZExtValue()), {}));
-    else
-      return false;
-    return true;
-  }
-
-  /// False if no fact says what the attribute does.
-  bool promise(const Term &Input, Attribute Given) {
-    if (Given.hasAttribute(Attribute::Range))
-      return promiseRange(Input, Given.getRange());
-    if (Given.hasAttribute(Attribute::NoUndef)) {
-      promise(Input, Fact::NeverPoison);
-      promise(Input, Fact::NeverUndef);
-      return true;
-    }
-    if (!Given.hasAttribute(Attribute::NoFPClass))
-      return isAboutPassing(Given);
-    FPClassTest Excluded = Given.getNoFPClass();
-    if (Excluded & fcNan)
-      promise(Input, Fact::NeverNaN);
-    if (Excluded & fcInf)
-      promise(Input, Fact::NeverInfinite);
-    return is_contained({fcNan, fcInf, fcNan | fcInf}, Excluded);
   }
 
   void promises(const Argument &From, const Argument &To, const Term &Input) {
     AttributeSet Given = From.getAttributes();
-    for (Attribute Each : Given)
-      if (!promise(Input, Each))
-        unsupported("the attribute '" + Each.getAsString() + "'");
-    for (Attribute Each : To.getAttributes())
-      if (!is_contained(Given, Each) && !isAboutPassing(Each))
-        unsupported("the attribute '" + Each.getAsString() +
+    for (Attribute Attached : Given) {
+      SmallVector<StatedFact> Stated = factsOf(Attached, From);
+      if (Stated.empty() && !isAboutPassing(Attached))
+        unsupported("the attribute '" + Attached.getAsString() + "'");
+      for (auto [Known, Bound] : Stated)
+        Pair->Steps.push_back({Step::Guard, &Make.knows(Known, Input, Bound)});
+    }
+    for (Attribute Attached : To.getAttributes())
+      if (!is_contained(Given, Attached) && !isAboutPassing(Attached))
+        unsupported("the attribute '" + Attached.getAsString() +
                     "', which only @tgt has");
   }
 
   const Term &operand(const Value &From) {
     if (const Term *Known = Terms.lookup(&From))
       return *Known;
-    Term &New = newTerm(Term::Lanes, From);
+    Type Ty = type(From);
     SmallVector<const Expr *> Lanes;
-    for (unsigned Lane = 0; Lane < Pair->Shapes[New.Ty.Shape].Known; ++Lane) {
+    for (unsigned Lane = 0; Lane < Pair->Shapes[Ty.Shape].Known; ++Lane) {
       const auto *Part = dyn_cast<Constant>(&From);
       if (Part && From.getType()->isVectorTy())
         Part = Part->getAggregateElement(Lane);
       std::optional<APInt> Bits = Part ? bitsOf(*Part) : std::nullopt;
       if (!Bits && !isa_and_nonnull<UndefValue>(Part))
         unsupported("the operand " + textOf(From));
-      Expr &Literal = Pair->newExpr(Bits                     ? Expr::BitsLiteral
-                                    : isa<PoisonValue>(Part) ? Expr::Poison
-                                                             : Expr::Undef,
-                                    Sort::Lane, {});
-      Literal.Element = New.Ty.Element;
-      Literal.Bits = Bits.value_or(APInt());
-      Lanes.push_back(&Literal);
+      Expr::Form Form = Bits                     ? Expr::BitsLiteral
+                        : isa<PoisonValue>(Part) ? Expr::Poison
+                                                 : Expr::Undef;
+      Lanes.push_back(&Make.literal(Form, Ty.Element, Bits.value_or(APInt())));
     }
-    Expr &List = Pair->newExpr(Expr::Elements, Sort::LaneList, {}, Lanes);
-    List.Element = New.Ty.Element;
-    New.Value = &List;
-    return New;
+    return Make.vector(Ty, Lanes);
   }
 
   /// The operands of I in the order of the operation, if I is so spelled.
@@ -194,7 +152,7 @@ private:
       const ElementVariable &Element = Op.Elements[Formal.Element];
       unsigned &BoundShape = Applied.Shapes[Formal.Shape],
                &BoundElement = Applied.Elements[Formal.Element];
-      if ((Shape.Is && Shape.Is != Pair->Shapes[Actual.Shape].Is) ||
+      if ((Shape.Kind && Shape.Kind != Pair->Shapes[Actual.Shape].Kind) ||
           (Shape.Known && Shape.Known != Pair->Shapes[Actual.Shape].Known) ||
           !(Element.Kinds & Pair->Elements[Actual.Element].Kinds) ||
           (Element.Known &&
@@ -239,35 +197,31 @@ private:
   bool apply(const Instruction &I, const Operation &Op,
              ArrayRef<const Value *> Operands) {
     SmallVector<Type> Types;
-    for (const Value *Each : Operands)
-      Types.push_back(type(*Each));
+    for (const Value *Operand : Operands)
+      Types.push_back(type(*Operand));
     Types.push_back(type(I));
     Term Bound;
     if (!fits(Bound, Op, Types) || flagsOf(I) & ~Op.Flags)
       return false;
-    for (const Value *Each : Operands)
-      Bound.Operands.push_back(&operand(*Each));
+    for (const Value *Operand : Operands)
+      Bound.Operands.push_back(&operand(*Operand));
     Term &New = newTerm(Term::Apply, I);
     New.Op = &Op;
     New.Operands = Bound.Operands;
     New.Shapes = Bound.Shapes;
     New.Elements = Bound.Elements;
     New.Flags = flagsOf(I);
-    if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I)) {
-      SmallVector<const Expr *> Entries;
-      for (int Entry : Shuffle->getShuffleMask())
-        Entries.push_back(&Pair->integer(Entry, {}));
-      New.Mask = &Pair->newExpr(Expr::Elements, Sort::IntegerList, {}, Entries);
-    }
+    if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I))
+      New.Mask = &Make.mask(Shuffle->getShuffleMask());
     if (I.use_empty())
       Pair->Unused.push_back(&New);
     return true;
   }
 
   const Term &body(const Function &From) {
-    for (Attribute Each : From.getAttributes().getRetAttrs())
-      if (!isAboutPassing(Each))
-        unsupported("the attribute '" + Each.getAsString() +
+    for (Attribute Attached : From.getAttributes().getRetAttrs())
+      if (!isAboutPassing(Attached))
+        unsupported("the attribute '" + Attached.getAsString() +
                     "' on the result of @" + From.getName());
     if (From.hasFnAttribute(Attribute::StrictFP) || From.doesNotReturn() ||
         !keepsDenormals(From))
@@ -278,8 +232,8 @@ private:
           Return && Return->getReturnValue())
         return operand(*Return->getReturnValue());
       unsigned Depth = 0;
-      for (const Value *Each : I.operand_values())
-        Depth = std::max(Depth, Depths.lookup(Each) + 1);
+      for (const Value *Operand : I.operand_values())
+        Depth = std::max(Depth, Depths.lookup(Operand) + 1);
       Depths[&I] = Depth;
       if (Depth > limits::Nesting)
         unsupported("a chain of more than " + Twine(limits::Nesting) +
@@ -290,7 +244,8 @@ private:
   }
 
   Program &Scope;
-  std::unique_ptr<Rule> Pair = std::make_unique<Rule>();
+  std::unique_ptr<ConcretePair> Pair = std::make_unique<ConcretePair>();
+  BodyBuilder Make{*Pair, {}};
   DenseMap<const Value *, const Term *> Terms;
 };
 

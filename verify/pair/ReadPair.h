@@ -12,7 +12,7 @@ class Function;
 namespace lanefold {
 
 struct PairOrReason {
-  std::unique_ptr<Rule> Pair;
+  std::unique_ptr<ConcretePair> Pair;
   /// If the IR is valid but cannot be modelled, what stands in the way.
   std::string Unsupported;
 };

@@ -2,6 +2,7 @@
 
 #include "grammar/lower/Bindings.h"
 #include "runtime/ir/Instructions.h"
+#include "verify/pair/Attributes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ConstantRange.h"
@@ -16,18 +17,18 @@ namespace {
 
 class FunctionWriter {
 public:
-  FunctionWriter(const Rule &Pair, Module &Into, const PairStyle &Style)
+  FunctionWriter(const ConcretePair &Pair, Module &Into, const PairStyle &Style)
       : Pair(Pair), Into(Into), Style(Style), Builder(Into.getContext()) {}
 
   Function *write(const Term &Root, StringRef Name) {
     SmallVector<const Term *> Inputs;
     SmallVector<llvm::Type *> Types;
-    for (const std::unique_ptr<Term> &Each : Pair.Terms)
-      if (Each->Is == Term::Input) {
-        auto Listed = Style.PartlyUndef.find(Each.get());
+    for (const std::unique_ptr<Term> &Member : Pair.Terms)
+      if (Member->Kind == Term::Input) {
+        auto Listed = Style.PartlyUndef.find(Member.get());
         size_t Count = Listed == Style.PartlyUndef.end() ? 1 : Listed->second;
-        Inputs.append(Count, Each.get());
-        Types.append(Count, type(Each->Ty));
+        Inputs.append(Count, Member.get());
+        Types.append(Count, type(Member->Ty));
       }
     Function *Made =
         Function::Create(FunctionType::get(type(Root.Ty), Types, false),
@@ -45,7 +46,7 @@ public:
     }
     auto Emit = [&](const Term &Part) {
       if (!Values.contains(&Part))
-        Values[&Part] = Part.Is == Term::Apply ? apply(Part) : constant(Part);
+        Values[&Part] = Part.Kind == Term::Apply ? apply(Part) : constant(Part);
     };
     for (const Term *Unused : Pair.Unused)
       if (Unused->InPattern == (&Root == Pair.Pattern))
@@ -60,67 +61,34 @@ private:
     LLVMContext &Context = Into.getContext();
     Scalar Lane = Pair.Elements[Ty.Element].Known.value_or(Scalar{});
     llvm::Type *Element = nullptr;
-    if (Lane.Is == Scalar::Integer)
+    if (Lane.Kind == Scalar::Integer)
       Element = IntegerType::get(Context, Lane.Bits);
-    else if (Lane.Is == Scalar::Pointer)
+    else if (Lane.Kind == Scalar::Pointer)
       Element = PointerType::get(Context, Lane.AddressSpace);
     else
       Element = llvm::Type::getFloatingPointTy(Context, Lane.semantics());
     const ShapeVariable &Shape = Pair.Shapes[Ty.Shape];
-    return Shape.Is == ShapeVariable::Vector
+    return Shape.Kind == ShapeVariable::Vector
                ? VectorType::get(Element, Shape.Known, Style.Scalable)
                : Element;
   }
 
   void promise(const Term &Input, Argument &On) const {
-    AttrBuilder Promised(Into.getContext());
-    unsigned Width = On.getType()->getScalarSizeInBits();
-    FPClassTest Excluded = fcNone;
-    for (const Step &Each : Pair.Steps) {
-      const Expr &Knows = *Each.Value;
-      if (Knows.Of != &Input)
-        continue;
-      auto Range = [&](const APInt &Low, const APInt &High) {
-        Promised.addRangeAttr(ConstantRange::getNonEmpty(Low, High));
-      };
-      switch (static_cast<Fact>(Knows.Number)) {
-      case Fact::NeverPoison:
-      case Fact::NeverUndef:
-        // LLVM has one attribute for both.
-        if (count_if(Pair.Steps, [&](const Step &Other) {
-              return Other.Value->Of == &Input &&
-                     Other.Value->Number + Knows.Number == 1;
-            }))
-          Promised.addAttribute(Attribute::NoUndef);
-        break;
-      case Fact::NeverNaN:
-        Excluded |= fcNan;
-        break;
-      case Fact::NeverInfinite:
-        Excluded |= fcInf;
-        break;
-      case Fact::SignSplat:
-        Range(APInt::getAllOnes(Width), APInt(Width, 1));
-        break;
-      case Fact::NonNegative:
-        Range(APInt::getZero(Width), APInt::getSignMask(Width));
-        break;
-      case Fact::KnownBelow:
-        if (isUIntN(Width, Knows[0].Number))
-          Range(APInt::getZero(Width), APInt(Width, Knows[0].Number));
-        break;
-      }
-    }
-    On.addAttrs(Promised.addNoFPClassAttr(Excluded));
+    SmallVector<StatedFact> Stated;
+    for (const Step &Guard : Pair.Steps)
+      if (const Expr &Knows = *Guard.Value; Knows.Subject == &Input)
+        Stated.push_back({static_cast<Fact>(Knows.Number),
+                          Knows.Operands.empty() ? 0 : Knows[0].Number});
+    addAttributes(Stated, On);
   }
 
-  Value *constant(const Term &Of) const {
-    llvm::Type *Whole = type(Of.Ty), *Element = Whole->getScalarType();
+  Value *constant(const Term &Part) const {
+    llvm::Type *Whole = type(Part.Ty), *Element = Whole->getScalarType();
     SmallVector<Constant *> Lanes;
-    for (const Expr *Lane : Of.Value->Operands) {
-      if (Lane->Is == Expr::Poison)
+    for (const Expr *Lane : Part.Value->Operands) {
+      if (Lane->Kind == Expr::Poison)
         Lanes.push_back(PoisonValue::get(Element));
-      else if (Lane->Is == Expr::Undef)
+      else if (Lane->Kind == Expr::Undef)
         Lanes.push_back(UndefValue::get(Element));
       else
         Lanes.push_back(constantFromBits(Element, Lane->Bits));
@@ -152,29 +120,29 @@ private:
     return Whole;
   }
 
-  Value *apply(const Term &Of) {
+  Value *apply(const Term &Part) {
     SmallVector<Value *> Operands;
-    for (const Term *Operand : Of.Operands)
+    for (const Term *Operand : Part.Operands)
       Operands.push_back(Values[Operand]);
     SmallVector<int> Mask;
-    if (Of.Mask)
-      for (const Expr *Entry : Of.Mask->Operands)
+    if (Part.Mask)
+      for (const Expr *Entry : Part.Mask->Operands)
         Mask.push_back(static_cast<int>(Entry->Number));
-    llvm::Type *Ty = type(Of.Ty);
-    if (Of.Op->Is == Operation::Phi)
+    llvm::Type *Ty = type(Part.Ty);
+    if (Part.Op->Kind == Operation::Phi)
       return Operands[0];
-    if (Of.Op->Is == Operation::Traced)
+    if (Part.Op->Kind == Operation::Traced)
       return gather(Operands, Mask, Ty);
 
     Instruction *Made = nullptr;
-    for (const Binding &Spelling : Of.Op->Bindings)
+    for (const Binding &Spelling : Part.Op->Bindings)
       if (!Made)
         Made = spell(Spelling, Operands, Mask, Ty);
     // No instruction has these types, so a declaration stands in for one.
     if (!Made)
-      Made = call("lanefold." + Of.Op->Name.str(), Operands, Ty);
-    setFlags(*Made, Of.Flags);
-    return Builder.Insert(Made, Of.Name);
+      Made = call("lanefold." + Part.Op->Name.str(), Operands, Ty);
+    setFlags(*Made, Part.Flags);
+    return Builder.Insert(Made, Part.Name);
   }
 
   Instruction *call(const std::string &Name, ArrayRef<Value *> Arguments,
@@ -185,16 +153,16 @@ private:
 
   Instruction *spell(const Binding &Spelling, ArrayRef<Value *> Operands,
                      ArrayRef<int> Mask, llvm::Type *Ty) {
-    if (Spelling.Is == Binding::Instruction)
+    if (Spelling.Kind == Binding::Instruction)
       return createInstruction(Spelling.Opcode, Spelling.Predicate, Operands,
                                Mask, Ty);
     SmallVector<Value *> Arguments;
-    for (const Binding::Argument &Each : Spelling.Arguments)
+    for (const Binding::Argument &Passed : Spelling.Arguments)
       Arguments.push_back(
-          Each.Operand >= 0
-              ? Operands[Each.Operand]
-              : ConstantInt::get(Builder.getIntNTy(Each.ImmediateBits),
-                                 Each.Immediate, true, true));
+          Passed.Operand >= 0
+              ? Operands[Passed.Operand]
+              : ConstantInt::get(Builder.getIntNTy(Passed.ImmediateBits),
+                                 Passed.Immediate, true, true));
     if (Spelling.OnlyElement && !hasType(Spelling, *Ty))
       return nullptr;
     Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Spelling.Name);
@@ -219,7 +187,7 @@ private:
                : PoisonValue::get(Whole->getType());
   }
 
-  const Rule &Pair;
+  const ConcretePair &Pair;
   Module &Into;
   const PairStyle &Style;
   IRBuilder<NoFolder> Builder;
@@ -228,12 +196,13 @@ private:
 
 } // namespace
 
-Function *writeFunction(const Rule &Pair, const Term &Root, StringRef Name,
-                        Module &Into, const PairStyle &Style) {
+Function *writeFunction(const ConcretePair &Pair, const Term &Root,
+                        StringRef Name, Module &Into, const PairStyle &Style) {
   return FunctionWriter(Pair, Into, Style).write(Root, Name);
 }
 
-std::string pairText(const Rule &Pair, const Alternatives &PartlyUndef) {
+std::string pairText(const ConcretePair &Pair,
+                     const Alternatives &PartlyUndef) {
   PairStyle Style{.PartlyUndef = PartlyUndef};
   LLVMContext Context;
   Module Both("", Context);
@@ -241,11 +210,11 @@ std::string pairText(const Rule &Pair, const Alternatives &PartlyUndef) {
   writeFunction(Pair, *Pair.Result, "tgt", Both, Style);
   std::string Text = Pair.LittleEndian ? "" : "target datalayout = \"E\"\n";
   raw_string_ostream Out(Text);
-  for (Function &Each : Both) {
+  for (Function &Defined : Both) {
     // An intrinsic gets these back from whoever reads the text.
-    if (Each.isDeclaration())
-      Each.setAttributes({});
-    Each.print(Out);
+    if (Defined.isDeclaration())
+      Defined.setAttributes({});
+    Defined.print(Out);
   }
   return Text;
 }

@@ -28,12 +28,13 @@ struct PairStyle {
 
 /// Adds a function that takes the pair's inputs and returns Root, which is its
 /// pattern or its result.
-llvm::Function *writeFunction(const Rule &Pair, const Term &Root,
+llvm::Function *writeFunction(const ConcretePair &Pair, const Term &Root,
                               llvm::StringRef Name, llvm::Module &Into,
                               const PairStyle &Style = {});
 
 /// The @src and @tgt that Alive2 takes.
-std::string pairText(const Rule &Pair, const Alternatives &PartlyUndef = {});
+std::string pairText(const ConcretePair &Pair,
+                     const Alternatives &PartlyUndef = {});
 
 std::string laneText(const llvm::APInt &Bits, Scalar Ty);
 

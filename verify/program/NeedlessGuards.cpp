@@ -17,7 +17,7 @@ namespace lanefold {
 static bool hold(ArrayRef<std::unique_ptr<Rule>> Instances,
                  const std::string &Folder, std::chrono::seconds TimeLimit) {
   auto Note = [&](const Rule &Instance, const char *Kind) {
-    return Folder + "/" + fingerprint(Instance) + Kind;
+    return Folder + "/" + cacheKey(Instance) + Kind;
   };
   auto IsNoted = [&](const Rule &Instance, const char *Kind) {
     return !Folder.empty() && sys::fs::exists(Note(Instance, Kind));
@@ -36,7 +36,7 @@ static bool hold(ArrayRef<std::unique_ptr<Rule>> Instances,
   for (const std::unique_ptr<Rule> &Instance : Instances) {
     if (Unproved)
       break;
-    Verdict::Kind Found = ProofCache(Folder).prove(*Instance, {TimeLimit}).Is;
+    Verdict::Form Found = ProofCache(Folder).prove(*Instance, {TimeLimit}).Kind;
     Applies |= Found == Verdict::Proved;
     if (Found == Verdict::Wrong || Found == Verdict::Undecided)
       Unproved = Instance.get();

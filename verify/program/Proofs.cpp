@@ -11,7 +11,7 @@ size_t Subject::decisive() const {
   auto Rank = [&](size_t Claim) {
     constexpr int Ranks[] = {/*Proved*/ 1, /*Wrong*/ 3, /*NeverApplies*/ 0,
                              /*Undecided*/ 2};
-    return Claims[Claim]->isOptional() ? -1 : Ranks[Verdicts[Claim].Is];
+    return isOptional(*Claims[Claim]) ? -1 : Ranks[Verdicts[Claim].Kind];
   };
   size_t Worst = 0;
   for (size_t Claim = 1; Claim < Claims.size(); ++Claim)
@@ -31,9 +31,9 @@ std::vector<Diagnostic> Subject::findings(bool Limits) const {
   std::vector<Diagnostic> All;
   size_t Decisive = decisive();
   for (auto [Position, Claim, Found] : enumerate(Claims, Verdicts)) {
-    bool Proved = Found.Is == Verdict::Proved;
-    if (Position != Decisive && (Proved || !Claim->isOptional() ||
-                                 Verdicts[Decisive].Is != Verdict::Proved))
+    bool Proved = Found.Kind == Verdict::Proved;
+    if (Position != Decisive && (Proved || !isOptional(*Claim) ||
+                                 Verdicts[Decisive].Kind != Verdict::Proved))
       continue;
     if (std::optional<Diagnostic> Message = explain(*Claim, Found);
         Message && (Limits || !Proved))
@@ -60,16 +60,16 @@ std::vector<Subject> subjectsOf(const Program &Rules,
 }
 
 Proofs::Proofs(const Program &Rules, ArrayRef<const Operation *> Ops,
-               ArrayRef<std::unique_ptr<Rule>> Pairs)
+               ArrayRef<std::unique_ptr<ConcretePair>> Pairs)
     : Subjects(subjectsOf(Rules, Ops, Operations)) {
-  for (const std::unique_ptr<Rule> &Pair : Pairs)
+  for (const std::unique_ptr<ConcretePair> &Pair : Pairs)
     Subjects.push_back({Subject::OfPair, {Pair.get()}, {}});
 }
 
 void Proofs::prove(const ProofCache &Cache, const ProofOptions &Options,
                    unsigned Jobs, function_ref<void(size_t, size_t)> Progress,
                    function_ref<void()> Meanwhile) {
-  std::vector<const Rule *> All;
+  std::vector<const Transform *> All;
   for (const Subject &Declared : Subjects)
     append_range(All, Declared.Claims);
   std::vector<Verdict> Verdicts = proveAll(
@@ -91,15 +91,15 @@ void Proofs::printFindings(raw_ostream &Out, const Diagnostics &Sources,
 
 Combination Proofs::takeProved(StringRef PassName, const Diagnostics &Sources) {
   Combination All{PassName.str(), {}, std::move(Operations)};
-  DenseSet<const Rule *> Unproved;
+  DenseSet<const Transform *> Unproved;
   for (const Subject &Declared : Subjects) {
     ProvedRule Proved{Sources.locate(Declared.Claims[0]->Name), {}};
     for (auto [Claim, Found] : zip(Declared.Claims, Declared.Verdicts))
-      if (Found.Is == Verdict::Proved)
-        Proved.Instances.emplace_back(Claim, Found.Assumed);
+      if (Found.Kind == Verdict::Proved)
+        Proved.Instances.emplace_back(cast<Rule>(Claim), Found.Assumed);
       else
         Unproved.insert(Claim);
-    if (Declared.Is == Subject::OfRule)
+    if (Declared.Kind == Subject::OfRule)
       All.Rules.push_back(std::move(Proved));
   }
   Subjects.clear();

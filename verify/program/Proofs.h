@@ -10,15 +10,15 @@ namespace lanefold {
 
 /// A rule declaration, an operation or a pair, with a verdict on each claim.
 struct Subject {
-  enum Kind : uint8_t { OfRule, OfOperation, OfPair };
+  enum Form : uint8_t { OfRule, OfOperation, OfPair };
 
-  Kind Is;
-  std::vector<const Rule *> Claims;
+  Form Kind;
+  std::vector<const Transform *> Claims;
   std::vector<Verdict> Verdicts;
 
   /// The claim whose verdict stands for them all.
   size_t decisive() const;
-  Verdict::Kind outcome() const { return Verdicts[decisive()].Is; }
+  Verdict::Form outcome() const { return Verdicts[decisive()].Kind; }
   /// What the decisive claim is proved only for; empty if there is no limit.
   std::string limits() const;
   /// What was not proved; with Limits, also what was proved only in part.
@@ -33,7 +33,7 @@ std::vector<Subject> subjectsOf(const Program &Rules,
 class Proofs {
 public:
   Proofs(const Program &Rules, llvm::ArrayRef<const Operation *> Ops,
-         llvm::ArrayRef<std::unique_ptr<Rule>> Pairs = {});
+         llvm::ArrayRef<std::unique_ptr<ConcretePair>> Pairs = {});
 
   /// As `proveAll`. Progress is told how many are done, and of how many.
   void prove(const ProofCache &Cache, const ProofOptions &Options,

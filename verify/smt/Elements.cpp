@@ -41,7 +41,7 @@ Smt Elements::Uninterpreted::call(Primitive Function, ArrayRef<Smt> Operands,
                                  : sort(To);
   // half and bfloat share a sort, so the name must tell them apart.
   auto Format = [&](unsigned Element) {
-    return unsigned{Types.Elements[Element].value_or(Scalar{}).Is};
+    return unsigned{Types.Elements[Element].value_or(Scalar{}).Kind};
   };
   return Z.unknown(info(Function).Name + Twine(Format(From)) +
                        Twine(Format(To)),

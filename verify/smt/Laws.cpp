@@ -26,11 +26,11 @@ Smt Laws::literal(Smt Number, unsigned Element) {
 Smt Laws::call(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
                unsigned To) {
   Smt Result = Lanes.call(Function, Operands, From, To), Zero = Z.integer(0);
-  auto Is = [&](Smt Lane, int Value) {
+  auto Kind = [&](Smt Lane, int Value) {
     return equal(Lane, literal(Z.integer(Value), From));
   };
   auto Natural = [&](Smt Number) {
-    return ite(Is(Operands[0], 0) || Number < Zero, Zero, Number);
+    return ite(Kind(Operands[0], 0) || Number < Zero, Zero, Number);
   };
   switch (Function) {
   case Primitive::Unsigned:
@@ -40,10 +40,10 @@ Smt Laws::call(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
         ite(Result < Z.integer(1 << Operands[2].number().value_or(0)), Result,
             Zero));
   case Primitive::Sign:
-    return !Is(Operands[0], 0) && (Result || Is(Operands[0], -1));
+    return !Kind(Operands[0], 0) && (Result || Kind(Operands[0], -1));
   case Primitive::IsNaN:
   case Primitive::IsInfinite:
-    return !Is(Operands[0], 0) && Result;
+    return !Kind(Operands[0], 0) && Result;
   case Primitive::Resize:
     Assumed.push_back(
         Lanes.width(To) < Lanes.width(From) ||
@@ -53,7 +53,7 @@ Smt Laws::call(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
   case Primitive::MultiplyOverflows:
     // With one bit, 1 is also -1.
     for (Smt Factor : Operands)
-      Assumed.push_back(!Result || !Is(Factor, 1) || Is(Factor, -1));
+      Assumed.push_back(!Result || !Kind(Factor, 1) || Kind(Factor, -1));
     break;
   default:
     break;

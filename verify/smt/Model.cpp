@@ -30,8 +30,10 @@ static void copyFunction(Z3_context C, Z3_func_decl Name, Z3_model From,
     Z3_func_entry_inc_ref(C, Entry);
     Z3_ast_vector Arguments = Z3_mk_ast_vector(C);
     Z3_ast_vector_inc_ref(C, Arguments);
-    for (unsigned Each = 0; Each < Z3_func_entry_get_num_args(C, Entry); ++Each)
-      Z3_ast_vector_push(C, Arguments, Z3_func_entry_get_arg(C, Entry, Each));
+    for (unsigned Position = 0; Position < Z3_func_entry_get_num_args(C, Entry);
+         ++Position)
+      Z3_ast_vector_push(C, Arguments,
+                         Z3_func_entry_get_arg(C, Entry, Position));
     Z3_func_interp_add_entry(C, Copy, Arguments,
                              Z3_func_entry_get_value(C, Entry));
     Z3_ast_vector_dec_ref(C, Arguments);
@@ -47,13 +49,15 @@ Smt Model::substitute(Smt Term) const {
   Z3_context C = Term.context();
   Z3_model Whole = Found.get();
   Model Ours(Context, Z3_mk_model(C));
-  for (unsigned Each = 0; Each < Z3_model_get_num_consts(C, Whole); ++Each) {
-    Z3_func_decl Name = Z3_model_get_const_decl(C, Whole, Each);
+  for (unsigned Position = 0; Position < Z3_model_get_num_consts(C, Whole);
+       ++Position) {
+    Z3_func_decl Name = Z3_model_get_const_decl(C, Whole, Position);
     Z3_add_const_interp(C, Ours.Found.get(), Name,
                         Z3_model_get_const_interp(C, Whole, Name));
   }
-  for (unsigned Each = 0; Each < Z3_model_get_num_funcs(C, Whole); ++Each)
-    if (Z3_func_decl Name = Z3_model_get_func_decl(C, Whole, Each);
+  for (unsigned Position = 0; Position < Z3_model_get_num_funcs(C, Whole);
+       ++Position)
+    if (Z3_func_decl Name = Z3_model_get_func_decl(C, Whole, Position);
         Z3_get_decl_kind(C, Name) == Z3_OP_UNINTERPRETED)
       copyFunction(C, Name, Whole, Ours.Found.get());
   return evaluateIn(Ours.Found.get(), Term, false);

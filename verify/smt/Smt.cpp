@@ -73,11 +73,11 @@ Smt operator||(Smt A, Smt B) {
 }
 
 /// Z3 is slow on bv2int, so a comparison with a number stays on the bits.
-static std::optional<Smt> bitsBelow(Smt Unsigned, Smt Limit) {
+static std::optional<Smt> bitsBelow(Smt Converted, Smt Limit) {
   std::optional<int64_t> Number = Limit.number();
-  if (!Number || !Unsigned.applies(Z3_OP_BV2INT))
+  if (!Number || !Converted.applies(Z3_OP_BV2INT))
     return std::nullopt;
-  Smt Bits = Unsigned.arguments()[0];
+  Smt Bits = Converted.arguments()[0];
   if (*Number <= 0 || !isUIntN(Bits.width(), *Number))
     return truth(Bits, *Number > 0);
   return Bits.with(Z3_mk_bvult(Bits.context(), Bits, numeral(Bits, *Number)));
@@ -194,10 +194,10 @@ Smt concat(Smt High, Smt Low) {
   return High.isNumeral() && Low.isNumeral() ? Whole.simplified() : Whole;
 }
 
-Smt resize(Smt Bits, unsigned Width, bool Signed) {
+Smt resize(Smt Bits, unsigned Width, bool IsSigned) {
   if (Width <= Bits.width())
     return extract(Bits, 0, Width);
-  return Bits.with((Signed ? Z3_mk_sign_ext : Z3_mk_zero_ext)(
+  return Bits.with((IsSigned ? Z3_mk_sign_ext : Z3_mk_zero_ext)(
       Bits.context(), Width - Bits.width(), Bits));
 }
 

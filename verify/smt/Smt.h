@@ -77,7 +77,8 @@ inline Smt operator<=(Smt A, Smt B) { return !(B < A); }
 /// 0 <= Position < Count.
 Smt within(Smt Position, Smt Count);
 Smt extract(Smt Bits, unsigned First, unsigned Count);
-Smt resize(Smt Bits, unsigned Width, bool Signed);
+constexpr bool Unsigned = false, Signed = true;
+Smt resize(Smt Bits, unsigned Width, bool IsSigned);
 Smt concat(Smt High, Smt Low);
 Smt forAll(llvm::ArrayRef<Smt> Variables, Smt Body);
 Smt substitute(Smt Term, llvm::ArrayRef<Smt> From, llvm::ArrayRef<Smt> To);

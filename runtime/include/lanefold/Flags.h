@@ -38,8 +38,11 @@ enum ElementKinds : unsigned char {
   AnyKind = IntegerKind | FloatKind | PointerKind,
 };
 
+/// A constant index is read as a number only if it has at most this many bits.
+constexpr unsigned IndexBits = 62;
+
 enum class Fact : unsigned char {
-#define FACT(Id, Name, Kinds, Query) Id,
+#define FACT(Id, Name, Kinds, Query, ...) Id,
 #include "lanefold/Facts.def"
 };
 

@@ -28,7 +28,7 @@ struct Workspace;
 /// LLVM's opcodes and predicates. The headers that have them are slow to read.
 namespace ir {
 enum Opcode : unsigned {
-#define HANDLE_INST(Number, Name, Class) Name = Number,
+#define HANDLE_INST(Number, Name, Class) Name = (Number),
 #include "llvm/IR/Instruction.def"
 };
 // clang-format off

@@ -1,14 +1,14 @@
 // Runs through every combination of some choices, which it learns of as the
 // code that needs them runs.
 
-#ifndef LANEFOLD_GRAMMAR_IR_ODOMETER_H
-#define LANEFOLD_GRAMMAR_IR_ODOMETER_H
+#ifndef LANEFOLD_GRAMMAR_IR_COMBINATIONS_H
+#define LANEFOLD_GRAMMAR_IR_COMBINATIONS_H
 
 #include "llvm/ADT/SmallVector.h"
 
 namespace lanefold {
 
-class Odometer {
+class Combinations {
 public:
   /// The next choice of this round, from 0 to Options - 1.
   size_t choose(size_t Options) {

@@ -1,4 +1,4 @@
-#include "grammar/ir/PrintRule.h"
+#include "verify/pair/PairAsRule.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/DenseMap.h"
@@ -37,54 +37,54 @@ std::string floatText(const APFloat &Value) {
 }
 
 /// A splat, or a list.
-std::string lanesText(const Term &Of,
+std::string lanesText(const Term &Part,
                       function_ref<std::string(const APInt &)> Literal) {
-  auto Texts = map_to_vector(Of.Value->Operands, [&](const Expr *Lane) {
-    return Lane->Is == Expr::Poison  ? "poison"
-           : Lane->Is == Expr::Undef ? "undef"
-                                     : Literal(Lane->Bits);
+  auto Texts = map_to_vector(Part.Value->Operands, [&](const Expr *Lane) {
+    return Lane->Kind == Expr::Poison  ? "poison"
+           : Lane->Kind == Expr::Undef ? "undef"
+                                       : Literal(Lane->Bits);
   });
   return all_equal(Texts) ? Texts[0] : "[" + join(Texts, ", ") + "]";
 }
 
-bool anyLane(const Term &Of, function_ref<bool(const APInt &)> Test) {
-  return any_of(Of.Value->Operands, [&](const Expr *Each) {
-    return Each->Is == Expr::BitsLiteral && Test(Each->Bits);
+bool anyLane(const Term &Part, function_ref<bool(const APInt &)> Test) {
+  return any_of(Part.Value->Operands, [&](const Expr *Operand) {
+    return Operand->Kind == Expr::BitsLiteral && Test(Operand->Bits);
   });
 }
 
 /// The lanes of Of as integers, shifted right. Those too large for a literal
 /// are put together from parts.
-std::string integersText(const Term &Of, unsigned Shift = 0) {
-  if (!anyLane(Of, [&](const APInt &Bits) {
+std::string integersText(const Term &Part, unsigned Shift = 0) {
+  if (!anyLane(Part, [&](const APInt &Bits) {
         return Bits.ashr(Shift).trySExtValue().value_or(INT64_MIN) == INT64_MIN;
       }))
     return lanesText(
-        Of, [&](const APInt &Bits) { return integerText(Bits.ashr(Shift)); });
-  return "or(shl(" + integersText(Of, Shift + 32) + ", 32), " +
-         lanesText(Of,
+        Part, [&](const APInt &Bits) { return integerText(Bits.ashr(Shift)); });
+  return "or(shl(" + integersText(Part, Shift + 32) + ", 32), " +
+         lanesText(Part,
                    [&](const APInt &Bits) {
                      return utostr(Bits.extractBitsAsZExtValue(32, Shift));
                    }) +
          ")";
 }
 
-class RulePrinter {
+class PairPrinter {
 public:
-  explicit RulePrinter(const Rule &Pair) : Pair(Pair) {}
+  explicit PairPrinter(const ConcretePair &Pair) : Pair(Pair) {}
 
   Expected<std::string> print() {
-    if (Pair.Pattern->Is != Term::Apply)
+    if (Pair.Pattern->Kind != Term::Apply)
       return createStringError("a pattern starts with an operation, and @src "
                                "returns none");
     if (const Term *Stray = strayTrap())
       return createStringError("the '" + Stray->Op->Name + "' may trap, and " +
                                "a rule cannot hold a value that is not used");
     countUses(*Pair.Pattern);
-    for (const std::unique_ptr<Term> &Each : Pair.Terms)
-      if (Each->Is == Term::Input && !Uses.contains(Each.get()) &&
-          contains(*Pair.Result, *Each))
-        return createStringError("only @tgt uses %" + Each->Name +
+    for (const std::unique_ptr<Term> &Part : Pair.Terms)
+      if (Part->Kind == Term::Input && !Uses.contains(Part.get()) &&
+          contains(*Pair.Result, *Part))
+        return createStringError("only @tgt uses %" + Part->Name +
                                  ", so no pattern can bind it");
     countUses(*Pair.Result);
 
@@ -92,7 +92,7 @@ public:
                        term(*Pair.Pattern, 2) + "\n";
     if (std::string Conditions = guards(); !Conditions.empty())
       Text += "  if " + Conditions + "\n";
-    std::string Result = Pair.Result->Is == Term::Lanes
+    std::string Result = Pair.Result->Kind == Term::Lanes
                              ? constant(*Pair.Result, false)
                              : term(*Pair.Result, 2);
     return Text + Lets + "  => " + Result + "\n}\n";
@@ -106,71 +106,73 @@ private:
   }
 
   const Term *strayTrap() const {
-    for (const std::unique_ptr<Term> &Each : Pair.Terms)
-      if (Each->Op && Each->Op->Traps &&
-          !contains(Each->InPattern ? *Pair.Pattern : *Pair.Result, *Each))
-        return Each.get();
+    for (const std::unique_ptr<Term> &Part : Pair.Terms)
+      if (Part->Op && Part->Op->Traps &&
+          !contains(Part->InPattern ? *Pair.Pattern : *Pair.Result, *Part))
+        return Part.get();
     return nullptr;
   }
 
-  void countUses(const Term &Of) {
-    if (!Uses[&Of]++)
-      for (const Term *Operand : Of.Operands)
+  void countUses(const Term &Part) {
+    if (!Uses[&Part]++)
+      for (const Term *Operand : Part.Operands)
         countUses(*Operand);
   }
 
-  Scalar element(const Term &Of) const {
-    return Pair.Elements[Of.Ty.Element].Known.value_or(Scalar{});
+  Scalar element(const Term &Part) const {
+    return Pair.Elements[Part.Ty.Element].Known.value_or(Scalar{});
   }
 
-  std::string typeText(const Term &Of, Scalar Lane) const {
-    std::string Name = Lane.Is == Scalar::Pointer ? "ptr" : Lane.name();
-    const ShapeVariable &Shape = Pair.Shapes[Of.Ty.Shape];
-    return Shape.Is == ShapeVariable::Vector
+  std::string typeText(const Term &Part, Scalar Lane) const {
+    std::string Name = Lane.Kind == Scalar::Pointer ? "ptr" : Lane.name();
+    const ShapeVariable &Shape = Pair.Shapes[Part.Ty.Shape];
+    return Shape.Kind == ShapeVariable::Vector
                ? ": <" + utostr(Shape.Known) + " x " + Name + ">"
                : ": " + Name;
   }
 
   std::string guards() {
     SmallVector<std::string> All;
-    if (any_of(make_first_range(Uses), [&](const Term *Each) {
-          return Each->Op && Each->Op->Is == Operation::Bitcast &&
-                 element(*Each).Bits != element(*Each->Operands[0]).Bits;
+    if (any_of(make_first_range(Uses), [&](const Term *Part) {
+          return Part->Op && Part->Op->Kind == Operation::Bitcast &&
+                 element(*Part).Bits != element(*Part->Operands[0]).Bits;
         }))
       All.emplace_back(Pair.LittleEndian ? "little_endian"
                                          : "not little_endian");
-    for (const Step &Each : Pair.Steps) {
-      const Expr &Knows = *Each.Value;
-      if (Uses.contains(Knows.Of))
+    for (const Step &Done : Pair.Steps) {
+      const Expr &Knows = *Done.Value;
+      if (Uses.contains(Knows.Subject))
         All.push_back(
-            FactNames[Knows.Number].str() + "(" + Names[Knows.Of] +
+            Facts[Knows.Number].Name.str() + "(" + Names[Knows.Subject] +
             (Knows.Operands.empty() ? "" : ", " + itostr(Knows[0].Number)) +
             ")");
     }
     return join(All, " and ");
   }
 
-  std::string newName(const Term &Of) {
-    std::string Base = identifier(Of.Name, "v"), Name = Base;
+  std::string newName(const Term &Part) {
+    std::string Base = identifier(Part.Name, "v"), Name = Base;
     for (unsigned Number = 2; !Taken.insert(Name).second; ++Number)
       Name = Base + utostr(Number);
-    return Names[&Of] = Name;
+    return Names[&Part] = Name;
   }
 
-  std::string constant(const Term &Of, bool Typed) const {
-    Scalar Lane = element(Of);
-    std::string Type = typeText(Of, Lane), Suffix = Typed ? Type : "";
+  std::string constant(const Term &Part, bool Typed) const {
+    Scalar Lane = element(Part);
+    std::string Type = typeText(Part, Lane), Suffix = Typed ? Type : "";
     if (Lane.kind() != FloatKind)
-      return integersText(Of) + Suffix;
+      return integersText(Part) + Suffix;
     auto Float = [&](const APInt &Bits) {
       return APFloat(Lane.semantics(), Bits);
     };
     // NaN and infinity have no literal.
-    if (anyLane(Of, [&](const APInt &Bits) { return !Float(Bits).isFinite(); }))
-      return "bitcast(" + integersText(Of) +
-             typeText(Of, Scalar::integer(Lane.Bits)) + ")" + Type;
+    if (anyLane(Part,
+                [&](const APInt &Bits) { return !Float(Bits).isFinite(); }))
+      return "bitcast(" + integersText(Part) +
+             typeText(Part, Scalar::integer(Lane.Bits)) + ")" + Type;
     return lanesText(
-               Of, [&](const APInt &Bits) { return floatText(Float(Bits)); }) +
+               Part,
+               [&](const APInt &Bits) { return floatText(Float(Bits)); }) +
            Suffix;
   }
 
@@ -179,7 +181,7 @@ private:
   static bool follows(const Term &Applied, Type Formal, bool AndResult) {
     const Operation &Op = *Applied.Op;
     bool Shape = Op.Shapes[Formal.Shape].Known ||
-                 Op.Shapes[Formal.Shape].Is == ShapeVariable::Single ||
+                 Op.Shapes[Formal.Shape].Kind == ShapeVariable::Single ||
                  (Applied.Mask && Formal.Shape == Op.Result.Shape),
          Element = Op.Elements[Formal.Element].Known.has_value();
     auto Learn = [&](Type From) {
@@ -187,7 +189,7 @@ private:
       Element |= From.Element == Formal.Element;
     };
     for (auto [Parameter, Given] : zip(Op.Operands, Applied.Operands))
-      if (Given->Is != Term::Lanes)
+      if (Given->Kind != Term::Lanes)
         Learn(Parameter->Ty);
     if (AndResult)
       Learn(Op.Result);
@@ -195,61 +197,62 @@ private:
   }
 
   std::string operand(const Term &Applied, size_t Position, size_t Indent) {
-    const Term &Of = *Applied.Operands[Position];
-    if (Of.Is != Term::Lanes)
-      return term(Of, Indent);
+    const Term &Part = *Applied.Operands[Position];
+    if (Part.Kind != Term::Lanes)
+      return term(Part, Indent);
     if (!Applied.Op->isIndex(Position))
       return constant(
-          Of, !follows(Applied, Applied.Op->Operands[Position]->Ty, true));
+          Part, !follows(Applied, Applied.Op->Operands[Position]->Ty, true));
     // Any index that is this large is out of range.
-    return lanesText(Of, [](const APInt &Bits) {
+    return lanesText(Part, [](const APInt &Bits) {
       return utostr(Bits.getLimitedValue(UINT32_MAX));
     });
   }
 
-  std::string applied(const Term &Of, size_t Indent) {
+  std::string applied(const Term &Part, size_t Indent) {
     SmallVector<std::string> Parts;
-    for (size_t Position = 0; Position < Of.Operands.size(); ++Position)
-      Parts.push_back(operand(Of, Position, Indent + 2));
-    if (Of.Mask)
+    for (size_t Position = 0; Position < Part.Operands.size(); ++Position)
+      Parts.push_back(operand(Part, Position, Indent + 2));
+    if (Part.Mask)
       Parts.push_back("[" +
-                      join(map_range(Of.Mask->Operands,
+                      join(map_range(Part.Mask->Operands,
                                      [](const Expr *Entry) {
                                        return itostr(Entry->Number);
                                      }),
                            ", ") +
                       "]");
-    std::string Head = Of.Op->Name.str(), Operands = join(Parts, ", ");
-    if (Of.Flags)
-      Head += "[" + join(flagNames(Of.Flags), ", ") + "]";
+    std::string Head = Part.Op->Name.str(), Operands = join(Parts, ", ");
+    if (Part.Flags)
+      Head += "[" + join(flagNames(Part.Flags), ", ") + "]";
     if (Indent + Head.size() + Operands.size() > LineWidth) {
       std::string Break = "\n" + std::string(Indent + 2, ' ');
       Operands = Break + join(Parts, "," + Break);
     }
-    bool Follows = &Of == Pair.Result || follows(Of, Of.Op->Result, false);
+    bool Follows =
+        &Part == Pair.Result || follows(Part, Part.Op->Result, false);
     return Head + "(" + Operands + ")" +
-           (Follows ? "" : typeText(Of, element(Of)));
+           (Follows ? "" : typeText(Part, element(Part)));
   }
 
-  std::string term(const Term &Of, size_t Indent) {
-    if (auto Named = Names.find(&Of); Named != Names.end())
+  std::string term(const Term &Part, size_t Indent) {
+    if (auto Named = Names.find(&Part); Named != Names.end())
       return Named->second;
-    bool Shared = Uses[&Of] > 1 || any_of(Pair.Steps, [&](const Step &Each) {
-                    return Each.Value->Of == &Of;
+    bool Shared = Uses[&Part] > 1 || any_of(Pair.Steps, [&](const Step &Done) {
+                    return Done.Value->Subject == &Part;
                   });
-    if (Of.Is == Term::Input)
-      return (Shared ? newName(Of) : "_") + typeText(Of, element(Of));
+    if (Part.Kind == Term::Input)
+      return (Shared ? newName(Part) : "_") + typeText(Part, element(Part));
     if (!Shared)
-      return applied(Of, Indent);
-    std::string Name = newName(Of);
-    if (Of.InPattern)
-      return Name + " @ " + applied(Of, Indent);
-    std::string Value = applied(Of, 2);
+      return applied(Part, Indent);
+    std::string Name = newName(Part);
+    if (Part.InPattern)
+      return Name + " @ " + applied(Part, Indent);
+    std::string Value = applied(Part, 2);
     Lets += "  let " + Name + " = " + Value + "\n";
     return Name;
   }
 
-  const Rule &Pair;
+  const ConcretePair &Pair;
   DenseMap<const Term *, unsigned> Uses;
   DenseMap<const Term *, std::string> Names;
   StringSet<> Taken;
@@ -258,8 +261,8 @@ private:
 
 } // namespace
 
-Expected<std::string> printRule(const Rule &Pair) {
-  return RulePrinter(Pair).print();
+Expected<std::string> pairAsRule(const ConcretePair &Pair) {
+  return PairPrinter(Pair).print();
 }
 
 } // namespace lanefold

@@ -1,7 +1,7 @@
 // A pair as the text of a rule.
 
-#ifndef LANEFOLD_GRAMMAR_IR_PRINTRULE_H
-#define LANEFOLD_GRAMMAR_IR_PRINTRULE_H
+#ifndef LANEFOLD_VERIFY_PAIR_PAIRASRULE_H
+#define LANEFOLD_VERIFY_PAIR_PAIRASRULE_H
 
 #include "grammar/ir/IR.h"
 
@@ -11,7 +11,7 @@ namespace lanefold {
 
 /// A rule that is right exactly if the pair is. Fails if no rule can say what
 /// the pair does.
-llvm::Expected<std::string> printRule(const Rule &Pair);
+llvm::Expected<std::string> pairAsRule(const ConcretePair &Pair);
 
 } // namespace lanefold
 
