@@ -222,6 +222,8 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
     return "it is scalable, and so has no mask";
   if (Shuffle && !Info.HasMask && (Into.Shape > 0 || Shuffle->getMaskValue(0)))
     return "it is not the splat of a scalable vector";
+  if (Shuffle && !Info.HasMask && isa<Instruction>(Shuffle->getOperand(1)))
+    return "it uses a second vector, which a splat has no place for";
   // A load stays structured only while all its shuffles keep their form.
   if (Shuffle && Info.HasMask && isPartOfLoad(*Shuffle))
     return "it is left alone, as part of an interleaved load";

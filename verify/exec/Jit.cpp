@@ -110,6 +110,8 @@ Jit::Jit(Program &Scope) : Scope(Scope), Features(sys::getHostCPUFeatures()) {
   ExitOnError OrExit("lanefold: error: cannot start LLVM's JIT: ", 2);
   orc::JITTargetMachineBuilder Machine =
       OrExit(orc::JITTargetMachineBuilder::detectHost());
+  // LLVM rounds to bfloat with these, though they flush denormals.
+  Machine.addFeatures({"-avx512bf16", "-avxneconvert"});
   Machine.setCodeGenOptLevel(CodeGenOptLevel::None)
       .setRelocationModel(Reloc::PIC_)
       .setCodeModel(CodeModel::Small);
