@@ -44,10 +44,16 @@ bool Gate::reshapes(const Node &New, ArrayRef<Node *> Created,
       return 0;
     return N->length() * std::max(N->Bits, N->Operands[0]->Bits);
   };
-  if (Nodes.info(New).HasMask)
-    return none_of(Erased, Width) && any_of(Erased, [&](const Node *Old) {
-             return Nodes.info(*Old).HasMask && Old->Bits > New.Bits;
-           });
+  auto SavesMove = [&] {
+    return count_if(Created, Moves) < count_if(Erased, Moves);
+  };
+  if (Nodes.info(New).HasMask) {
+    bool Wider = false, AsNarrow = false;
+    for (const Node *Old : Erased)
+      if (Nodes.info(*Old).HasMask && Old->Shape == Old->Operands[0]->Shape)
+        (Old->Bits > New.Bits ? Wider : AsNarrow) = true;
+    return Wider && !(AsNarrow && SavesMove()) && none_of(Erased, Width);
+  }
   if (New.Shape <= 0 || !Width(&New))
     return false;
   auto IsCopy = [&](const Node *N) {
@@ -58,8 +64,7 @@ bool Gate::reshapes(const Node &New, ArrayRef<Node *> Created,
   int64_t Widest = 0;
   for (const Node *Old : Erased)
     Widest = std::max(Widest, Width(Old));
-  return Widest && Width(&New) > Widest &&
-         count_if(Created, Moves) >= count_if(Erased, Moves);
+  return Widest && Width(&New) > Widest && !SavesMove();
 }
 
 /// Then the rewrite changes the IR, and not the machine code.

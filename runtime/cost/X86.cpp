@@ -52,6 +52,8 @@ public:
   /// It takes any mask for legal, and so merges whenever the types are equal.
   bool mergesItself(const Node &Move, const Node &Merged) const override {
     const Node &First = *Move.Operands[0];
+    // Only the root has been replaced. A splat below it is kept as one.
+    bool IsRoot = Move.Forward != nullptr;
     auto Fits = [&](const Node &Vector) {
       return Vector.Element == Merged.Element && Vector.Shape > 0 &&
              Merged.Bits > 1 && (Ssse3 || Merged.Bits >= 32) &&
@@ -62,15 +64,21 @@ public:
                             BlockBits);
     };
     if (isOpcode(Move, Instruction::ShuffleVector))
-      return Fits(Move) && Fits(First) && !Placed{Move, nullptr}.isSplat() &&
+      return Fits(Move) && Fits(First) &&
+             (IsRoot || !Placed{Move, nullptr}.isSplat()) &&
              First.Form != Node::Constant &&
              Move.Operands[1]->Form != Node::Constant;
     // A constant condition makes it a shuffle.
     if (isOpcode(Move, Instruction::Select))
       return First.isConstant() && Fits(Move) &&
              !Move.Operands[1]->isConstant() && !Move.Operands[2]->isConstant();
-    // A byte from another vector stays a pextrb and a pinsrb.
-    if (Merged.Bits == 8 && Merged.Operands[1]->Form != Node::Poison)
+    // A lone byte from another vector stays a pextrb and a pinsrb.
+    if (Merged.Bits == 8 && First.Ty == Merged.Ty &&
+        Merged.Operands[1]->Form != Node::Poison &&
+        count_if(enumerate(Merged.mask()), [&](auto Entry) {
+          return Entry.value() >= 0 && Entry.value() % Merged.Shape !=
+                                           static_cast<int>(Entry.index());
+        }) <= 1)
       return false;
     return (isOpcode(Move, Instruction::InsertElement) ||
             isOpcode(Move, Instruction::ExtractElement)) &&
