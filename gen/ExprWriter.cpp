@@ -64,20 +64,60 @@ std::string ExprWriter::loop(const Expr &Part) {
 }
 
 std::string ExprWriter::call(const Expr &Part) {
-  std::string Lane = write(Part[0], Tightest);
+  auto Lane = [&] { return write(Part[0], Tightest); };
   switch (Part.Function) {
   case Primitive::Sign:
-    return Lane + ".sign(" + width(Part[0].Element) + ")";
+    return Lane() + ".sign(" + width(Part[0].Element) + ")";
   case Primitive::Field:
-    return Lane + ".field(" + itostr(Part[1].Number) + ", " +
+    return Lane() + ".field(" + itostr(Part[1].Number) + ", " +
            itostr(Part[2].Number) + ")";
   case Primitive::IsPoison:
-    return "(" + Lane + ".State == Lane::Poison)";
+    return "(" + Lane() + ".State == Lane::Poison)";
   case Primitive::IsUndef:
-    return "(" + Lane + ".State == Lane::Undef)";
+    return "(" + Lane() + ".State == Lane::Undef)";
+  case Primitive::Unsigned:
+    return Lane() + ".number()";
   default:
-    llvm_unreachable("the matcher cannot compute this primitive");
+    return compute(Part);
   }
+}
+
+std::string ExprWriter::laneType(unsigned Element) const {
+  std::optional<Scalar> Known = Written.Elements[Element].Known;
+  return "{" +
+         (Known ? formatName(Known->Kind) : Elements[Element] + "->Format") +
+         ", " + width(Element) + "}";
+}
+
+std::string ExprWriter::compute(const Expr &Call) {
+  constexpr const char *Names[] = {
+#define PRIMITIVE(Id, ...) "Primitive::" #Id,
+#include "lanefold/Primitives.def"
+  };
+  SmallVector<std::string> Lanes;
+  std::string Width;
+  for (const Expr *Operand : Call.Operands)
+    if (Operand->Yields == Sort::Lane)
+      Lanes.push_back(write(*Operand));
+    else
+      Width = ", " + write(*Operand);
+  return std::string("compute(") + Names[static_cast<size_t>(Call.Function)] +
+         ", {" + join(Lanes, ", ") + "}, " + laneType(Call[0].Element) + ", " +
+         laneType(Call.Element) + Width +
+         (Call.Yields == Sort::Boolean ? ").isTrue()" : ")");
+}
+
+std::string ExprWriter::fact(const Expr &Knows) {
+  constexpr const char *Names[] = {
+#define FACT(Id, ...) "Fact::" #Id ", ",
+#include "lanefold/Facts.def"
+  };
+  std::string Arguments = Names[Knows.Number] + Terms[Knows.Subject->Id];
+  if (Knows.Yields != Sort::Boolean)
+    return "M.measure(" + Arguments +
+           (Knows.Yields == Sort::Integer ? ").number()" : ")");
+  return "M.knows(" + Arguments +
+         (Knows.Operands.empty() ? "" : ", " + write(Knows[0])) + ")";
 }
 
 std::string ExprWriter::write(const Expr &Node, Precedence Context) {
@@ -206,14 +246,8 @@ std::string ExprWriter::write(const Expr &Node, Precedence Context) {
     return "UndefLane";
   case Expr::Call:
     return call(Node);
-  case Expr::Knows: {
-    constexpr const char *Facts[] = {
-#define FACT(Id, Name, Kinds, Query, ...) "M.knows(Fact::" #Id ", ",
-#include "lanefold/Facts.def"
-    };
-    return Facts[Node.Number] + Terms[Node.Subject->Id] +
-           (Node.Operands.empty() ? "" : ", " + write(Node[0])) + ")";
-  }
+  case Expr::Knows:
+    return fact(Node);
   case Expr::LittleEndian:
     return "M.littleEndian()";
   case Expr::HasFeature:

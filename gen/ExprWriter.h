@@ -48,6 +48,9 @@ private:
   std::string write(const Expr &Part, Precedence Context);
   std::string loop(const Expr &Part);
   std::string call(const Expr &Part);
+  std::string compute(const Expr &Call);
+  std::string fact(const Expr &Knows);
+  std::string laneType(unsigned Element) const;
 
   const Body &Written;
   llvm::StringSet<> Taken;

@@ -4,6 +4,7 @@
 #include "gen/Membership.h"
 #include "gen/Patterns.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -104,7 +105,7 @@ public:
         failIf(
             "!" + Writer.Terms[Spot.Kind->Id] +
                 (Spot.Kind->Value->isList() ? "->hasLanes(" : "->isSplatOf(") +
-                Writer.write(*Spot.Kind->Value) + ")",
+                value(*Spot.Kind->Value) + ")",
             Spot.Kind->Where, "this is another constant");
     for (const Step &Done : Written.Steps)
       step(Done);
@@ -333,8 +334,32 @@ private:
            "it is not proved for these types");
   }
 
+  /// A proof may cover lanes that are too wide for the matcher to compute on.
+  void checkComputable(const Expr &Root) {
+    auto Check = [&](const Expr &Typed) {
+      if (!Written.Elements[Typed.Element].Known &&
+          Computable.insert(Typed.Element).second)
+        failIf("!isComputable(" + Writer.Elements[Typed.Element] + ")",
+               Typed.Where, "the matcher cannot compute on lanes of this type");
+    };
+    anyExpr(Root, [&](const Expr &Part) {
+      if (Part.Kind == Expr::Knows && Part.Yields == Sort::Lane)
+        Check(Part);
+      if (Part.Kind != Expr::Call ||
+          is_contained({Primitive::IsPoison, Primitive::IsUndef},
+                       Part.Function) ||
+          (is_contained({Primitive::Sign, Primitive::Field}, Part.Function) &&
+           Part[0].Kind == Expr::LaneOf))
+        return false;
+      Check(Part[0]);
+      Check(Part);
+      return false;
+    });
+  }
+
   /// Demand is dear, so it is not asked for until something uses it.
   std::string value(const Expr &Given, bool Negated = false) {
+    checkComputable(Given);
     if (anyExpr(Given,
                 [](const Expr &Part) { return Part.Kind == Expr::Demand; }) &&
         !std::exchange(HasDemand, true))
@@ -466,6 +491,7 @@ private:
   std::vector<Place> Places;
   ExprWriter Writer;
   SmallBitVector Counted;
+  SmallDenseSet<unsigned> Computable;
   size_t ColumnsChecked = 0;
   unsigned Checks = 0;
   bool HasDemand = false;

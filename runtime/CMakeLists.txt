@@ -52,5 +52,5 @@ lanefold_isolate(LanefoldRuntime)
 # One unit, so that the engine's small steps are inlined into each other.
 set_target_properties(LanefoldRuntime PROPERTIES CXX_STANDARD 17
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(ir/Instructions.cpp Pass.cpp Plugin.cpp
+set_source_files_properties(ir/Instructions.cpp Pass.cpp Plugin.cpp Primitives.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

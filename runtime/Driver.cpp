@@ -25,6 +25,7 @@ void Driver::start(Function &F, TargetInfoSource Costs) {
   Work.Nodes.start(F);
   Work.Machine.start(F, Costs);
   Work.Legal.start();
+  Work.Facts.start();
   Work.Remarks.start(F);
 }
 

@@ -1,28 +1,44 @@
 // What generated code calls.
 
-#include "runtime/Releases.h"
+#include "runtime/Primitives.h"
 #include "runtime/Rewriter.h"
 #include "runtime/ir/Instructions.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 
 namespace lanefold {
+
+static const fltSemantics &floatSemantics(Typed::Formats Format) {
+  constexpr APFloat::Semantics Named[] = {
+      APFloat::S_IEEEhalf, APFloat::S_BFloat, APFloat::S_IEEEsingle,
+      APFloat::S_IEEEdouble};
+  return APFloat::EnumToSemantics(Named[Format - Typed::Half]);
+}
+
+Lane compute(Primitive Function, ArrayRef<Lane> Lanes, LaneType From,
+             LaneType To, int64_t Width) {
+  auto Described = [](LaneType Ty) {
+    return PrimitiveType{Ty.Bits, Ty.Format == Typed::Integer
+                                      ? nullptr
+                                      : &floatSemantics(Ty.Format)};
+  };
+  SmallVector<APInt, 3> Operands;
+  for (const Lane &Operand : Lanes)
+    Operands.emplace_back(From.Bits, Operand.Bits);
+  if (Width)
+    Operands.emplace_back(64, Width);
+  return laneOf(
+      computePrimitive(Function, Operands, Described(From), Described(To)));
+}
 
 Lane Lane::of(const char *Digits, Type *Float) {
   return laneOf(APFloat(Float->getFltSemantics(), Digits).bitcastToAPInt());
 }
 
 Lane Lane::of(const char *Digits, Typed::Formats Format) {
-  constexpr APFloat::Semantics Named[] = {
-      APFloat::S_IEEEhalf, APFloat::S_BFloat, APFloat::S_IEEEsingle,
-      APFloat::S_IEEEdouble};
-  return laneOf(
-      APFloat(APFloat::EnumToSemantics(Named[Format - Typed::Half]), Digits)
-          .bitcastToAPInt());
+  return laneOf(APFloat(floatSemantics(Format), Digits).bitcastToAPInt());
 }
 
 Node *Matcher::loadOperand(Node *N, unsigned Position) {
@@ -47,21 +63,11 @@ bool Matcher::keepsDenormals() const {
 }
 
 bool Matcher::knows(Fact Which, const Node *N, int64_t Bound) const {
-  if (!hasRunBefore(*N, *Work.Build.root()))
-    return false;
-  const Value *V = N->IR;
-  const DataLayout &DL = Work.Nodes.function().getDataLayout();
-  // Of a lane's value, ValueTracking takes undef to be whatever suits it.
-  const auto *Known = dyn_cast<Constant>(V);
-  bool HasUndef =
-      N->Form == Node::Undef || (Known && Known->containsUndefElement());
-  switch (Which) {
-#define FACT(Id, Name, Kinds, Query, ...)                                      \
-  case Fact::Id:                                                               \
-    return ((Kinds) == AnyKind || !HasUndef) && (Query);
-#include "lanefold/Facts.def"
-  }
-  llvm_unreachable("not a fact");
+  return Work.Facts.knows(Which, *N, *Work.Build.root(), Bound);
+}
+
+Lane Matcher::measure(Fact Which, const Node *N) const {
+  return Work.Facts.measure(Which, *N, *Work.Build.root());
 }
 
 Typed Matcher::integerType(int64_t Bits) const {

@@ -18,6 +18,10 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/DebugCounter.h"
 
+#if LLVM_VERSION_MAJOR >= 21
+#include "llvm/Support/KnownFPClass.h"
+#endif
+
 #if LLVM_VERSION_MAJOR < 19 || LLVM_VERSION_MAJOR > 22
 #error "what lanefold's operations mean is known only for LLVM 19 to 22"
 #endif
@@ -92,20 +96,40 @@ inline llvm::AttributeList intrinsicAttributes(llvm::Intrinsic::ID Id,
 }
 
 #if LLVM_VERSION_MAJOR >= 21
-using llvm::isKnownNeverInfinity;
-using llvm::isKnownNeverNaN;
+using llvm::computeKnownBits;
+using llvm::computeKnownFPClass;
+
+inline unsigned computeNumSignBits(const llvm::Value *V,
+                                   const llvm::SimplifyQuery &Query) {
+  return llvm::ComputeNumSignBits(V, Query.DL, Query.AC, Query.CxtI, Query.DT);
+}
+inline bool isKnownToBeAPowerOfTwo(const llvm::Value *V,
+                                   const llvm::SimplifyQuery &Query) {
+  return llvm::isKnownToBeAPowerOfTwo(V, /*OrZero=*/false, Query);
+}
 
 inline const llvm::Triple &tripleOf(const llvm::Module &Whole) {
   return Whole.getTargetTriple();
 }
 #else
-inline bool isKnownNeverInfinity(const llvm::Value *V,
-                                 const llvm::DataLayout &Layout) {
-  return llvm::isKnownNeverInfinity(V, 0, Layout);
+inline llvm::KnownBits computeKnownBits(const llvm::Value *V,
+                                        const llvm::SimplifyQuery &Query) {
+  return llvm::computeKnownBits(V, 0, Query);
 }
-inline bool isKnownNeverNaN(const llvm::Value *V,
-                            const llvm::DataLayout &Layout) {
-  return llvm::isKnownNeverNaN(V, 0, Layout);
+inline llvm::KnownFPClass
+computeKnownFPClass(const llvm::Value *V, llvm::FPClassTest Class,
+                    const llvm::SimplifyQuery &Query) {
+  return llvm::computeKnownFPClass(V, Class, 0, Query);
+}
+inline unsigned computeNumSignBits(const llvm::Value *V,
+                                   const llvm::SimplifyQuery &Query) {
+  return llvm::ComputeNumSignBits(V, Query.DL, 0, Query.AC, Query.CxtI,
+                                  Query.DT);
+}
+inline bool isKnownToBeAPowerOfTwo(const llvm::Value *V,
+                                   const llvm::SimplifyQuery &Query) {
+  return llvm::isKnownToBeAPowerOfTwo(V, Query.DL, /*OrZero=*/false, 0,
+                                      Query.AC, Query.CxtI, Query.DT);
 }
 
 /// Good until the next call on this thread. Parsing each time would be slow.

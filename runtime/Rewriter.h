@@ -5,6 +5,7 @@
 
 #include "runtime/Report.h"
 #include "runtime/cost/Gate.h"
+#include "runtime/ir/Facts.h"
 #include "runtime/lanes/Tracer.h"
 
 namespace lanefold {
@@ -17,6 +18,7 @@ struct Workspace {
   /// For each rule: whether it was chosen, and whether it is also no `try`.
   llvm::SmallVector<bool, 0> ChosenRules, PlainRules;
   Graph Nodes{Rules};
+  FactFinder Facts{Nodes};
   Target Machine;
   Legality Legal{Nodes, Machine};
   Builder Build{Nodes, Legal};

@@ -3,9 +3,9 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(LANEFOLD_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(lanefold-unit ${sources} ../verify/exec/Primitives.cpp ../verify/exec/Random.cpp
+add_executable(lanefold-unit ${sources} ../verify/exec/Random.cpp
   ../verify/exec/CrashRecovery.cpp)
-target_link_libraries(lanefold-unit PRIVATE LanefoldVerify LanefoldGen doctest::doctest LLVM)
+target_link_libraries(lanefold-unit PRIVATE LanefoldVerify LanefoldGen LanefoldRuntime doctest::doctest LLVM)
 target_compile_definitions(lanefold-unit PRIVATE LANEFOLD_SHIPPED_RULES="${PROJECT_SOURCE_DIR}/rules")
 target_compile_options(lanefold-unit PRIVATE -O0)
 set_target_properties(lanefold-unit PROPERTIES

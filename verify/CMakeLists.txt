@@ -1,6 +1,6 @@
 # A cached proof is good only for the prover that made it.
 file(GLOB prover CONFIGURE_DEPENDS *.cpp *.h smt/* encode/* pair/* ../grammar/ir/*
-  ../runtime/include/lanefold/F*)
+  ../runtime/include/lanefold/F* ../runtime/include/lanefold/Primitives.def)
 add_custom_command(OUTPUT Identity.cpp
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=Identity.cpp "-DSOURCES=${prover}"
           -P ${PROJECT_SOURCE_DIR}/cmake/HashSources.cmake

@@ -70,9 +70,11 @@ struct FactInfo {
   llvm::StringRef Name;
   unsigned Kinds;
   bool HasBound;
+  Sort Yields = Sort::Boolean;
 };
 constexpr FactInfo Facts[] = {
 #define FACT(Id, Name, Kinds, Query, HasBound, ...) {Name, Kinds, HasBound},
+#define MEASURE(Id, Name, Yields, ...) {Name, IntegerKind, false, Sort::Yields},
 #include "lanefold/Facts.def"
 };
 inline auto factNames() {
@@ -120,7 +122,7 @@ struct Expr {
     Choice,  // any value of Element
     Call,    // Function on Operands; Number tells unknown ones apart
     HasFlag, // Number is a Flag
-    Knows,   // Fact Number holds for Subject, with an optional bound
+    Knows,   // Fact Number of Subject; a bound, or in a pair what was measured
     LittleEndian,
     HasFeature, // Name
   };

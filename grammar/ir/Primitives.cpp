@@ -10,7 +10,7 @@ ArrayRef<PrimitiveInfo> primitives() {
   using enum PrimitiveInfo::Trait;
   static constexpr PrimitiveInfo Table[] = {
 #define PRIMITIVE(Id, ...) {Primitive::Id, __VA_ARGS__},
-#include "grammar/ir/Primitives.def"
+#include "lanefold/Primitives.def"
   };
   return Table;
 }

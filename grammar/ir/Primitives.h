@@ -3,15 +3,12 @@
 #ifndef LANEFOLD_GRAMMAR_IR_PRIMITIVES_H
 #define LANEFOLD_GRAMMAR_IR_PRIMITIVES_H
 
+#include "lanefold/Flags.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace lanefold {
-
-enum class Primitive : uint8_t {
-#define PRIMITIVE(Id, ...) Id,
-#include "grammar/ir/Primitives.def"
-};
 
 struct PrimitiveInfo {
   /// The laws that hold at every width. The prover assumes them where it
@@ -27,8 +24,8 @@ struct PrimitiveInfo {
     OneGivesZero = 1 << 5,
     /// Slow to bit-blast, so first tried uninterpreted.
     Heavy = 1 << 6,
-    /// The matcher can evaluate it on constants, so rules may call it.
-    InRules = 1 << 7,
+    /// It means something unknown, which the matcher cannot compute.
+    Unknown = 1 << 7,
     /// IEEE arithmetic, which a function that flushes denormals does not have.
     Arithmetic = 1 << 8,
     /// f(a, 0) is 0.

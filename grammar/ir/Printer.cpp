@@ -173,6 +173,24 @@ private:
            Text + ")";
   }
 
+  /// A lane whose type does not follow from its parts is given one.
+  std::string typedLane(const Expr &Part) {
+    std::optional<Scalar> Known = Printed.Elements[Part.Element].Known;
+    std::string Name = Known ? Known->name() : Elements[Part.Element];
+    bool IsOpen = Part.Kind == Expr::ToLane ||
+                  Part.Kind == Expr::FloatLiteral ||
+                  (Part.Kind == Expr::Call &&
+                   isUpper(info(Part.Function).Signature.back()));
+    return expr(Part) + (IsOpen && !Name.empty() ? ": " + Name : "");
+  }
+
+  std::string primitive(const Expr &Call) {
+    auto Operands = map_to_vector(Call.Operands, [&](const Expr *Operand) {
+      return typedLane(*Operand);
+    });
+    return info(Call.Function).Name.str() + "(" + join(Operands, ", ") + ")";
+  }
+
   std::string expr(const Expr &Part) {
     auto All = [&](StringRef Separator) {
       return join(
@@ -227,7 +245,7 @@ private:
     case Expr::Undef:
       return "undef";
     case Expr::Call:
-      return info(Part.Function).Name.str() + "(" + All(", ") + ")";
+      return primitive(Part);
     case Expr::Knows:
       return Facts[Part.Number].Name.str() + "(" + Names[Part.Subject] +
              (Part.Operands.empty() ? "" : ", ") + All("") + ")";

@@ -75,6 +75,9 @@ Meaning ExprLowering::lower(const Syntax &Tree) {
   }
   case Syntax::Annotated: {
     Meaning Subject = lower(Tree[0]);
+    if (Subject.Computed && !Subject.Computed->isList() &&
+        Tree[1].Kind != Syntax::VectorType && Tree[1].Text != "type")
+      return asLane(Subject, element(Tree[1]), Tree[0].Span);
     annotate(Subject, Tree);
     return Subject;
   }
@@ -240,6 +243,12 @@ const Expr &ExprLowering::binary(const Syntax &Tree) {
   bool HasLane = Left->Yields == Sort::Lane || Right->Yields == Sort::Lane;
   if (OnLanes && (HasLane || !OnNumbers))
     return primitive(info(*OnLanes), {*Left, *Right}, At);
+  if (HasLane && isComparison(Tree))
+    fail(Sign, "a lane has no sign of its own; compare with 'ult', 'slt' and "
+               "the like");
+  if (HasLane)
+    fail(Sign, "a lane has no sign of its own; divide with 'bv_udiv', "
+               "'bv_srem' and the like");
   Left = &asInteger(*Left, Tree[0].Span);
   Right = &asInteger(*Right, Tree[1].Span);
   if (Sign[0] == '>')

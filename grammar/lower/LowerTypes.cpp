@@ -176,7 +176,7 @@ const Expr &ExprLowering::asInteger(Meaning From, StringRef At) {
   if (Value.Yields != Sort::Integer)
     fail(At, Twine("expected a number, but this is ") + describe(Value) +
                  (Value.Yields == Sort::Lane
-                      ? "; 'field(lane, first, count)' reads its bits"
+                      ? "; 'unsigned(lane)' and 'signed(lane)' are numbers"
                       : ""));
   return Value;
 }

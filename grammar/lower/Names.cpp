@@ -12,8 +12,10 @@ bool isLiteralName(StringRef Name) {
   return is_contained({"poison", "undef", "true", "false"}, Name);
 }
 
+bool isReservedCallee(StringRef Name) { return is_contained(Builtins, Name); }
+
 bool isBuiltinCallee(StringRef Name) {
-  return is_contained(Builtins, Name) || is_contained(factNames(), Name) ||
+  return isReservedCallee(Name) || is_contained(factNames(), Name) ||
          findPrimitive(Name);
 }
 

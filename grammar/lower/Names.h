@@ -11,6 +11,9 @@ namespace lanefold {
 bool isLiteralName(llvm::StringRef Name);
 /// Whether the language itself gives a call of Name its meaning.
 bool isBuiltinCallee(llvm::StringRef Name);
+/// Whether no operation can hide that meaning. A release may add facts and
+/// primitives, so those can be hidden.
+bool isReservedCallee(llvm::StringRef Name);
 
 /// What Call calls, less any flags.
 llvm::StringRef calleeName(const Syntax &Call);

@@ -132,7 +132,7 @@ void Program::declare(const Syntax &Tree, const SourceFile &File) {
   if ((Tree.Kind == Syntax::Function && IsOwnOperation) ||
       (Tree.Kind == Syntax::Operation && Functions[&File].contains(Name)))
     fail(Name, "'" + Name + "' cannot be both an operation and a function");
-  if (Tree.Kind == Syntax::Operation && isBuiltinCallee(Name))
+  if (Tree.Kind == Syntax::Operation && isReservedCallee(Name))
     fail(Name, "'" + Name + "' is built in, and cannot name an operation");
   if (Tree.Kind == Syntax::Function) {
     if (!Functions[&File].try_emplace(Name, &Tree).second)
@@ -278,8 +278,11 @@ std::pair<const Syntax *, const SourceFile *>
 Program::findFunction(StringRef Name, const SourceFile &From) const {
   auto Op = ByName.find(Name);
   for (const SourceFile *File : From.Visible) {
-    // An operation hides the functions of files that are further away.
-    if (Op != ByName.end() && Op->second[0]->File == File)
+    // An operation hides the functions of files that are further away, and
+    // one of the program's own hides the shipped ones.
+    if (Op != ByName.end() &&
+        (Op->second[0]->File == File ||
+         (Op->second[0]->File->Own && From.Own && !File->Own)))
       break;
     if (auto Declared = Functions.find(File); Declared != Functions.end())
       if (const Syntax *Found = Declared->second.lookup(Name))

@@ -72,6 +72,10 @@ public:
       Shapes.set(Part.Ty.Shape);
       Elements.set(Part.Ty.Element);
     });
+    forEachTerm(*Checked.Pattern, [&](const Term &Part) {
+      if (Part.Value)
+        check(*Part.Value);
+    });
     for (const Step &Next : Checked.Steps) {
       check(*Next.Value);
       if (Next.Kind == Step::DefineShape)
@@ -98,7 +102,7 @@ private:
   }
   [[noreturn]] static void unknown(StringRef At) {
     fail(At, "the pattern does not settle the type of this; add one, as in "
-             "'value: <n x T>'");
+             "'value: <n x T>' or 'lane: i32'");
   }
 
   SmallBitVector Shapes, Elements;

@@ -108,7 +108,9 @@ const Expr &RuleLowering::fact(const Syntax &Call, Fact Which) {
   if (Row.Kinds != AnyKind)
     requireElement(Subject->Ty.Element,
                    Inferred.newElement({"", Row.Kinds, {}}), Given[0].Span);
-  Expr &Known = Built.newExpr(Expr::Knows, Sort::Boolean, Call.Span, Bound);
+  Expr &Known = Built.newExpr(Expr::Knows, Row.Yields, Call.Span, Bound);
+  if (Row.Yields != Sort::Boolean)
+    Known.Element = Subject->Ty.Element;
   Known.Number = static_cast<int64_t>(Which);
   Known.Subject = Subject;
   return Known;
@@ -116,7 +118,9 @@ const Expr &RuleLowering::fact(const Syntax &Call, Fact Which) {
 
 Meaning RuleLowering::builtinCall(const Syntax &Call) {
   StringRef Name = calleeName(Call);
-  if (chosen(Name) || Scope.isOperation(Name)) {
+  // A file's operation may have the name of what a shipped function calls.
+  if (chosen(Name) ||
+      (Scope.isOperation(Name) && (File->Own || !isBuiltinCallee(Name)))) {
     if (InPattern)
       fail(Call.Span, "a pattern cannot compute with an operation");
     return apply(Call);
@@ -153,15 +157,10 @@ void RuleLowering::checkReadable(const Term &Value, StringRef At) {
 }
 
 void RuleLowering::checkCallable(const PrimitiveInfo &Function, StringRef At) {
-  if (Function.has(PrimitiveInfo::InRules))
-    return;
-  if (!At.starts_with(Function.Name))
-    fail(At,
-         "a rule cannot compute with bits; use '*', '/' and '%' on numbers, "
-         "'field' to read a lane, or an operation such as 'xor' on constants");
-  fail(At, "'" + Function.Name +
-               "' can only define an operation; in a rule, apply an "
-               "operation to the constants, or read them with 'field'");
+  if (Function.has(PrimitiveInfo::Unknown))
+    fail(At, "'" + Function.Name +
+                 "' has no value that a rule could compute, and can only "
+                 "define an operation");
 }
 
 void RuleLowering::define(Step Definition) {

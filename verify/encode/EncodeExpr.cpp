@@ -119,14 +119,31 @@ Value Encoder::call(const Expr &Node, Frame &In, Smt When) {
       Node.Function == Primitive::IsUndef)
     return defined(Node.Function == Primitive::IsPoison ? Poison : Undef);
 
-  bool IsUnknown = Node.Function == Primitive::Opaque ||
-                   Node.Function == Primitive::Tolerated;
+  if (!In.Applied)
+    return defined(
+        matcherCall(Node, Lanes.call(Node.Function, Operands, Node[0].Element,
+                                     Node.Element)));
+  bool IsUnknown = info(Node.Function).has(PrimitiveInfo::Unknown);
   return {IsUnknown ? unknownFunction(Node, In, Operands)
                     : Lanes.call(Node.Function, Operands,
                                  elementOf(Node[0], In), elementOf(Node, In)),
-          In.Applied ? Poison : False,
+          Poison,
           False,
           {}};
+}
+
+/// Where the matcher's primitives differ from an operation's.
+Smt Encoder::matcherCall(const Expr &Node, Smt Exact) {
+  // It keeps denormals, even if the instruction beside it would not.
+  if (info(Node.Function).has(PrimitiveInfo::Arithmetic))
+    Assumptions.insert({Assumption::IEEE});
+  if (Node.Function != Primitive::Unsigned ||
+      Lanes.width(Node.Element).number().value_or(INT_MAX) <= IndexBits)
+    return Exact;
+  Smt Most = Z.integer(int64_t{1} << IndexBits);
+  for (Smt Length : Lengths)
+    Axioms.push_back(Length < Z.integer(int64_t{1} << 32));
+  return ite(Exact < Most, Exact, Most);
 }
 
 Smt Encoder::unknownFunction(const Expr &Node, const Frame &In,

@@ -131,57 +131,6 @@ Smt Encoder::maskEntry(int64_t Mask, Smt Position) {
                                             : Entry;
 }
 
-Smt Encoder::fact(const Expr &Knows) {
-  if (isPair())
-    return True;
-  Frame Top = ruleFrame();
-  SmallVector<Smt, 1> Bound;
-  for (const Expr *Part : Knows.Operands)
-    Bound.push_back(evaluate(*Part, Top).Bits);
-  Smt Known = Z.unknown(Facts[Knows.Number].Name + Twine(Knows.Subject->Id),
-                        Z.booleanSort(), Bound);
-  return Bound.empty() ? Known : Known && Z.integer(0) < Bound[0];
-}
-
-namespace {
-/// What the rows of Facts.def ask of a lane.
-struct TestedLane {
-  Encoder &Encoded;
-  const Expr &Knows;
-  Smt Bits;
-  unsigned Element = Knows.Subject->Ty.Element;
-
-  Smt never() const { return truth(Bits, false); }
-  Smt passes(Primitive Test) const {
-    return Encoded.elements().call(Test, Bits, Element, Element);
-  }
-  Smt equals(int Number) const {
-    return equal(Bits, Encoded.elements().fromNumber(
-                           Encoded.solver().integer(Number), Element));
-  }
-  Smt reachesBound() const {
-    Encoder::Frame Top = Encoded.ruleFrame();
-    return Encoded.evaluate(Knows[0], Top).Bits <= passes(Primitive::Unsigned);
-  }
-};
-} // namespace
-
-/// Bits, or zero if that would break a fact: zero bits keep every one.
-Smt Encoder::keepingFacts(const Term &Leaf, Smt Bits) {
-  constexpr std::array<Smt (*)(const TestedLane &), std::size(Facts)> Tests{
-#define FACT(Id, Name, Kinds, Query, HasBound, Breaks, ...)                    \
-  [](const TestedLane &Lane) { return Breaks; },
-#include "lanefold/Facts.def"
-  };
-  Smt Broken = False;
-  for (const Expr *Knows : Asked)
-    if (Knows->Subject == &Leaf)
-      Broken = Broken ||
-               (fact(*Knows) && Tests[Knows->Number]({*this, *Knows, Bits}));
-  return Broken.isFalse() ? Bits
-                          : ite(Broken, Lanes.zero(Leaf.Ty.Element), Bits);
-}
-
 Value Encoder::stored(const Term &Leaf, Smt Lane) {
   // A guard can read any lane of a constant.
   auto Unknown = [&](const char *Name, SmtSort Sort) {
@@ -194,8 +143,11 @@ Value Encoder::stored(const Term &Leaf, Smt Lane) {
     for (const Expr *Knows : Asked)
       if (Knows->Subject == &Leaf && Knows->Number == static_cast<int>(Denied))
         Possible = Possible && !fact(*Knows);
-    return Possible.isFalse() ? False
-                              : Possible && Unknown(Name, Z.booleanSort());
+    Smt Forced =
+        Denied == Fact::NeverPoison ? hasNoValue(Leaf, Possible) : False;
+    return Possible.isFalse()
+               ? False
+               : Possible && (Forced || Unknown(Name, Z.booleanSort()));
   };
   Smt Poison = Unless(Fact::NeverPoison, "poison");
   Smt Undef = Leaf.Kind == Term::Input && How.Inputs == Undefs::None

@@ -145,6 +145,7 @@ public:
 
   /// As the matcher sees it, of any term that is not an Input or an Apply.
   Value constantLane(const Term &Part, Smt Lane);
+  /// A condition, or for a measure a lane or a number.
   Smt fact(const Expr &Knows);
   Smt keepingFacts(const Term &Leaf, Smt Bits);
   /// The unknown that stands for an opening.
@@ -200,6 +201,10 @@ private:
   bool isPair() const { return Encoded.IsPair; }
   Value defined(Smt Bits) const { return {Bits, False, False, {}}; }
   Smt unknown(const llvm::Twine &Name, SmtSort Sort, llvm::ArrayRef<Smt> Keys);
+  Smt breaksFacts(const Term &Leaf, Smt Bits);
+  Smt factWitness(const Term &Leaf);
+  Smt hasNoValue(const Term &Leaf, Smt MayBePoison);
+  Smt matcherCall(const Expr &Node, Smt Exact);
   void spendStep();
   void assumeUnshared(const Term &Picked);
   unsigned path(unsigned Parent, unsigned Step);

@@ -197,6 +197,9 @@ private:
       return 0;
     case Expr::Elements:
       return *max_element(Parts);
+    case Expr::Call:
+      return Node.Function == Primitive::Unsigned && !In.Applied ? LargestIndex
+                                                                 : WidestLane;
     default:
       return WidestLane;
     }

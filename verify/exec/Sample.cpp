@@ -171,7 +171,7 @@ public:
     expect(Encoded.littleEndian(), 90);
     for (const std::unique_ptr<Expr> &Part : General.Exprs)
       if (Part->Kind == Expr::Knows)
-        expect(Encoded.fact(*Part), 50);
+        fact(*Part);
     for (int64_t Lane = 0; General.Demanding && Lane < lanes(*General.Pattern);
          ++Lane)
       expect(Encoded.demanded(Z.integer(Lane)), 60);
@@ -201,6 +201,16 @@ private:
 
   void expect(Smt Condition, unsigned Chance) {
     Broad.push_back(Rng.percent(Chance) ? Condition : !Condition);
+  }
+
+  void fact(const Expr &Knows) {
+    Smt Known = Encoded.fact(Knows);
+    if (Knows.Yields == Sort::Boolean)
+      return expect(Known, 50);
+    Scalar Ty = Encoded.elements().known(Knows.Element).value_or(Scalar{});
+    Precise.push_back(equal(Known, Knows.Yields == Sort::Lane
+                                       ? Z.bits(Rng.lane(Ty))
+                                       : Z.integer(1 + Rng.below(Ty.Bits))));
   }
 
   void constant(const Term &Part) {

@@ -84,32 +84,69 @@ void TestCase::chooseTarget(const Rule &General, Random &Rng) {
   Features = Needed.empty() ? "" : "+" + join(Needed, ",+");
 }
 
+/// Source, changed so that ValueTracking can see the fact. Null if an attribute
+/// says it.
+static Value *withFact(const Expr &Knows, Value *Source,
+                       IRBuilderBase &Builder) {
+  llvm::Type *Ty = Source->getType();
+  auto Measured = [&] { return ConstantInt::get(Ty, Knows[0].Bits); };
+  auto Clamped = [&](Intrinsic::ID Id) {
+    return Builder.CreateBinaryIntrinsic(Id, Source, Measured());
+  };
+  switch (static_cast<Fact>(Knows.Number)) {
+  case Fact::IsConstant:
+    return Constant::getNullValue(Ty);
+  case Fact::SignSplat:
+    return Builder.CreateAShr(Source, Ty->getScalarSizeInBits() - 1);
+  case Fact::SignBits:
+    return Builder.CreateAShr(Source, Knows[0].Number - 1);
+  case Fact::PowerOfTwo:
+    return Builder.CreateShl(
+        ConstantInt::get(Ty, 1),
+        Builder.CreateAnd(Source, bit_floor(Ty->getScalarSizeInBits()) - 1));
+  case Fact::KnownZeros:
+    return Builder.CreateAnd(Source, ~Knows[0].Bits);
+  case Fact::KnownOnes:
+    return Builder.CreateOr(Source, Measured());
+  case Fact::UnsignedMin:
+    return Clamped(Intrinsic::umax);
+  case Fact::UnsignedMax:
+    return Clamped(Intrinsic::umin);
+  case Fact::SignedMin:
+    return Clamped(Intrinsic::smax);
+  case Fact::SignedMax:
+    return Clamped(Intrinsic::smin);
+  default:
+    return nullptr;
+  }
+}
+
+/// Shown is what the function uses in place of Input so far.
+static void showFact(const Expr &Knows, Argument &Input, Value *&Shown) {
+  auto Known = static_cast<Fact>(Knows.Number);
+  if (Known == Fact::NeverPoison || Known == Fact::NeverUndef)
+    Input.addAttr(Attribute::NoUndef);
+  if (isa<Constant>(Shown))
+    return;
+  auto *Last = dyn_cast<Instruction>(Shown);
+  IRBuilder<> Builder(Last ? Last->getNextNode()
+                           : &Input.getParent()->front().front());
+  SmallVector<Use *> Uses(make_pointer_range(Shown->uses()));
+  if (Value *Changed = withFact(Knows, Shown, Builder))
+    for (Use *Old : Uses)
+      Old->set(Shown = Changed);
+}
+
 /// Makes the facts that no attribute states plain to ValueTracking.
 void TestCase::showFacts(Function &In) const {
   SmallVector<const Term *> Inputs = inputsOf(Pair);
+  SmallVector<Value *> Shown(make_pointer_range(In.args()));
   for (const Step &Promise : Pair.Steps) {
     const auto *Found = find(Inputs, Promise.Value->Subject);
     if (Found == Inputs.end())
       continue;
-    Argument *Input = In.getArg(Found - Inputs.begin());
-    auto Known = static_cast<Fact>(Promise.Value->Number);
-    if (Known == Fact::NeverPoison || Known == Fact::NeverUndef)
-      Input->addAttr(Attribute::NoUndef);
-    // ValueTracking goes by the bits that are known.
-    if (std::optional<ConstantRange> Range = Input->getRange();
-        Range && Known == Fact::KnownBelow && !Range->getUpper().isZero())
-      Input->addAttr(Attribute::get(
-          In.getContext(), Attribute::Range,
-          ConstantRange(Range->getLower(),
-                        APInt::getOneBitSet(Range->getBitWidth(),
-                                            Range->getUpper().logBase2()))));
-    if (Known != Fact::SignSplat)
-      continue;
-    IRBuilder<> Builder(&In.getEntryBlock().front());
-    Value *Splat =
-        Builder.CreateAShr(Input, Input->getType()->getScalarSizeInBits() - 1);
-    Input->replaceUsesWithIf(Splat,
-                             [&](Use &U) { return U.getUser() != Splat; });
+    showFact(*Promise.Value, *In.getArg(Found - Inputs.begin()),
+             Shown[Found - Inputs.begin()]);
   }
 }
 

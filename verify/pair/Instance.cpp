@@ -48,7 +48,9 @@ public:
          ++Lane)
       Pair->Demanded.push_back(truth(Encoded.demanded(Z.integer(Lane))));
     for (const std::unique_ptr<Expr> &Part : General.Exprs)
-      if (Part->Kind == Expr::Knows && truth(Encoded.fact(*Part)))
+      if (Part->Kind == Expr::Knows && Part->Yields != Sort::Boolean)
+        measure(*Part);
+      else if (Part->Kind == Expr::Knows && truth(Encoded.fact(*Part)))
         promise(*Part);
     return {std::move(Pair), Same};
   }
@@ -73,6 +75,18 @@ private:
     Pair->Steps.push_back(
         {Step::Guard, &Make.knows(static_cast<Fact>(Knows.Number),
                                   copy(*Knows.Subject), Bound)});
+  }
+
+  void measure(const Expr &Knows) {
+    Smt Amount = fixed(Encoded.fact(Knows));
+    Expr &Stated = Make.make(
+        Expr::Knows, Sort::Boolean,
+        Knows.Yields == Sort::Integer
+            ? &Make.integer(Example.number(Amount))
+            : &Make.literal(Expr::BitsLiteral, Knows.Element, Amount.bits()));
+    Stated.Number = Knows.Number;
+    Stated.Subject = &copy(*Knows.Subject);
+    Pair->Steps.push_back({Step::Guard, &Stated});
   }
 
   const Expr *literal(const Term &Constant, int64_t Position) {

@@ -82,7 +82,7 @@ Smt onIntegers(Primitive Function, const IntegerLanes &L) {
 #define BITS_PRIMITIVE(Id, Name, Signature, Traits, Meaning)                   \
   case Primitive::Id:                                                          \
     return Meaning;
-#include "grammar/ir/Primitives.def"
+#include "lanefold/Primitives.def"
   default:
     llvm_unreachable("its row has no such meaning");
   }

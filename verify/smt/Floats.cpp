@@ -57,6 +57,24 @@ struct FloatLanes {
   Smt negated() const {
     return A.with(Z3_mk_bvxor(C, A, Z.bits(APInt::getSignMask(From.Bits))));
   }
+  Smt isDenormal() const {
+    return !hasMagnitude(APFloat::getZero(semantics())) &&
+           A.with(Z3_mk_bvult(
+               C, magnitude(A),
+               magnitude(bits(APFloat::getSmallestNormalized(semantics())))));
+  }
+  Smt isSignalling() const {
+    return isNaN(A) &&
+           equal(extract(A, precision(From) - 2, 1), Z.bits(APInt(1, 0)));
+  }
+  /// Negative zero is less than positive zero.
+  Smt extreme(bool Least) const {
+    Smt B = Operands[1];
+    Smt Less =
+        compare(fp_lt) || (compare(fp_eq) && A.with(Z3_mk_bvslt(C, A, B)));
+    return ite(isNaN(A) || isNaN(B), bits(APFloat::getQNaN(semantics())),
+               Least ? ite(Less, A, B) : ite(Less, B, A));
+  }
   Smt propagatesNaN() const {
     Smt B = Operands[1],
         QuietBit = Z.bits(APInt::getOneBitSet(From.Bits, precision(From) - 2));
@@ -130,7 +148,7 @@ Smt onFloats(Primitive Function, const FloatLanes &L) {
 #define FLOAT_PRIMITIVE(Id, Name, Signature, Traits, Meaning)                  \
   case Primitive::Id:                                                          \
     return Meaning;
-#include "grammar/ir/Primitives.def"
+#include "lanefold/Primitives.def"
   default:
     llvm_unreachable("its row has no such meaning");
   }

@@ -1,4 +1,5 @@
-// Flags, element kinds and facts, as rules and the runtime both name them.
+// Flags, element kinds, facts and primitives, as rules and the runtime both
+// name them.
 
 #ifndef LANEFOLD_FLAGS_H
 #define LANEFOLD_FLAGS_H
@@ -40,6 +41,11 @@ enum ElementKinds : unsigned char {
 
 /// A constant index is read as a number only if it has at most this many bits.
 constexpr unsigned IndexBits = 62;
+
+enum class Primitive : unsigned char {
+#define PRIMITIVE(Id, ...) Id,
+#include "lanefold/Primitives.def"
+};
 
 enum class Fact : unsigned char {
 #define FACT(Id, Name, Kinds, Query, ...) Id,

@@ -80,6 +80,12 @@ struct Lane {
     uint64_t High = First && First < 64 ? Bits[1] << (64 - First) : 0;
     return (Low | High) & llvm::maskTrailingOnes<uint64_t>(Count);
   }
+  /// Unsigned, and at most 2^IndexBits.
+  int64_t number() const {
+    constexpr uint64_t Most = uint64_t{1} << IndexBits;
+    return Bits[1] ? Most : std::min(Bits[0], Most);
+  }
+  bool isTrue() const { return Bits[0]; }
   bool isZero() const { return !(Bits[0] | Bits[1]); }
   bool operator==(const Lane &Other) const {
     return Bits == Other.Bits && State == Other.State;
@@ -88,6 +94,21 @@ struct Lane {
 };
 
 constexpr Lane PoisonLane{{}, Lane::Poison}, UndefLane{{}, Lane::Undef};
+
+struct LaneType {
+  Typed::Formats Format;
+  unsigned Bits;
+};
+
+/// Whether a Lane holds all of such an element, and `compute` takes it.
+inline bool isComputable(const Typed *Element) {
+  return Element->Bits <= Lane::MostBits && Element->Format != Typed::Other;
+}
+
+/// A condition is a lane of one bit. From and To are the types of the operands
+/// and of the result, and Width is the number that some primitives also take.
+Lane compute(Primitive Function, llvm::ArrayRef<Lane> Lanes, LaneType From,
+             LaneType To, int64_t Width = 0);
 
 /// A set of lanes, kept by someone else.
 struct LaneSet {
@@ -272,6 +293,8 @@ public:
   bool hasFeature(const char *Name);
   bool keepsDenormals() const;
   bool knows(Fact Which, const Node *N, int64_t Bound = 0) const;
+  /// For a fact that is a lane or a number.
+  Lane measure(Fact Which, const Node *N) const;
 
   /// These return a Kind of 0 if there is no such type.
   Typed integerType(int64_t Bits) const;
