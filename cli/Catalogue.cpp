@@ -94,7 +94,8 @@ static Status catalogue() {
   outs()
       << "# Catalogue\n\n`lanefold catalogue` writes this page from the rule "
          "files. Rules stand in the order in which they are tried,\nexcept "
-         "that those on `traced` come first and `try` rules last.\n";
+         "that those on `traced` come first, and `try` and `tree` "
+         "rules last.\n";
   const Sources &Files = Loaded.Rules.sources();
   printTables(Files, "Rules", Syntax::Rule, "rule | fold", ruleCells);
   printTables(Files, "Operations", Syntax::Operation, "operation | in LLVM",

@@ -82,7 +82,8 @@ private:
       Infos += "{" + quoted(First.Name) + ", " +
                quoted(sys::path::filename(Declared.At.File)) + ", Lines[" +
                utostr(Number) + "]";
-      for (bool Policy : {First.Canonical, First.OnTrial, First.WinsTies})
+      for (bool Policy :
+           {First.Canonical, First.OnTrial, First.WinsTies, First.Spreads})
         Infos += Policy ? ", true" : ", false";
       Infos += "},\n";
     }

@@ -112,7 +112,22 @@ void Driver::commit(const Rewrite &Found, Sweep Kind) {
   append_range(Window, Edits.created());
 }
 
+bool Driver::commitTree(Node *Root) {
+  ArrayRef<Node *> Roots = Trees.rewrite(Root);
+  if (Roots.empty() || !Report::allowsRewrite()) {
+    Work.Changes.rollBack({});
+    return false;
+  }
+  --Fuel;
+  Edits.commit(Roots);
+  revisit(Edits.released(), Sweep::Thorough);
+  revisit(Edits.created(), Sweep::Thorough);
+  append_range(Window, Edits.created());
+  return true;
+}
+
 bool Driver::sweepWindow(Sweep Kind) {
+  Trees.forgetTried();
   Queue = Window;
   for (Node *Root : Queue)
     Root->Queued = true;
@@ -132,6 +147,9 @@ bool Driver::sweepWindow(Sweep Kind) {
                Found.Result) {
       FirstChanged = std::min(FirstChanged, Root->Order);
       commit(Found, Kind);
+      Changed = true;
+    } else if (Kind == Sweep::Thorough && commitTree(Root)) {
+      FirstChanged = 0;
       Changed = true;
     } else if (Kind == Sweep::Thorough && Root->Order < FirstChanged) {
       // From there on, new instructions share an Order until the next sweep.

@@ -3,6 +3,7 @@
 #ifndef LANEFOLD_RUNTIME_DRIVER_H
 #define LANEFOLD_RUNTIME_DRIVER_H
 
+#include "runtime/TreeRewriter.h"
 #include "runtime/ir/Committer.h"
 
 namespace lanefold {
@@ -33,11 +34,13 @@ private:
   bool canAfford(const Node &Root);
   Rewrite rewrite(Node *Root, Sweep Kind);
   void commit(const Rewrite &Found, Sweep Kind);
+  bool commitTree(Node *Root);
   void revisit(llvm::ArrayRef<Node *> Affected, Sweep Kind);
 
   Workspace Work;
   const Options Chosen;
   Walk Pending;
+  TreeRewriter Trees{Work};
   Committer Edits{Work, Pending};
   /// Window has every node that has an Order.
   std::vector<Node *> Window, Queue;

@@ -17,9 +17,11 @@ Workspace::Workspace(const RuleSet &Rules, const Options &Chosen)
     report_fatal_error(Twine(Rules.Name) + ": " + toString(std::move(Mistake)),
                        /*gen_crash_diag=*/false);
   for (const RuleInfo &Rule : Rules.Rules) {
-    ChosenRules.push_back(
+    bool IsChosen =
         !is_contained(Chosen.Disable, Rule.Name) &&
-        (Chosen.Only.empty() || is_contained(Chosen.Only, Rule.Name)));
+        (Chosen.Only.empty() || is_contained(Chosen.Only, Rule.Name));
+    ChosenRules.push_back(IsChosen && !Rule.Spreads);
+    TreeRules.push_back(IsChosen && Rule.Spreads);
     PlainRules.push_back(ChosenRules.back() && !Rule.OnTrial);
   }
 }
@@ -150,6 +152,12 @@ bool Rewriter::consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) {
 }
 
 } // namespace
+
+bool simplifyWithin(Workspace &Work, Rewrite &Whole, Node *Subject,
+                    unsigned TrialDepth) {
+  assert(Subject != Whole.Root && "the root would lose its unread lanes");
+  return Rewriter(Work, Whole, Subject, TrialDepth).simplify();
+}
 
 Rewrite rewriteOperation(Workspace &Work, Node *Root, unsigned TrialDepth) {
   Rewrite Whole{Root};

@@ -15,8 +15,9 @@ struct Workspace {
   Workspace(const RuleSet &Rules, const Options &Chosen);
 
   const RuleSet &Rules;
-  /// For each rule: whether it was chosen, and whether it is also no `try`.
-  llvm::SmallVector<bool, 0> ChosenRules, PlainRules;
+  /// For each rule that was chosen: whether it has one root, whether it is also
+  /// no `try`, and whether it is a `tree` rule.
+  llvm::SmallVector<bool, 0> ChosenRules, PlainRules, TreeRules;
   Graph Nodes{Rules};
   FactFinder Facts{Nodes};
   Target Machine;
@@ -41,6 +42,9 @@ struct Rewrite {
 
 /// With a TrialDepth of 0, no `try` rule runs.
 Rewrite rewriteOperation(Workspace &Work, Node *Root, unsigned TrialDepth);
+/// Rewrites Subject within the transaction of Whole, keeping every lane.
+bool simplifyWithin(Workspace &Work, Rewrite &Whole, Node *Subject,
+                    unsigned TrialDepth);
 Rewrite rewritePhi(Workspace &Work, Node *Root);
 
 } // namespace lanefold

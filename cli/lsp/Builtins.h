@@ -51,6 +51,9 @@ constexpr BuiltinHelp BuiltinHelps[] = {
     {"const", " name", "Matches a constant, which the rule may then read."},
     {"canonical", " rule", "Fires whatever its result costs."},
     {"preferred", " rule", "Fires also if its result costs the same."},
+    {"tree", " rule",
+     "Applied to a whole tree of operations, and kept only if that is "
+     "cheaper."},
     {"try", " rule", "Kept only if other rules then make the whole cheaper."},
     {"demanding", " d", "Only the lanes i for which `d[i]` must be kept."},
 };

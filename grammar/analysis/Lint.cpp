@@ -80,7 +80,8 @@ struct Candidate {
   bool hides(const Candidate &Later) const {
     const Rule &Other = *Later.Kind;
     // Trials come after all other rules, wherever they are written.
-    if ((Demands & ~Later.Demands).any() || (Kind->OnTrial && !Other.OnTrial))
+    if ((Demands & ~Later.Demands).any() || (Kind->OnTrial && !Other.OnTrial) ||
+        Kind->Spreads != Other.Spreads)
       return false;
     bool GatedAlike =
         (Kind->Canonical ||

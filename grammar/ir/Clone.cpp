@@ -106,6 +106,7 @@ std::unique_ptr<Rule> cloneRule(const Rule &Original,
   Copy->Kind = Original.Kind;
   Copy->Canonical = Original.Canonical;
   Copy->OnTrial = Original.OnTrial;
+  Copy->Spreads = Original.Spreads;
   Copy->WinsTies = Original.WinsTies;
   Copy->Name = Original.Name;
   Copy->Where = Original.Where;

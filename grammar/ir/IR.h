@@ -318,6 +318,8 @@ struct Rule : Transform {
 
   Purpose Kind = Written;
   bool Canonical = false, OnTrial = false, WinsTies = false;
+  /// It is on trial for a whole tree of operations at once.
+  bool Spreads = false;
 
   Rule() : Transform(false) {}
   static bool classof(const Transform *Given) { return !Given->IsPair; }

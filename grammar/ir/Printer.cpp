@@ -18,6 +18,7 @@ public:
 
   std::string print() {
     std::string Text = Printed.Canonical  ? "canonical "
+                       : Printed.Spreads  ? "tree "
                        : Printed.OnTrial  ? "try "
                        : Printed.WinsTies ? "preferred "
                                           : "";

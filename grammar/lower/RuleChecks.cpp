@@ -38,6 +38,10 @@ static void checkBuiltins(const Rule &Checked) {
            "'" + Part.Op->Name + "' must be the outermost part of a pattern");
   });
   bool ThroughPhi = Root.Op->Kind == Operation::Phi;
+  if (Checked.Spreads && (ThroughPhi || Root.Op->Kind == Operation::Traced ||
+                          Checked.Demanding || Checked.Canonical))
+    fail(Root.Where, "a 'tree' rule cannot be 'canonical' or 'demanding', or "
+                     "match 'phi' or 'traced'");
   if (ThroughPhi && (Checked.Demanding || Checked.OnTrial))
     fail(Root.Where, "a rule on 'phi' cannot be 'try' or 'demanding'");
   forEachTerm(*Checked.Result, [&](const Term &Part) {

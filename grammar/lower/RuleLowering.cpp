@@ -13,7 +13,9 @@ namespace lanefold {
 void RuleLowering::run(const Syntax &Tree) {
   const Syntax *Demand = nullptr;
   for (const Syntax &Part : drop_end(Tree.Children)) {
-    if (Part.Kind == Syntax::Modifier)
+    if (Part.Kind == Syntax::Modifier && Part.Text == "tree")
+      Built.Spreads = Built.OnTrial = true;
+    else if (Part.Kind == Syntax::Modifier)
       (Part.Text == "try"         ? Built.OnTrial
        : Part.Text == "preferred" ? Built.WinsTies
                                   : Built.Canonical) = true;

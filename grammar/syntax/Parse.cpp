@@ -148,8 +148,8 @@ private:
 
 bool startsDeclaration(antlr4::TokenStream &Tokens, StringRef Source) {
   constexpr StringRef Keywords[] = {
-      "import",      "fn",        "class",     "extend", "op",  "lanewise",
-      "commutative", "canonical", "preferred", "try",    "rule"};
+      "import",      "fn",        "class",     "extend", "op",   "lanewise",
+      "commutative", "canonical", "preferred", "try",    "tree", "rule"};
   StringRef Next = textOf(Tokens.LT(2), Source);
   return is_contained(Keywords, textOf(Tokens.LT(1), Source)) &&
          Tokens.LT(1)->getLine() != Tokens.LT(-1)->getLine() && !Next.empty() &&

@@ -15,7 +15,7 @@ declaration
   ;
 
 trait : 'lanewise' | 'commutative';
-policy : 'canonical' | 'preferred' | 'try';
+policy : 'canonical' | 'preferred' | 'try' | 'tree';
 header
   : keyword='for' name 'in' operations ('and' name 'in' operations)*
   | keyword='demanding' name
@@ -84,7 +84,7 @@ name
   | 'lanewise' | 'commutative' | 'canonical' | 'try' | 'demanding' | 'lane'
   | 'value' | 'poison' | 'traps' | 'where' | 'identity' | 'instruction'
   | 'builtin' | 'intrinsic' | 'needs' | 'integer' | 'floating' | 'preferred'
-  | 'without'
+  | 'without' | 'tree'
   ;
 
 NAME : [a-zA-Z_] [a-zA-Z0-9_]*;

@@ -13,6 +13,7 @@ namespace lanefold {
 
 void Builder::start(Node *Next) {
   Root = Next;
+  HasOneRoot = true;
   if (Scratch.getBytesAllocated())
     Scratch.Reset();
   Proposed.clear();
@@ -79,7 +80,10 @@ Node *Builder::fold(Node *N) {
   Constant *Given[Node::MostOperands] = {};
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
     const Node *Operand = Nodes.operand(N, Position);
-    if (!Operand->isConstant())
+    // LLVM takes an undef index to be out of range, even if none of its type
+    // is.
+    if (!Operand->isConstant() ||
+        (Info.Indices >> Position & 1 && Operand->Form == Node::Undef))
       return nullptr;
     Given[Position] = cast<Constant>(Operand->IR);
   }
@@ -156,7 +160,8 @@ Node *Builder::findSame(Node &New) {
       return Other;
 
   Node **End = New.Operands + Nodes.info(New).Arity;
-  if (std::any_of(New.Operands, End, [](const Node *N) { return !N->IR; }))
+  if (!HasOneRoot ||
+      std::any_of(New.Operands, End, [](const Node *N) { return !N->IR; }))
     return nullptr;
   Node **Shared = std::find_if(
       New.Operands, End, [](const Node *N) { return !isa<Constant>(N->IR); });

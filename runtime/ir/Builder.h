@@ -14,6 +14,12 @@ public:
   /// Drops the proposed nodes. New ones would replace Next. For a phi, no
   /// instruction is reused.
   void start(Node *Next);
+  /// Keeps them, for another root in the same transaction. No instruction is
+  /// reused from then on, since it could stand after one of the roots.
+  void moveTo(Node *Next) {
+    Root = Next;
+    HasOneRoot = false;
+  }
   Node *root() const { return Root; }
   size_t proposedCount() const { return Proposed.size(); }
 
@@ -44,6 +50,7 @@ private:
   Graph &Nodes;
   Legality &Legal;
   Node *Root = nullptr;
+  bool HasOneRoot = true;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> Scratch;
   llvm::SmallVector<Node *, 32> Proposed;
 };

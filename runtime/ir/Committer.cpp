@@ -63,6 +63,8 @@ Instruction *Committer::createOperation(Node &N) {
           : createCall(N, Nodes.intrinsic(*N.Spelling), Nodes.function());
   setFlags(*Made, N.Flags);
   Made->insertInto(Root->Block, InsertionPoint);
+  // In a tree, it may have been proposed for an earlier root.
+  N.Order = N.Order ? Root->Order : 0;
   return Made;
 }
 
@@ -89,14 +91,19 @@ Node *Committer::record(Node *Proposed, Node *Made) {
   return Created.emplace_back(Made);
 }
 
-void Committer::start(const Rewrite &Found) {
-  Root = Found.Root;
-  ++Nodes.Version;
+void Committer::moveTo(Node *Next) {
+  Root = Next;
   auto &Replaced = *cast<Instruction>(Root->IR);
   InsertionPoint = isa<PHINode>(Replaced) ? Root->Block->getFirstInsertionPt()
                                           : Replaced.getIterator();
+}
+
+void Committer::start(const Rewrite &Found) {
+  moveTo(Found.Root);
+  ++Nodes.Version;
   Created.clear();
   Released.clear();
+  auto &Replaced = *cast<Instruction>(Root->IR);
   Work.Remarks.fired(Work.Changes.rules(), Replaced);
   if (!Found.UsedDemand || !Nodes.function().getSubprogram())
     return;
@@ -157,6 +164,25 @@ void Committer::commit(const Rewrite &Found) {
     reshuffle(Found.Result);
   } else {
     replaceRoot(insert(Found));
+  }
+  eraseDead();
+}
+
+void Committer::commit(ArrayRef<Node *> Roots) {
+  start({Roots.back()});
+  // Nothing is erased until all is made: a later result may need an instruction
+  // that only an earlier root uses now.
+  for (Node *Next : Roots) {
+    moveTo(Next);
+    Root->Forward = materialize(Root);
+  }
+  // The roots' users have seen proposed nodes, which do not last.
+  for (auto [Slot, Before] : reverse(Nodes.Shortened))
+    *Slot = Before;
+  Nodes.Shortened.clear();
+  for (Node *Next : Roots) {
+    Root = Next;
+    replaceRoot(Root->Forward);
   }
   eraseDead();
 }

@@ -17,6 +17,9 @@ public:
   Node *insert(const Rewrite &Found);
   /// Also replaces the root, and erases what is then dead.
   void commit(const Rewrite &Found);
+  /// The same for all of Roots, which one transaction replaced. They are in the
+  /// order of their block.
+  void commit(llvm::ArrayRef<Node *> Roots);
   /// Returns whether N could go.
   bool eraseUnused(Node *N);
   void erase(llvm::Instruction &Unused);
@@ -28,6 +31,7 @@ public:
 private:
   using OperandList = llvm::SmallVector<Node *, Node::MostOperands>;
   void start(const Rewrite &Found);
+  void moveTo(Node *Next);
   void hoist(Node *Reused);
   Node *materialize(Node *N);
   llvm::Instruction *createPhi(Node &N);

@@ -25,9 +25,9 @@ public:
     if (N->Traceable || !N->Op)
       return N->Traceable;
     bool Can = Nodes.movesLanesOrBits(N);
-    // An instruction's constants stay constant. A proposed node's may come from
-    // a trial that is taken back.
-    N->Traceable = Can && N->IR;
+    // An instruction's constants stay constant, unless they come from a trial
+    // that is taken back.
+    N->Traceable = Can && N->IR && Nodes.Shortened.empty();
     return Can;
   }
   /// Whether the view of N could be anything but N itself.

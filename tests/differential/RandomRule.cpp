@@ -112,8 +112,11 @@ public:
       Clauses.insert(0, " for each in {add, xor}");
       Body = withCallsRenamed(Body, "add", "each");
     }
+    bool MaySpread = !ThroughPhi && !StringRef(Body).contains("traced(") &&
+                     !StringRef(Clauses).contains("demanding");
     StringRef Form = Rng.percent(4)                   ? "canonical "
                      : Rng.percent(10) && !ThroughPhi ? "try "
+                     : Rng.percent(10) && MaySpread   ? "tree "
                                                       : "";
     return formatv("{0}{1}rule {2}{3} {{\n  {4}\n}\n", Declarations, Form, Name,
                    Clauses, Body);

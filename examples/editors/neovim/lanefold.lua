@@ -11,7 +11,7 @@ vim.api.nvim_create_autocmd({ "BufRead", "BufNewFile" }, {
     vim.bo.tagfunc = "v:lua.vim.lsp.tagfunc"
     vim.keymap.set("n", "K", vim.lsp.buf.hover, { buffer = true })
     vim.cmd([[
-      syntax keyword Keyword rule op fn class extend import without canonical preferred try demanding
+      syntax keyword Keyword rule op fn class extend import without canonical preferred try tree demanding
       syntax keyword Keyword let if for in not const lanewise commutative
       syntax keyword Constant poison undef true false
       syntax match Number /\<\d[0-9a-fA-Fx.]*/

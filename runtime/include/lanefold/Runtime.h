@@ -252,7 +252,7 @@ struct RuleInfo {
   const char *Name, *File;
   /// Kept elsewhere, so that moving a rule recompiles next to nothing.
   const unsigned &Line;
-  bool Canonical, OnTrial, Preferred;
+  bool Canonical, OnTrial, Preferred, Spreads;
 };
 
 class Matcher;

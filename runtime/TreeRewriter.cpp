@@ -1,0 +1,154 @@
+#include "runtime/TreeRewriter.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+
+namespace lanefold {
+
+constexpr size_t LargestRegion = 192, MostProposedForTree = 2048;
+constexpr unsigned MostNeighbours = 32, TrialsInTree = 1;
+
+bool TreeRewriter::canJoin(const Node *N) const {
+  return N && N->Op && N->Order && N->Block == Whole.Root->Block;
+}
+
+void TreeRewriter::findRegion() {
+  SmallSetVector<Node *, 32> Found;
+  Found.insert(Whole.Root);
+  auto AddUsers = [&](const Node *N) {
+    if (N->Block != Whole.Root->Block || N->IR->hasNUsesOrMore(MostNeighbours))
+      return;
+    for (User *Reader : N->IR->users())
+      if (Node *Known = Work.Nodes.existing(Reader); canJoin(Known))
+        Found.insert(Known);
+  };
+  for (size_t Next = 0; Next < Found.size() && Next < LargestRegion; ++Next) {
+    Node *N = Found[Next];
+    if (Next &&
+        (!Work.Nodes.info(*N).Lanewise || N->Shape != Whole.Root->Shape))
+      continue;
+    AddUsers(N);
+    for (unsigned Position : seq<unsigned>(Work.Nodes.info(*N).Arity)) {
+      Node *Operand = operand(N, Position);
+      if (canJoin(Operand))
+        Found.insert(Operand);
+      AddUsers(Operand);
+    }
+  }
+  Region.assign(Found.begin(), Found.end());
+  sort(Region, [](const Node *A, const Node *B) {
+    return cast<Instruction>(A->IR)->comesBefore(cast<Instruction>(B->IR));
+  });
+}
+
+void TreeRewriter::match(Node *Member) {
+  if (Member->Forward || !Member->Uses)
+    return;
+  Work.Build.moveTo(Member);
+  SaveAndRestore Outer(Work.Build.Subject, Member);
+  Work.Rules.Match(*this, Member);
+}
+
+/// Operands first, so that a rule sees them as they would end up.
+void TreeRewriter::simplify(Node *Proposed) {
+  for (Node *N = latest(Proposed); !N->IR && !N->Simplified && N->Uses;
+       N = latest(N)) {
+    Work.Changes.markSimplified(N);
+    for (unsigned Position : seq<unsigned>(Work.Nodes.info(*N).Arity))
+      simplify(operand(N, Position));
+    if (N->Uses && Work.Build.proposedCount() < MostProposedForTree)
+      simplifyWithin(Work, Whole, N, TrialsInTree);
+  }
+}
+
+void TreeRewriter::spread() {
+  // Users first, while facts can still be asked of their operands. Then the
+  // other way, for the patterns that look for a conversion.
+  for (Node *Member : reverse(Region))
+    match(Member);
+  for (Node *Member : Region) {
+    match(Member);
+    Work.Build.moveTo(Member);
+    auto IsReplaced = [&](const Value *Operand) {
+      const Node *Known = Work.Nodes.existing(const_cast<Value *>(Operand));
+      return Known && Known->Forward;
+    };
+    if (!Member->Forward && Member->Uses &&
+        any_of(cast<Instruction>(Member->IR)->operand_values(), IsReplaced))
+      simplifyWithin(Work, Whole, Member, TrialsInTree);
+    simplify(Member);
+  }
+  Work.Build.moveTo(Whole.Root);
+}
+
+/// The others die with their users.
+void TreeRewriter::findRoots() {
+  auto Survives = [&](User *Reader) {
+    const Node *Known = Work.Nodes.existing(Reader);
+    return !Known || !Work.Changes.isDead(*Known);
+  };
+  for (Node *Member : Region)
+    if (Member->Forward && any_of(Member->IR->users(), Survives))
+      Roots.push_back(Member);
+}
+
+bool TreeRewriter::replace(unsigned Rule, Node *Result,
+                           ArrayRef<Node *> MustDie) {
+  Transaction &Changes = Work.Changes;
+  Transaction::Checkpoint Before = Changes.checkpoint();
+  Changes.noteRule(Rule);
+  Tried.insert({Work.Build.Subject, Rule});
+  if (Changes.replace(Work.Build.Subject, Result) &&
+      all_of(MustDie, [&](Node *N) { return Changes.isDead(*N); }))
+    return true;
+  Changes.rollBack(Before);
+  Work.Build.Refused = WouldStay;
+  return false;
+}
+
+bool TreeRewriter::consider(unsigned Rule, Node *Result,
+                            ArrayRef<Node *> MustDie) {
+  if (Result == Work.Build.Subject)
+    return false;
+  if (Conversion)
+    return Result->Op == Conversion->Op &&
+           (!Work.Nodes.info(*Result).HasMask ||
+            Result->mask() == Conversion->mask()) &&
+           replace(Rule, Result, MustDie);
+
+  if (Tried.contains({Whole.Root, Rule}))
+    return false;
+  if (Region.empty())
+    findRegion();
+  if (!replace(Rule, Result, MustDie))
+    return false;
+  SaveAndRestore First(Conversion, static_cast<const Node *>(Result));
+  if (!Work.Profit.AcceptsAll)
+    spread();
+  Work.Judged =
+      Work.Profit.judge(Work.Rules.Rules[Rule], {}, *Whole.Root, *Whole.Root);
+  if (Work.Judged.Accepted)
+    return true;
+  Work.Changes.rollBack({});
+  Work.Build.Refused = nullptr;
+  Work.Remarks.refused(Rule, *cast<Instruction>(Whole.Root->IR), Work.Judged);
+  return false;
+}
+
+ArrayRef<Node *> TreeRewriter::rewrite(Node *Root) {
+  Whole = {Root};
+  if (Idle || !canJoin(Root))
+    return {};
+  Region.clear();
+  Roots.clear();
+  Work.Changes.begin(Root->Block);
+  Work.Build.start(Root);
+  match(Root);
+  if (Root->Forward)
+    findRoots();
+  return Roots;
+}
+
+} // namespace lanefold

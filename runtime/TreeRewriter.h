@@ -1,0 +1,49 @@
+// A `tree` rule changes how a value is held, such as in narrower or reordered
+// lanes, and converts on the way in and out. That pays only if its neighbours
+// do the same, so that the conversions between them cancel.
+
+#ifndef LANEFOLD_RUNTIME_TREEREWRITER_H
+#define LANEFOLD_RUNTIME_TREEREWRITER_H
+
+#include "runtime/Rewriter.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace lanefold {
+
+class TreeRewriter final : public Matcher {
+public:
+  explicit TreeRewriter(Workspace &Work)
+      : Matcher(Work, Work.TreeRules.data()),
+        Idle(!llvm::is_contained(Work.TreeRules, true)) {}
+
+  /// Starts a transaction. Returns the instructions that it replaces and that
+  /// others still use, in the order of their block; none if nothing pays.
+  llvm::ArrayRef<Node *> rewrite(Node *Root);
+  /// A tree is tried from only one of its members, until this is called.
+  void forgetTried() { Tried.clear(); }
+
+private:
+  bool consider(unsigned Rule, Node *Result,
+                llvm::ArrayRef<Node *> MustDie) override;
+  bool replace(unsigned Rule, Node *Result, llvm::ArrayRef<Node *> MustDie);
+  bool canJoin(const Node *N) const;
+  void findRegion();
+  void match(Node *Member);
+  void simplify(Node *Proposed);
+  void spread();
+  void findRoots();
+
+  const bool Idle;
+  Rewrite Whole;
+  /// The outermost part of the first result. Null until a rule has matched.
+  const Node *Conversion = nullptr;
+  /// The lanewise operations around the root, and their other users.
+  llvm::SmallVector<Node *, 32> Region, Roots;
+  /// Each member with the rule that matched it.
+  llvm::DenseSet<std::pair<Node *, unsigned>> Tried;
+};
+
+} // namespace lanefold
+
+#endif
