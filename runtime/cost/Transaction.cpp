@@ -34,7 +34,9 @@ void Transaction::addUses(Node *To, int Amount) {
   // The new steps are the queue of nodes whose operands are still to do.
   size_t Next = Steps.size();
   for (count(To, Amount); Next < Steps.size(); ++Next)
-    if (auto [Kind, Change, N, Life] = Steps[Next]; Life)
+    // A call with several results may live on, and keeps the operands.
+    if (auto [Kind, Change, N, Life] = Steps[Next];
+        Life && !(N->IR && isOneOfSeveralResults(*N)))
       for (unsigned Position : seq<unsigned>(Nodes.info(*N).Arity))
         count(Nodes.operand(N, Position), Life);
 }

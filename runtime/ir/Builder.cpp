@@ -35,6 +35,9 @@ static Constant *constantOf(const Typed &Ty, Lane From) {
 Node *Builder::constant(const Typed &Ty, ArrayRef<Lane> Lanes) {
   if (!Ty.Kind)
     return nullptr;
+  // The matcher makes only uniform lists for a scalable type.
+  if (Ty.Shape < 0)
+    return splat(Ty, Lanes[0]);
   SmallVector<Constant *, 16> Parts;
   for (Lane Held : Lanes)
     if (!Parts.emplace_back(constantOf(Ty, Held)))
@@ -108,6 +111,11 @@ Node *Builder::fold(Node *N) {
       Constants.push_back(cast<Constant>(Operand));
     Folded = ConstantFoldInstOperands(Unplaced, Constants, F.getDataLayout());
     Unplaced->deleteValue();
+  } else if (isOneOfSeveralResults(*N)) {
+    if (auto *Part = cast_or_null<Instruction>(N->IR))
+      if (Constant *Whole = ConstantFoldInstruction(
+              cast<CallInst>(Part->getOperand(0)), F.getDataLayout()))
+        Folded = Whole->getAggregateElement(N->Spelling->Field);
   } else if (auto *Call = dyn_cast_or_null<CallInst>(N->IR)) {
     Folded = ConstantFoldInstruction(Call, F.getDataLayout());
   } else if (Intrinsic::ID Id = Nodes.intrinsic(*N->Spelling);
@@ -225,6 +233,8 @@ Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
   for (unsigned Position = 0; Position < Node::MostOperands; ++Position)
     New.Operands[Position] =
         Position < Operands.size() ? Operands[Position] : nullptr;
+  if (Operands.empty())
+    New.Operands[0] = &Nodes.NoOperand;
   New.Flags = Flags & Nodes.info(New).Flags;
   New.Mask = Mask.data();
   if (Op == Nodes.Rules.Phi)
@@ -236,7 +246,7 @@ Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
     Refused = Why;
     return nullptr;
   }
-  if (Node *Folded = Operands[0]->isConstant() ? fold(&New) : nullptr)
+  if (Node *Folded = New.Operands[0]->isConstant() ? fold(&New) : nullptr)
     return Folded;
   if (Node *Same = isa<PHINode>(Root->IR) ? nullptr : findSame(New))
     return Same;

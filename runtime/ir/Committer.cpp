@@ -12,13 +12,12 @@ using namespace llvm;
 
 namespace lanefold {
 
-static Instruction *createCall(Node &N, Intrinsic::ID Id, Function &Into) {
-  SmallVector<Value *, 4> Arguments = argumentsOf(
-      N, [&](unsigned Position) { return N.Operands[Position]->IR; });
+static CallInst *createCall(Node &N, const Graph &Nodes) {
+  Function &Into = Nodes.function();
+  Intrinsic::ID Id = Nodes.intrinsic(*N.Spelling);
   if (Id)
-    N.Callee =
-        declareIntrinsic(*Into.getParent(), Id, signatureOf(N.Ty, Arguments));
-  CallInst *Call = CallInst::Create(N.Callee, Arguments);
+    N.Callee = declareIntrinsic(*Into.getParent(), Id, Nodes.signature(N));
+  CallInst *Call = CallInst::Create(N.Callee, knownArguments(N));
   Call->setCallingConv(N.Callee->getCallingConv());
   if (!Id)
     Call->setAttributes(
@@ -54,13 +53,36 @@ Instruction *Committer::createPhi(Node &N) {
   return Phi;
 }
 
+/// The results of one call share it, if it comes shortly before.
+Instruction *Committer::createOneResult(Node &N) {
+  constexpr unsigned FarthestShared = 16;
+  Instruction *Call = createCall(N, Nodes), *Earlier = &*InsertionPoint;
+  for (unsigned Left = FarthestShared; Earlier; --Left) {
+    Earlier = Left ? Earlier->getPrevNode() : nullptr;
+    if (Earlier && Earlier->isIdenticalTo(Call) && !isAnnotated(*Earlier))
+      break;
+  }
+  if (!Earlier) {
+    Call->insertInto(Root->Block, InsertionPoint);
+    if (const DebugLoc &Location = cast<Instruction>(Root->IR)->getDebugLoc())
+      Call->setDebugLoc(Location);
+    return ExtractValueInst::Create(Call, N.Spelling->Field);
+  }
+  Call->deleteValue();
+  // The transaction counted the uses of a call of its own.
+  for (Node *Operand : ArrayRef(N.Operands, Nodes.info(N).Arity))
+    Operand->Uses -= Operand->Block != nullptr;
+  if (Node *Shared = Nodes.existing(Earlier))
+    ++Shared->Uses;
+  return ExtractValueInst::Create(Earlier, N.Spelling->Field);
+}
+
 Instruction *Committer::createOperation(Node &N) {
   for (Node *&Operand : MutableArrayRef(N.Operands, Nodes.info(N).Arity))
     Operand = materialize(Operand);
-  Instruction *Made =
-      N.Spelling->Opcode
-          ? Nodes.instruction(N)
-          : createCall(N, Nodes.intrinsic(*N.Spelling), Nodes.function());
+  Instruction *Made = N.Spelling->Opcode         ? Nodes.instruction(N)
+                      : isOneOfSeveralResults(N) ? createOneResult(N)
+                                                 : createCall(N, Nodes);
   setFlags(*Made, N.Flags);
   Made->insertInto(Root->Block, InsertionPoint);
   // In a tree, it may have been proposed for an earlier root.
@@ -240,6 +262,7 @@ void Committer::eraseDead() {
     auto [Gone, Counted] = Dead.pop_back_val();
     auto &I = *cast<Instruction>(Gone->IR);
     OperandList Operands = usedBy(*Gone);
+    Counted &= !isOneOfSeveralResults(*Gone);
     Graph::forget(Gone);
     erase(I);
     release(Operands, Counted);

@@ -35,6 +35,7 @@ private:
   void hoist(Node *Reused);
   Node *materialize(Node *N);
   llvm::Instruction *createPhi(Node &N);
+  llvm::Instruction *createOneResult(Node &N);
   llvm::Instruction *createOperation(Node &N);
   Node *record(Node *Proposed, Node *Made);
   void reshuffle(Node *Result);

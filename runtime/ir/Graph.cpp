@@ -65,6 +65,22 @@ SmallVector<Value *, 4> argumentsOf(const Node &Call,
   return Arguments;
 }
 
+SmallVector<Value *, 4> knownArguments(const Node &Call) {
+  return argumentsOf(Call, [&](unsigned Position) {
+    const Node &Operand = *Call.Operands[Position];
+    return Operand.IR ? Operand.IR : UndefValue::get(Operand.Ty);
+  });
+}
+
+FunctionType *Graph::signature(const Node &N) const {
+  if (N.Callee)
+    return N.Callee->getFunctionType();
+  SmallVector<Value *, 4> Arguments = knownArguments(N);
+  Type *Returned =
+      returnTypeOf(intrinsic(*N.Spelling), N.Spelling->Field, N.Ty, Arguments);
+  return Returned ? signatureOf(Returned, Arguments) : nullptr;
+}
+
 static_assert(unsigned{ir::FCmpTrue} == CmpInst::FCMP_TRUE &&
               unsigned{ir::ICmpSle} == CmpInst::ICMP_SLE);
 
@@ -77,8 +93,10 @@ Graph::Graph(const RuleSet &Rules)
       if (Spelling.Callee && !hasSpelling(Spelling.Callee))
         continue;
       Candidate Entry{static_cast<uint16_t>(Op), &Spelling};
-      RootOpcodes[Spelling.Opcode ? Spelling.Opcode
-                                  : unsigned{Instruction::Call}] = true;
+      RootOpcodes[Spelling.Opcode      ? Spelling.Opcode
+                  : Spelling.Field < 0 ? unsigned{Instruction::Call}
+                                       : unsigned{Instruction::ExtractValue}] =
+          true;
       if (Spelling.Opcode == Instruction::ICmp ||
           Spelling.Opcode == Instruction::FCmp) {
         ByPredicate[Spelling.Predicate].push_back(Entry);
@@ -131,7 +149,7 @@ const Graph::Candidates *Graph::candidates(const Instruction &I) const {
   const Candidates *Found = &ByOpcode[I.getOpcode()];
   if (const auto *Compare = dyn_cast<CmpInst>(&I))
     Found = &ByPredicate[Compare->getPredicate()];
-  const auto *Call = dyn_cast<CallInst>(&I);
+  const auto *Call = dyn_cast<CallInst>(&producerOf(I));
   if (const Function *Callee = Call ? Call->getCalledFunction() : nullptr) {
     if (Intrinsic::ID Id = Callee->getIntrinsicID()) {
       if (auto Entry = ByIntrinsic.find(Id); Entry != ByIntrinsic.end())
@@ -174,7 +192,7 @@ void Graph::loadConstant(Node &Into, const Constant &From) {
   if (Into.Bits > Lane::MostBits && !IsUndef)
     return;
 
-  unsigned Count = std::max(Into.Shape, 1);
+  unsigned Count = Into.length();
   Lane *Lanes = allocate<Lane>(Count);
   if (IsUndef) {
     Into.Form = isa<PoisonValue>(From) ? Node::Poison : Node::Undef;
@@ -215,7 +233,7 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   const OperationInfo &Info = Rules.Operations[As.Op];
   const BindingInfo &Spelling = *As.Spelling;
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
-  auto *Call = dyn_cast<CallInst>(&I);
+  const auto *Call = dyn_cast<CallInst>(&producerOf(I));
   if (!Into.Kind)
     return Untouchable;
   if (Shuffle && Info.HasMask && Into.Shape < 0)
@@ -227,12 +245,14 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   // A load stays structured only while all its shuffles keep their form.
   if (Shuffle && Info.HasMask && isPartOfLoad(*Shuffle))
     return "it is left alone, as part of an interleaved load";
-  if (Call &&
-      (!isSpelled(I, Spelling) || (Spelling.Only && !Spelling.Only(&Into))))
+  if (Call && (!isSpelled(I, Spelling) || fieldOf(I) != Spelling.Field ||
+               (Spelling.Only && !Spelling.Only(&Into))))
     return "it has another form than its spelling";
   if (Refusal Why =
           Call ? checkEffects(*Call->getCalledFunction(), Call, Info) : nullptr)
     return Why;
+  if (Spelling.Field >= 0 && (flagsOf(*Call) || isAnnotated(*Call)))
+    return "its call has a flag or an attribute, and several results";
 
   Typed Described[Node::MostOperands];
   const Typed *Types[Node::MostOperands + 1];
@@ -248,10 +268,8 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   }
   Types[Info.Arity] = &Into;
   if (!Info.Fits(Types))
-    return IsScalable
-               ? "its types do not fit the definition: a scalable "
-                 "vector fits no length that is given, or that 'where' reads"
-               : "its types do not fit the definition";
+    return IsScalable ? "its types do not fit the definition for every vscale"
+                      : "its types do not fit the definition";
   if (Info.HasMask) {
     int64_t Bound = Info.MaskBound(Types);
     if (Bound < 2 * Types[0]->length() &&
@@ -264,6 +282,8 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   Into.Op = As.Op;
   Into.Spelling = &Spelling;
   Into.Flags = flagsOf(I);
+  if (!Info.Arity)
+    Into.Operands[0] = &NoOperand;
   if (Call)
     Into.Callee = Call->getCalledFunction();
   return nullptr;

@@ -27,6 +27,14 @@ llvm::SmallVector<llvm::Value *, 4>
 argumentsOf(const Node &Call,
             llvm::function_ref<llvm::Value *(unsigned)> Operand);
 
+/// With undef for each operand that is only proposed.
+llvm::SmallVector<llvm::Value *, 4> knownArguments(const Node &Call);
+
+/// Whether it is an extractvalue of a call, which holds its operands.
+inline bool isOneOfSeveralResults(const Node &N) {
+  return N.Spelling && N.Spelling->Field >= 0;
+}
+
 /// Whether Value is in the IR, and no later instruction that a rewrite of Root
 /// would move up. What ValueTracking knows of one may rest on where it stands.
 inline bool hasRunBefore(const Node &Value, const Node &Root) {
@@ -97,7 +105,9 @@ public:
   bool mayMatch(const llvm::Instruction &I, unsigned Reach = UINT_MAX) const {
     return RootOpcodes[I.getOpcode()] &&
            (I.getType()->isVectorTy() || isNearVector(I, Reach)) &&
-           (!llvm::isa<llvm::CallInst, llvm::CmpInst>(I) || candidates(I));
+           (!llvm::isa<llvm::CallInst, llvm::CmpInst, llvm::ExtractValueInst>(
+                I) ||
+            candidates(I));
   }
 
   /// In no block yet. N is no call, and its operands are in the IR.
@@ -122,6 +132,10 @@ public:
   llvm::Intrinsic::ID intrinsic(const BindingInfo &Spelling) const {
     return Intrinsics.lookup(&Spelling);
   }
+  /// Of the call that spells N, whose operands are loaded. Null if no intrinsic
+  /// gives such a result.
+  llvm::FunctionType *signature(const Node &N) const;
+
   template <typename Entry> Entry *allocate(size_t Count) {
     return Arena.Allocate<Entry>(Count);
   }
@@ -129,6 +143,8 @@ public:
   const RuleSet &Rules;
   /// Goes up with every change to the IR.
   unsigned Version = 1;
+  /// Stands first among the operands of an operation that has none.
+  Node NoOperand{};
 
 private:
   struct Candidate {

@@ -103,6 +103,29 @@ FunctionType *signatureOf(Type *Result, ArrayRef<Value *> Arguments) {
       false);
 }
 
+Type *returnTypeOf(Intrinsic::ID Id, int Field, Type *Ty,
+                   ArrayRef<Value *> Arguments) {
+  if (Field < 0)
+    return Ty;
+  SmallVector<Intrinsic::IITDescriptor> Table;
+  Intrinsic::getIntrinsicInfoTableEntries(Id, Table);
+  if (Table[0].Kind != Intrinsic::IITDescriptor::Struct ||
+      static_cast<unsigned>(Field) >= Table[0].Struct_NumElements)
+    return nullptr;
+  // The other results are like this one, like an argument, or flags.
+  SmallVector<Type *> Others{Ty, CmpInst::makeCmpResultType(Ty)};
+  append_range(Others, signatureOf(Ty, Arguments)->params());
+  for (Type *Other : Others) {
+    SmallVector<Type *> Fields(Table[0].Struct_NumElements, Other), Overloads;
+    Fields[Field] = Ty;
+    Type *Whole = StructType::get(Ty->getContext(), Fields);
+    if (Intrinsic::getIntrinsicSignature(Id, signatureOf(Whole, Arguments),
+                                         Overloads))
+      return Whole;
+  }
+  return nullptr;
+}
+
 Function *declareIntrinsic(Module &In, Intrinsic::ID Id,
                            FunctionType *Signature) {
   SmallVector<Type *> Overloads;
@@ -157,6 +180,10 @@ bool isAboutPassing(Attribute Given) {
          Given.hasAttribute(Attribute::InReg);
 }
 
+bool isInherent(Attribute OnResult, bool OfIntrinsic) {
+  return OfIntrinsic && OnResult.hasAttribute(Attribute::Range);
+}
+
 bool isAnnotated(const Instruction &I) {
   if (I.hasMetadataOtherThanDebugLoc())
     return true;
@@ -174,7 +201,11 @@ bool isAnnotated(const Instruction &I) {
     // The first set is the function's.
     if (Given.getNumAttrSets() <= 1)
       continue;
-    if (SaysMore(Given.getRetAttrs()))
+    bool OfIntrinsic =
+        Callee && Callee->isIntrinsic() && Given == Callee->getAttributes();
+    if (!all_of(Given.getRetAttrs(), [&](Attribute OnResult) {
+          return isInherent(OnResult, OfIntrinsic);
+        }))
       return true;
     for (unsigned Position = 0; Position < Call->arg_size(); ++Position)
       if (SaysMore(Given.getParamAttrs(Position)))

@@ -19,6 +19,10 @@ llvm::Instruction *createInstruction(unsigned Opcode, unsigned Predicate,
 llvm::FunctionType *signatureOf(llvm::Type *Result,
                                 llvm::ArrayRef<llvm::Value *> Arguments);
 
+/// What the intrinsic returns, given that its result number Field has type Ty.
+/// A Field of -1 is the only result. Null if no such struct is found.
+llvm::Type *returnTypeOf(llvm::Intrinsic::ID Id, int Field, llvm::Type *Ty,
+                         llvm::ArrayRef<llvm::Value *> Arguments);
 llvm::Function *declareIntrinsic(llvm::Module &In, llvm::Intrinsic::ID Id,
                                  llvm::FunctionType *Signature);
 /// "x86" for "llvm.x86.sse.min.ps".
@@ -38,6 +42,20 @@ bool hasSpelling(llvm::StringRef Callee);
 llvm::APInt immediate(unsigned Bits, int64_t Number);
 bool isImmediate(const llvm::Value &Argument, unsigned Bits, int64_t Number);
 
+/// Which of a call's several results I takes, or -1 if it does no such thing.
+inline int fieldOf(const llvm::Instruction &I) {
+  const auto *Part = llvm::dyn_cast<llvm::ExtractValueInst>(&I);
+  return Part && Part->getNumIndices() == 1 &&
+                 llvm::isa<llvm::CallInst>(Part->getAggregateOperand())
+             ? static_cast<int>(Part->getIndices()[0])
+             : -1;
+}
+
+/// The call that I takes one result of, or else I.
+inline const llvm::Instruction &producerOf(const llvm::Instruction &I) {
+  return fieldOf(I) < 0 ? I : *llvm::cast<llvm::Instruction>(I.getOperand(0));
+}
+
 // Spelling is a binding, in the runtime's form or in the rule IR's.
 
 /// Whether I has the opcode, predicate and fixed arguments of As. The callee is
@@ -47,7 +65,7 @@ bool isSpelled(const llvm::Instruction &I, const Spelling &As) {
   if (const auto *Compare = llvm::dyn_cast<llvm::CmpInst>(&I);
       Compare && Compare->getPredicate() != As.Predicate)
     return false;
-  const auto *Call = llvm::dyn_cast<llvm::CallInst>(&I);
+  const auto *Call = llvm::dyn_cast<llvm::CallInst>(&producerOf(I));
   if (As.Opcode || !Call)
     return I.getOpcode() == As.Opcode;
   return Call->arg_size() == As.Arguments.size() &&
@@ -65,7 +83,7 @@ llvm::Value *operandOf(const llvm::Instruction &I, const Spelling &As,
                        unsigned Position) {
   for (auto [Argument, Passed] : llvm::enumerate(As.Arguments))
     if (Passed.Operand == static_cast<int>(Position))
-      return I.getOperand(Argument);
+      return producerOf(I).getOperand(Argument);
   return I.getOperand(Position);
 }
 
@@ -73,6 +91,8 @@ bool keepsDenormals(const llvm::Function &F);
 
 /// Such an attribute says how a value is passed, and nothing of the value.
 bool isAboutPassing(llvm::Attribute Given);
+/// An intrinsic's own `range`, as that of llvm.scmp, is part of what it does.
+bool isInherent(llvm::Attribute OnResult, bool OfIntrinsic);
 /// Whether attributes or metadata say more of I than its operation does.
 bool isAnnotated(const llvm::Instruction &I);
 /// Whether the call may be moved, copied or dropped like an instruction.

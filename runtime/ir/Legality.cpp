@@ -61,6 +61,11 @@ Refusal Legality::check(Node &New, const Node &Root) {
   if (Spelling.Callee && !Nodes.intrinsic(Spelling) &&
       !hasSpelling(Spelling.Callee))
     return "this release of LLVM lacks it, or defines it otherwise";
+  if (any_of(Spelling.Arguments, [&](const BindingInfo::Argument &Passed) {
+        return Passed.IsConstant &&
+               New.Operands[Passed.Operand]->Form != Node::Constant;
+      }))
+    return "an argument that must be a constant is not";
   if (Refusal Why = Spelling.Opcode             ? checkInstruction(New)
                     : Nodes.intrinsic(Spelling) ? checkIntrinsic(New, Root)
                                                 : checkFunction(New, Root))
@@ -122,19 +127,11 @@ Refusal Legality::checkInstruction(const Node &New) const {
   return IsValid() ? nullptr : OtherTypes;
 }
 
-/// With undef for each operand that is only proposed.
-static SmallVector<Value *, 4> knownArguments(const Node &Call) {
-  return argumentsOf(Call, [&](unsigned Position) {
-    const Node &Operand = *Call.Operands[Position];
-    return Operand.IR ? Operand.IR : UndefValue::get(Operand.Ty);
-  });
-}
-
 /// The verifier has conditions of its own for many intrinsics, and for calling
 /// conventions. So it is shown the call, in a module of its own.
 bool Legality::passesVerifier(const Node &New) {
   SmallVector<Value *, 4> Arguments = knownArguments(New);
-  FunctionType *Signature = signatureOf(New.Ty, Arguments);
+  FunctionType *Signature = Nodes.signature(New);
   if (Verified.contains({New.Spelling, Signature}))
     return true;
   Module Scratch("", New.Ty->getContext());
@@ -171,7 +168,9 @@ bool Legality::passesVerifier(const Node &New) {
 /// result poison, where the operation is not.
 Refusal Legality::checkAttributes(const Node &New, AttributeList Attributes,
                                   const Node &Root) const {
-  if (!all_of(Attributes.getRetAttrs(), isAboutPassing))
+  if (!all_of(Attributes.getRetAttrs(), [&](Attribute OnResult) {
+        return isAboutPassing(OnResult) || isInherent(OnResult, !New.Callee);
+      }))
     return "an attribute of the callee restricts its result";
   for (auto [Position, Passed] : enumerate(New.Spelling->Arguments)) {
     AttributeSet Given = Attributes.getParamAttrs(Position);
@@ -205,9 +204,9 @@ bool Legality::hasCalled(const Function *Callee, const Node &Root) {
 Refusal Legality::checkIntrinsic(Node &New, const Node &Root) {
   Module &Whole = *Nodes.function().getParent();
   Intrinsic::ID Id = Nodes.intrinsic(*New.Spelling);
-  FunctionType *Signature = signatureOf(New.Ty, knownArguments(New));
+  FunctionType *Signature = Nodes.signature(New);
   SmallVector<Type *> Overloads;
-  if (!Intrinsic::getIntrinsicSignature(Id, Signature, Overloads))
+  if (!Signature || !Intrinsic::getIntrinsicSignature(Id, Signature, Overloads))
     return OtherTypes;
   AttributeList Attributes = release::intrinsicAttributes(Id, Signature);
   if (Attributes.hasFnAttr(Attribute::Convergent) ||
@@ -321,8 +320,15 @@ static bool passVectorsAlike(const Function &Caller, const Function &Callee) {
 Refusal Legality::checkFunction(Node &New, const Node &Root) {
   Function &F = Nodes.function();
   Function *Callee = F.getParent()->getFunction(New.Spelling->Callee);
-  if (!Callee ||
-      Callee->getFunctionType() != signatureOf(New.Ty, knownArguments(New)))
+  Type *Returned = New.Ty;
+  if (auto *Several = Callee && isOneOfSeveralResults(New)
+                          ? dyn_cast<StructType>(Callee->getReturnType())
+                          : nullptr;
+      Several && Several->indexValid(New.Spelling->Field) &&
+      Several->getElementType(New.Spelling->Field) == New.Ty)
+    Returned = Several;
+  if (!Callee || isOneOfSeveralResults(New) != Returned->isStructTy() ||
+      Callee->getFunctionType() != signatureOf(Returned, knownArguments(New)))
     return "the module does not declare the callee with these types";
   New.Callee = Callee;
   if (Refusal Why = checkEffects(*Callee, nullptr, Nodes.info(New)))
@@ -409,8 +415,10 @@ Refusal Legality::checkVectorTypes(const Node &New) {
                               TargetTransformInfo::CastContextHint::None, Kind);
   else if (Id && !release::isTargetIntrinsic(Id) &&
            (isTriviallyVectorizable(Id) || !New.Shape))
-    Cost = Info.getIntrinsicInstrCost(
-        {Id, New.Ty, signatureOf(New.Ty, knownArguments(New))->params()}, Kind);
+    Cost =
+        Info.getIntrinsicInstrCost({Id, Nodes.signature(New)->getReturnType(),
+                                    Nodes.signature(New)->params()},
+                                   Kind);
   return Cost.isValid() ? nullptr : CannotLower;
 }
 

@@ -5,6 +5,7 @@
 #define LANEFOLD_RUNTIME_H
 
 #include "lanefold/Flags.h"
+#include "lanefold/Scaled.h"
 #include "lanefold/Version.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -52,8 +53,8 @@ struct Typed {
   uint8_t Kind;
   Formats Format;
 
-  /// Only for a type that is not scalable.
-  int64_t length() const { return Shape ? Shape : 1; }
+  /// For a vscale of 1.
+  int64_t length() const { return VScale::length(Shape).Value; }
 };
 
 /// One lane of a constant. Poison and undef lanes have zero bits.
@@ -132,7 +133,7 @@ struct Node : Typed {
   Node *Operands[MostOperands];
   union {
     const int *Mask;
-    /// Of a constant. A scalable one has just the one that it repeats.
+    /// Of a constant. A scalable one has those for a vscale of 1, all equal.
     const Lane *Lanes;
     /// Of a proposed phi, which is Opaque: its value on each edge of the root.
     Node *const *Incoming;
@@ -209,6 +210,8 @@ struct BindingInfo {
     int8_t Operand;
     uint8_t ImmediateBits = 0;
     int64_t Immediate = 0;
+    /// The backend takes only a constant here, though the verifier takes more.
+    bool IsConstant = false;
   };
 
   /// 0 for a call.
@@ -221,6 +224,8 @@ struct BindingInfo {
   /// How much of the call's types its author has written out.
   enum TypesNamed : uint8_t { NoTypes, ElementTypes, WholeTypes };
   TypesNamed Names = NoTypes;
+  /// Which of the call's several results it is, or -1 if there is only one.
+  int8_t Field = -1;
 };
 
 struct OperationInfo {
@@ -329,15 +334,6 @@ private:
 
 /// Vectors longer than this are left alone.
 constexpr int64_t MostLanes = 1 << 16;
-
-inline int64_t floorDivide(int64_t A, int64_t B) {
-  return llvm::divideFloorSigned(A, B);
-}
-
-inline int64_t floorModulo(int64_t A, int64_t B) {
-  int64_t Rest = A % B;
-  return Rest != 0 && (Rest < 0) != (B < 0) ? Rest + B : Rest;
-}
 
 /// The first position below Count that passes Test, or -1.
 template <typename Predicate> int64_t firstOf(int64_t Count, Predicate Test) {
