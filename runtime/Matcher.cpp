@@ -4,6 +4,7 @@
 #include "runtime/Rewriter.h"
 #include "runtime/ir/Instructions.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;

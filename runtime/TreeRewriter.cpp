@@ -14,6 +14,31 @@ bool TreeRewriter::canJoin(const Node *N) const {
   return N && N->Op && N->Order && N->Block == Whole.Root->Block;
 }
 
+/// Whether Result holds its value as the first result does.
+bool TreeRewriter::isAlike(unsigned Rule, Node &Result) const {
+  if (StringRef(Work.Rules.Rules[Rule].File) != Family)
+    return false;
+  if (Work.Nodes.info(*Conversion).HasMask)
+    return Work.Nodes.info(Result).HasMask &&
+           Result.mask() == Conversion->mask();
+  auto Held = [&](Node &N) {
+    unsigned Last = Work.Nodes.info(N).Arity - 1;
+    return N.Op ? Work.Nodes.operand(&N, Last)->Element : N.Element;
+  };
+  return Held(Result) == Held(*Conversion);
+}
+
+/// A new order costs least where fields are taken apart or put together anyway.
+static bool isBesideResizing(const Node *N) {
+  auto Resizes = [](const Value *Neighbour) {
+    const auto *Shuffle = dyn_cast<ShuffleVectorInst>(Neighbour);
+    return Shuffle && Shuffle->changesLength();
+  };
+  return any_of(cast<Instruction>(N->IR)->operand_values(), Resizes) ||
+         (!N->IR->hasNUsesOrMore(MostNeighbours) &&
+          any_of(N->IR->users(), Resizes));
+}
+
 void TreeRewriter::findRegion() {
   SmallSetVector<Node *, 32> Found;
   Found.insert(Whole.Root);
@@ -26,8 +51,10 @@ void TreeRewriter::findRegion() {
   };
   for (size_t Next = 0; Next < Found.size() && Next < LargestRegion; ++Next) {
     Node *N = Found[Next];
-    if (Next &&
-        (!Work.Nodes.info(*N).Lanewise || N->Shape != Whole.Root->Shape))
+    // The loop vectorizer joins the fields of a structure before it stores
+    // them.
+    bool Joins = Work.Nodes.info(*N).HasMask && N->Shape > operand(N, 0)->Shape;
+    if (Next && !Work.Nodes.info(*N).Lanewise && !Joins)
       continue;
     AddUsers(N);
     for (unsigned Position : seq<unsigned>(Work.Nodes.info(*N).Arity)) {
@@ -56,6 +83,13 @@ void TreeRewriter::simplify(Node *Proposed) {
   for (Node *N = latest(Proposed); !N->IR && !N->Simplified && N->Uses;
        N = latest(N)) {
     Work.Changes.markSimplified(N);
+    // A conversion on the way in may sink further.
+    if (Work.Nodes.info(*N).Arity == 1 && operand(N, 0)->IR &&
+        Work.Build.proposedCount() < MostProposedForTree) {
+      SaveAndRestore Outer(Work.Build.Subject, N);
+      if (Work.Rules.Match(*this, N))
+        continue;
+    }
     for (unsigned Position : seq<unsigned>(Work.Nodes.info(*N).Arity))
       simplify(operand(N, Position));
     if (N->Uses && Work.Build.proposedCount() < MostProposedForTree)
@@ -64,6 +98,7 @@ void TreeRewriter::simplify(Node *Proposed) {
 }
 
 void TreeRewriter::spread() {
+  SaveAndRestore Steps(Work.Profit.Provisional, true);
   // Users first, while facts can still be asked of their operands. Then the
   // other way, for the patterns that look for a conversion.
   for (Node *Member : reverse(Region))
@@ -99,7 +134,8 @@ bool TreeRewriter::replace(unsigned Rule, Node *Result,
   Transaction &Changes = Work.Changes;
   Transaction::Checkpoint Before = Changes.checkpoint();
   Changes.noteRule(Rule);
-  Tried.insert({Work.Build.Subject, Rule});
+  if (Work.Build.Subject->IR)
+    Tried.insert({Work.Build.Subject, Rule});
   if (Changes.replace(Work.Build.Subject, Result) &&
       all_of(MustDie, [&](Node *N) { return Changes.isDead(*N); }))
     return true;
@@ -113,18 +149,18 @@ bool TreeRewriter::consider(unsigned Rule, Node *Result,
   if (Result == Work.Build.Subject)
     return false;
   if (Conversion)
-    return Result->Op == Conversion->Op &&
-           (!Work.Nodes.info(*Result).HasMask ||
-            Result->mask() == Conversion->mask()) &&
-           replace(Rule, Result, MustDie);
+    return isAlike(Rule, *Result) && replace(Rule, Result, MustDie);
 
-  if (Tried.contains({Whole.Root, Rule}))
+  if (Tried.contains({Whole.Root, Rule}) ||
+      (Work.Nodes.info(*Result).HasMask && !Work.Profit.AcceptsAll &&
+       !isBesideResizing(Whole.Root)))
     return false;
   if (Region.empty())
     findRegion();
   if (!replace(Rule, Result, MustDie))
     return false;
-  SaveAndRestore First(Conversion, static_cast<const Node *>(Result));
+  SaveAndRestore First(Conversion, Result);
+  Family = Work.Rules.Rules[Rule].File;
   if (!Work.Profit.AcceptsAll)
     spread();
   Work.Judged =

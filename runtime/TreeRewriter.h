@@ -28,6 +28,7 @@ private:
                 llvm::ArrayRef<Node *> MustDie) override;
   bool replace(unsigned Rule, Node *Result, llvm::ArrayRef<Node *> MustDie);
   bool canJoin(const Node *N) const;
+  bool isAlike(unsigned Rule, Node &Result) const;
   void findRegion();
   void match(Node *Member);
   void simplify(Node *Proposed);
@@ -37,7 +38,9 @@ private:
   const bool Idle;
   Rewrite Whole;
   /// The outermost part of the first result. Null until a rule has matched.
-  const Node *Conversion = nullptr;
+  Node *Conversion = nullptr;
+  /// The file of the first rule.
+  llvm::StringRef Family;
   /// The lanewise operations around the root, and their other users.
   llvm::SmallVector<Node *, 32> Region, Roots;
   /// Each member with the rule that matched it.

@@ -23,6 +23,11 @@ struct Placed {
   const Node &N;
   /// The instruction whose users it has, or would take over. Null if not known.
   const llvm::Value *Stands;
+  /// Itself if it is in the IR, or the instruction that it repeats in narrower
+  /// or reordered lanes. Null if there is none.
+  const llvm::Value *Twin = N.IR;
+  /// Whether its block is a loop.
+  bool InLoop = false;
 
   bool is(unsigned Opcode) const { return isOpcode(N, Opcode); }
   bool isSplat() const;
@@ -52,6 +57,8 @@ public:
   }
   /// It reads some register, and not just in place. It may be widened.
   virtual Price shuffle(RegisterShuffle &) const { return 1; }
+  /// Whether `shuffle` heeds InLoop, and then takes zeros beside two registers.
+  virtual bool knowsLoops() const { return false; }
   virtual Price inContext(const Placed &, Price Alone) const { return Alone; }
   /// It may take a copy on each edge.
   virtual Price phi(const Typed &) const { return 1; }

@@ -115,6 +115,17 @@ bool Gate::takeTwins(const Node &New, Price Charged,
   return false;
 }
 
+/// The erased node that has become New, or a conversion of New.
+static const Node *repeatedBy(const Node &New, ArrayRef<Node *> Erased) {
+  const auto *Found = find_if(Erased, [&](const Node *Old) {
+    Node *Result = Old->Forward;
+    return Old->Op == New.Op && Result &&
+           (latest(Result) == &New ||
+            (!Result->IR && Result->Op && latest(Result->Operands[0]) == &New));
+  });
+  return Found == Erased.end() ? nullptr : *Found;
+}
+
 Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
                        bool WinsTie, Node &Root) {
   if (WinsTie && Created.size() == 1 &&
@@ -123,8 +134,9 @@ Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
   Decision Result;
   SmallVector<Node *, 8> Unmatched(Erased);
   for (Node *New : Created) {
-    Price Charged = Model.of(*New, Root, reshapes(*New, Created, Erased));
-    Result.New += Charged.Least == Charged.Most ||
+    Price Charged = Model.of(*New, Root, reshapes(*New, Created, Erased),
+                             repeatedBy(*New, Erased));
+    Result.New += Charged.Least == Charged.Most || Provisional ||
                           takeTwins(*New, Charged, Unmatched, Root)
                       ? Charged.Least
                       : Charged.Most;

@@ -35,6 +35,9 @@ public:
 
   const bool AcceptsAll;
   Prices Model;
+  /// Set for the steps of a tree, which is judged as a whole afterwards. Then a
+  /// step need only be able to pay.
+  bool Provisional = false;
 
 private:
   Decision compare(llvm::ArrayRef<Node *> Created,

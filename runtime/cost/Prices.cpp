@@ -5,6 +5,7 @@
 
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/PatternMatch.h"
 
 #include <bitset>
@@ -30,6 +31,16 @@ constexpr int HighestPrice = 1 << 14;
 
 bool isUndefined(const Node &N) {
   return N.Form == Node::Undef || N.Form == Node::Poison;
+}
+
+/// Whether the backend can compute it before the loop. Its operands are loaded.
+bool isInvariant(const Node &N, const BasicBlock &Loop) {
+  return all_of(N.Operands,
+                [&](const Node *Operand) {
+                  return !Operand || (Operand->IR && Operand->Block != &Loop);
+                }) &&
+         (isOpcode(N, Instruction::ShuffleVector) ||
+          Instruction::isCast(N.Spelling->Opcode));
 }
 
 bool needsLoad(const Node &N) {
@@ -166,28 +177,49 @@ int toNumber(InstructionCost Cost) {
              : 1;
 }
 
+Price fillRegister(const Corrections &Target, ArrayRef<int> Mask, int Lanes,
+                   int LaneBits, bool InLoop);
+
+/// The registers below Middle and the others are shuffled apart, and blended.
+Price fillByHalves(const Corrections &Target, ArrayRef<int> Mask, int Lanes,
+                   int LaneBits, int Middle) {
+  Price Total = 1;
+  for (bool Low : {true, false}) {
+    SmallVector<int, 64> Half(Mask);
+    for (int &Entry : Half)
+      if (Entry >= 0 && (Entry < Middle * Lanes) != Low)
+        Entry = RegisterShuffle::Poison;
+    Total = Total + fillRegister(Target, Half, Lanes, LaneBits, true);
+  }
+  return Total;
+}
+
 /// Mask is one register's part of a shuffle, whose entries count Lanes to each
 /// register that is read.
 Price fillRegister(const Corrections &Target, ArrayRef<int> Mask, int Lanes,
-                   int LaneBits) {
+                   int LaneBits, bool InLoop) {
   RegisterShuffle S{{}, LaneBits};
+  S.InLoop = InLoop;
   unsigned Shift = Log2_32(Lanes);
   std::bitset<2 * LongestPriced> Read;
-  int First = INT_MAX, Registers = 0;
+  int First = INT_MAX, Last = 0, Registers = 0;
   for (int Entry : Mask) {
     S.HasZeros |= Entry == RegisterShuffle::Zero;
     if (Entry < 0 || Read[Entry >> Shift])
       continue;
     Read[Entry >> Shift] = true;
     First = std::min(First, Entry >> Shift);
+    Last = std::max(Last, Entry >> Shift);
     ++Registers;
   }
   if (!Registers)
     return {0, S.HasZeros};
+  if (InLoop && Registers > 2)
+    return fillByHalves(Target, Mask, Lanes, LaneBits, (First + Last + 1) / 2);
   // More than two sources are taken two at a time.
-  int Steps = Registers + S.HasZeros - 1;
+  int Steps = InLoop ? 1 : Registers + S.HasZeros - 1;
   S.ReadsTwo = Registers > 1;
-  S.HasZeros &= !S.ReadsTwo;
+  S.HasZeros &= InLoop || !S.ReadsTwo;
   S.Mask.assign(Lanes, RegisterShuffle::Poison);
   for (auto [Lane, Entry] : enumerate(Mask))
     if (Entry >= 0)
@@ -244,7 +276,7 @@ const Corrections &Prices::chooseCorrections() {
 }
 
 /// Splits it as type legalization would, and prices each register.
-Price Prices::shuffle(const Node &N) {
+Price Prices::shuffle(const Node &N, bool InLoop) {
   int Length = N.Operands[0]->Shape, Longer = std::max(N.Shape, Length);
   SmallVector<int, 64> Mask(N.mask());
   bool Loads = false, InPlace = true;
@@ -298,11 +330,12 @@ Price Prices::shuffle(const Node &N) {
        Rest = Rest.drop_front(Previous.size()))
     if (ArrayRef<int> Part = Rest.take_front(Lanes);
         Part != std::exchange(Previous, Part))
-      Total = Total + fillRegister(corrections(), Part, Lanes, LaneBits);
+      Total =
+          Total + fillRegister(corrections(), Part, Lanes, LaneBits, InLoop);
   return Total;
 }
 
-Price Prices::alone(const Node &N) {
+Price Prices::alone(const Node &N, bool InLoop) {
   const OperationInfo &Info = Nodes.info(N);
   const Node &First = *N.Operands[0];
   // Between an integer and a vector it changes the kind of register.
@@ -310,7 +343,7 @@ Price Prices::alone(const Node &N) {
     return (N.Shape == 0) != (First.Shape == 0) &&
            (N.Shape ? First : N).Kind == IntegerKind;
 
-  uint64_t Key = mix(mix(Machine.hash(), N.Op), typeKey(N));
+  uint64_t Key = mix(mix(Machine.hash(), N.Op << 1 | InLoop), typeKey(N));
   int Longest = N.Shape;
   // x86 aborts on some scalable types.
   bool CanAsk = N.Shape >= 0 && N.Bits <= Lane::MostBits, HasConstant = false;
@@ -335,15 +368,15 @@ Price Prices::alone(const Node &N) {
   if (Info.HasMask) {
     // The lanes of a constant are not in the key.
     if (HasConstant)
-      return shuffle(N);
+      return shuffle(N, InLoop);
     for (int Entry : N.mask())
       Key = Key * MaskRadix + Entry;
   }
   // The two largest keys are the map's own.
   auto [Entry, IsNew] = Known.try_emplace(mix(Key, 0) >> 1);
   if (IsNew)
-    Entry->second =
-        Info.HasMask ? shuffle(N) : toNumber(ask(Machine.info(), Nodes, N));
+    Entry->second = Info.HasMask ? shuffle(N, InLoop)
+                                 : toNumber(ask(Machine.info(), Nodes, N));
   return Entry->second;
 }
 
@@ -377,16 +410,22 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
   return corrections().inContext(Here, Alone);
 }
 
-Price Prices::byDefault(Node &N, Node &Root) {
+Price Prices::byDefault(Node &N, Node &Root, const Node *Repeated) {
   if (!N.Op)
     return corrections().phi(N);
   if (N.PricedIn == Nodes.Version)
     return {N.LeastPrice, N.MostPrice};
   Nodes.loadOperands(&N);
   Placed Here{N, N.IR ? N.IR : latest(&Root) == &N ? Root.IR : nullptr};
+  if (Repeated)
+    Here.Twin = Repeated->IR;
+  Here.InLoop = is_contained(successors(Root.Block), Root.Block) &&
+                corrections().knowsLoops();
+  if (Here.InLoop && isInvariant(N, *Root.Block))
+    return 0;
   Price Found = !N.Spelling->Opcode && Nodes.isLaneMove(&N)
                     ? BlindingPrice
-                    : inContext(Here, alone(N));
+                    : inContext(Here, alone(N, Here.InLoop));
   // A trial may still change the operands of a proposed node.
   N.PricedIn = N.IR ? Nodes.Version : 0;
   N.LeastPrice = Found.Least;
@@ -394,8 +433,8 @@ Price Prices::byDefault(Node &N, Node &Root) {
   return Found;
 }
 
-Price Prices::of(Node &N, Node &Root, bool Reshapes) {
-  Price Default = byDefault(N, Root);
+Price Prices::of(Node &N, Node &Root, bool Reshapes, const Node *Repeated) {
+  Price Default = byDefault(N, Root, Repeated);
   // The backend fuses operations and widens lanes by patterns, which a new
   // shape may miss, in each of its registers.
   if (Reshapes && Default.Most)

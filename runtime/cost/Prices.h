@@ -14,8 +14,10 @@ public:
       : Nodes(Nodes), Machine(Machine), Custom(std::move(Custom)) {}
 
   /// Of an operation or a phi, which a rewrite of Root creates or erases.
-  /// Reshapes says that it does erased work in a less handy shape.
-  Price of(Node &N, Node &Root, bool Reshapes = false);
+  /// Reshapes says that it does erased work in a less handy shape, and
+  /// Repeated is the erased node whose part it takes.
+  Price of(Node &N, Node &Root, bool Reshapes = false,
+           const Node *Repeated = nullptr);
   /// Whether the vector is known to take several registers.
   bool isSplit(const Typed &Ty) {
     int Widest = corrections().registerBits(Ty.Bits).second;
@@ -31,10 +33,10 @@ private:
                                                         : chooseCorrections();
   }
   const Corrections &chooseCorrections();
-  Price byDefault(Node &N, Node &Root);
-  Price alone(const Node &N);
+  Price byDefault(Node &N, Node &Root, const Node *Repeated);
+  Price alone(const Node &N, bool InLoop);
   Price inContext(const Placed &Here, Price Alone);
-  Price shuffle(const Node &N);
+  Price shuffle(const Node &N, bool InLoop);
 
   Graph &Nodes;
   Target &Machine;

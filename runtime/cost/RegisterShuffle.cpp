@@ -51,6 +51,12 @@ bool RegisterShuffle::isTranspose() const {
          is([=](int Lane) { return (Lane | 1) + Lane % 2 * Count; });
 }
 
+bool RegisterShuffle::collides() const {
+  return !allLanes([&](int, int Entry) {
+    return Entry < lanes() || !is_contained(Mask, Entry - lanes());
+  });
+}
+
 bool RegisterShuffle::reversesWithin(int GroupBits) const {
   int First = firstRead(Mask), Last = Mask[First] ^ First;
   return isUnary() && (Last & (Last + 1)) == 0 &&
@@ -77,7 +83,8 @@ void RegisterShuffle::widen(int MostBits) {
 
 bool RegisterShuffle::repeats(int BlockBits, RegisterShuffle &Block) const {
   int Count = BlockBits / LaneBits;
-  Block = {SmallVector<int, 64>(Count, Poison), LaneBits, ReadsTwo, HasZeros};
+  Block = {SmallVector<int, 64>(Count, Poison), LaneBits, ReadsTwo, HasZeros,
+           InLoop};
   for (int Lane = 0; Lane < lanes(); ++Lane) {
     int Entry = Mask[Lane], &Shared = Block.Mask[Lane % Count];
     if (Entry == Poison)

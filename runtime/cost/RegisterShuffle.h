@@ -16,6 +16,8 @@ struct RegisterShuffle {
   llvm::SmallVector<int, 64> Mask;
   int LaneBits = 0;
   bool ReadsTwo = false, HasZeros = false;
+  /// Then its constants are loaded beforehand.
+  bool InLoop = false;
 
   int lanes() const { return static_cast<int>(Mask.size()); }
   int bits() const { return lanes() * LaneBits; }
@@ -57,6 +59,9 @@ struct RegisterShuffle {
   /// Takes the even or the odd lanes, of the first register first.
   bool isUnzip() const;
   bool isTranspose() const;
+  /// Whether one position is read in both registers, so that no blend can first
+  /// gather the lanes in one.
+  bool collides() const;
   /// Reverses the lanes within groups of at most this width.
   bool reversesWithin(int GroupBits) const;
 

@@ -1,5 +1,8 @@
 #include "runtime/cost/Corrections.h"
 
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
 using namespace llvm;
 
 namespace lanefold {
@@ -7,6 +10,46 @@ namespace {
 
 /// Most instructions work on each block of this width alone.
 constexpr int BlockBits = 128;
+
+/// Whether V is a bound of the lanes that Cut gives.
+bool saturates(const Value *V, const TruncInst &Cut) {
+  using namespace PatternMatch;
+  const auto *Clamp = dyn_cast<MinMaxIntrinsic>(V);
+  const APInt *Bound = nullptr;
+  if (!Clamp || !match(Clamp->getRHS(), m_APInt(Bound)))
+    return false;
+  unsigned Bits = Cut.getType()->getScalarSizeInBits();
+  return (Bits == 8 || Bits == 16) && Cut.getType()->isVectorTy() &&
+         (Bound->isZero() || Bound->isMask(Bits) || Bound->isMask(Bits - 1) ||
+          (~*Bound).isMask(Bits - 1));
+}
+
+/// Whether V is one of the two bounds that a pack applies itself.
+bool isBoundOfPack(const Value &V) {
+  if (!isa<MinMaxIntrinsic>(V) || !V.hasOneUse())
+    return false;
+  const User *Next = V.user_back();
+  if (isa<MinMaxIntrinsic>(Next) && Next->hasOneUse())
+    Next = Next->user_back();
+  const auto *Cut = dyn_cast<TruncInst>(Next);
+  return Cut && saturates(&V, *Cut) && saturates(Cut->getOperand(0), *Cut);
+}
+
+/// Whether V leads from 16-bit lanes to nothing but sums of two products.
+bool isPartOfPmaddwd(const Value &V) {
+  using namespace PatternMatch;
+  auto Field = m_SExt(m_Shuffle(m_Value(), m_Value()));
+  auto Product = m_Mul(Field, Field);
+  if (isa<ShuffleVectorInst, SExtInst>(V)
+          ? !V.hasOneUser()
+          : !match(&V, Product) || !V.hasOneUse())
+    return false;
+  if (isa<BinaryOperator>(V))
+    return V.getType()->getScalarSizeInBits() == 32 &&
+           match(V.user_back(), m_Add(Product, Product));
+  return !isa<ShuffleVectorInst>(V.user_back()) &&
+         isPartOfPmaddwd(*V.user_back());
+}
 
 class X86 final : public Corrections {
 public:
@@ -31,12 +74,18 @@ public:
   Price shuffle(RegisterShuffle &S) const override {
     S.widen(64);
     RegisterShuffle Block;
+    if (S.InLoop && Ssse3 && !Avx512 && (Avx2 || S.bits() == BlockBits))
+      return S.bits() == BlockBits         ? inBlockOfLoop(S)
+             : S.repeats(BlockBits, Block) ? inBlockOfLoop(Block)
+                                           : acrossBlocksOfLoop(S);
     Price Work = S.bits() == BlockBits         ? inBlock(S)
                  : S.repeats(BlockBits, Block) ? inBlock(Block)
                                                : acrossBlocks(S);
     // Before AVX each instruction overwrites an operand, which may need a copy.
     return Work + Price(0, !Avx && Work.Most > 1);
   }
+
+  bool knowsLoops() const override { return Ssse3 && !Avx512; }
 
   Price inContext(const Placed &Here, Price Alone) const override {
     // The load unit can broadcast.
@@ -46,6 +95,13 @@ public:
     if (Here.is(Instruction::ShuffleVector) &&
         Here.usersAre([](const Instruction &I) { return isa<TruncInst>(I); }))
       return mayBeFree(Alone);
+    if (Here.N.IR && isPartOfPmaddwd(*Here.N.IR))
+      return mayBeFree(Alone);
+    if (Here.Twin && isBoundOfPack(*Here.Twin))
+      return 0;
+    if (Here.is(Instruction::Trunc) && Here.N.Shape > 0 && Here.N.Bits > 1 &&
+        Widest)
+      return truncation(Here, Alone);
     return Alone;
   }
 
@@ -86,6 +142,21 @@ public:
   }
 
 private:
+  int registers(const Typed &Vector) const {
+    return divideCeil(Vector.Shape * Vector.Bits,
+                      registerBits(Vector.Bits).second);
+  }
+
+  /// Where the high bits are known, each pack joins two registers.
+  Price truncation(const Placed &Here, Price Alone) const {
+    int Packs = std::max(1, registers(*Here.N.Operands[0]) - registers(Here.N));
+    const auto *Cut = dyn_cast_or_null<TruncInst>(Here.Twin);
+    // Without it, its bounds would no longer be free.
+    if (Cut && saturates(Cut->getOperand(0), *Cut))
+      return {0, std::min(Alone.Most, Packs + Avx2)};
+    return {std::min(Alone.Least, Packs + Avx2), Alone.Most};
+  }
+
   /// For shufps: each half comes from one register.
   static bool takesHalves(const RegisterShuffle &S) {
     auto IsMixed = [&](int Lane) {
@@ -126,11 +197,45 @@ private:
     return S.ReadsTwo ? Price(2, 6) : Price(1, 2);
   }
 
-  Price acrossBlocks(const RegisterShuffle &S) const {
+  /// With its controls at hand, a pshufb does anything to one register.
+  Price inBlockOfLoop(const RegisterShuffle &S) const {
+    if (!S.ReadsTwo)
+      return 1;
+    if (S.HasZeros)
+      return {2, 3};
+    Price Outside = inBlock(S);
+    if (S.LaneBits >= 32 || Outside.Most == 1)
+      return Outside;
+    return S.isBlend()       ? Price(1, 2)
+           : S.isTranspose() ? Price(S.LaneBits == 8 ? 3 : 2)
+           : !S.collides()   ? Price(2, S.LaneBits == 8 ? 3 : 2)
+           : S.isUnzip()     ? Price(3)
+                             : Price(2, 3);
+  }
+
+  Price acrossBlocksOfLoop(const RegisterShuffle &S) const {
+    Price Outside = acrossBlocks(S);
+    if (Outside.Most == 1)
+      return 1;
+    if (!crossesBlocks(S))
+      return S.ReadsTwo ? Price(2, 3) : Price(1);
+    if (S.LaneBits >= 32)
+      return (S.ReadsTwo ? Price(Outside.Least, 3) : Price(1)) +
+             Price(0, S.HasZeros);
+    if (!S.ReadsTwo)
+      return {2, 4};
+    return S.isZip() ? Price(2, 3) : Price(S.collides() ? 4 : 3, 8);
+  }
+
+  static bool crossesBlocks(const RegisterShuffle &S) {
     int PerBlock = BlockBits / S.LaneBits;
-    bool Crosses = !S.allLanes([&](int Lane, int Entry) {
+    return !S.allLanes([&](int Lane, int Entry) {
       return Entry % S.lanes() / PerBlock == Lane / PerBlock;
     });
+  }
+
+  Price acrossBlocks(const RegisterShuffle &S) const {
+    bool Crosses = crossesBlocks(S);
     RegisterShuffle Blocks = S;
     Blocks.widen(BlockBits);
     Price Zeros(0, S.HasZeros), WithIndices(1, 2 + S.ReadsTwo);

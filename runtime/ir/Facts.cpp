@@ -53,9 +53,12 @@ public:
     return Known.hasConflict() ? KnownBits(width()) : Known;
   }
   unsigned signBits() const {
-    return Valued ? release::computeNumSignBits(Valued,
-                                                query(/*UseBranches=*/false))
-                  : 1;
+    if (!Valued)
+      return 1;
+    ConstantRange Range = Finder.deepRange(*Valued);
+    return std::max(
+        release::computeNumSignBits(Valued, query(/*UseBranches=*/false)),
+        Range.isEmptySet() ? 1 : width() + 1 - Range.getMinSignedBits());
   }
   ConstantRange range(ConstantRange::PreferredRangeType Order) const {
     bool IsSigned = Order == ConstantRange::Signed;
@@ -63,6 +66,7 @@ public:
     if (!Valued)
       return Range;
     SimplifyQuery Here = query();
+    Range = Range.intersectWith(Finder.deepRange(*Valued), Order);
     Range =
         Range.intersectWith(computeConstantRange(Valued, IsSigned, true,
                                                  Here.AC, Here.CxtI, Here.DT),
@@ -91,6 +95,13 @@ FactFinder::~FactFinder() = default;
 void FactFinder::start() {
   Assumptions.reset();
   Branches.reset();
+  Deep.forget();
+}
+
+ConstantRange FactFinder::deepRange(const Value &Integer) {
+  if (std::exchange(DeepVersion, Nodes.Version) != Nodes.Version)
+    Deep.forget();
+  return Deep.of(Integer);
 }
 
 SimplifyQuery FactFinder::queryAt(const Node &Root, bool UseBranches) {

@@ -4,6 +4,7 @@
 #define LANEFOLD_RUNTIME_IR_FACTS_H
 
 #include "runtime/ir/Graph.h"
+#include "runtime/ir/Ranges.h"
 
 #include <memory>
 
@@ -31,8 +32,11 @@ private:
 
   /// With UseBranches, the conditions that lead to Root count too.
   llvm::SimplifyQuery queryAt(const Node &Root, bool UseBranches);
+  llvm::ConstantRange deepRange(const llvm::Value &Integer);
 
   Graph &Nodes;
+  Ranges Deep;
+  unsigned DeepVersion = 0;
   // Each is made when it is first needed.
   std::unique_ptr<llvm::AssumptionCache> Assumptions;
   std::unique_ptr<llvm::DomConditionCache> Branches;
