@@ -16,21 +16,17 @@ bool TreeRewriter::canJoin(const Node *N) const {
 
 /// Whether Result holds its value as the first result does.
 bool TreeRewriter::isAlike(unsigned Rule, Node &Result) const {
-  if (StringRef(Work.Rules.Rules[Rule].File) != Family)
-    return false;
-  if (Work.Nodes.info(*Conversion).HasMask)
-    return Work.Nodes.info(Result).HasMask &&
-           Result.mask() == Conversion->mask();
-  auto Held = [&](Node &N) {
-    unsigned Last = Work.Nodes.info(N).Arity - 1;
-    return N.Op ? Work.Nodes.operand(&N, Last)->Element : N.Element;
-  };
-  return Held(Result) == Held(*Conversion);
+  return StringRef(Work.Rules.Rules[Rule].File) == Family &&
+         (!Work.Nodes.info(*Conversion).HasMask ||
+          (Work.Nodes.info(Result).HasMask &&
+           Result.mask() == Conversion->mask()));
 }
 
 /// A new order costs least where fields are taken apart or put together anyway.
 static bool isBesideResizing(const Node *N) {
   auto Resizes = [](const Value *Neighbour) {
+    if (const auto *Cast = dyn_cast<BitCastInst>(Neighbour))
+      Neighbour = Cast->getOperand(0);
     const auto *Shuffle = dyn_cast<ShuffleVectorInst>(Neighbour);
     return Shuffle && Shuffle->changesLength();
   };
@@ -84,7 +80,8 @@ void TreeRewriter::simplify(Node *Proposed) {
        N = latest(N)) {
     Work.Changes.markSimplified(N);
     // A conversion on the way in may sink further.
-    if (Work.Nodes.info(*N).Arity == 1 && operand(N, 0)->IR &&
+    const OperationInfo &Info = Work.Nodes.info(*N);
+    if ((Info.HasMask || (Info.Arity == 1 && operand(N, 0)->IR)) &&
         Work.Build.proposedCount() < MostProposedForTree) {
       SaveAndRestore Outer(Work.Build.Subject, N);
       if (Work.Rules.Match(*this, N))

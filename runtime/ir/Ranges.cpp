@@ -1,7 +1,10 @@
 #include "runtime/ir/Ranges.h"
 
+#include "runtime/Releases.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 
@@ -35,6 +38,12 @@ ConstantRange Ranges::compute(const Instruction &I, unsigned Depth) {
     return Operand(0).binaryOp(Binary->getOpcode(), Operand(1));
   if (isa<ZExtInst, SExtInst, TruncInst>(I))
     return Operand(0).castOp(cast<CastInst>(I).getOpcode(), Bits);
+  // Zeros may have been shuffled into the high parts.
+  if (isa<BitCastInst>(I)) {
+    KnownBits Parts = release::computeKnownBits(&I, I.getDataLayout());
+    if (!Parts.hasConflict())
+      return ConstantRange::fromKnownBits(Parts, /*IsSigned=*/false);
+  }
   if (isa<SelectInst>(I))
     return Operand(1).unionWith(Operand(2));
   if (isa<ShuffleVectorInst>(I))

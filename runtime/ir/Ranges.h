@@ -14,7 +14,7 @@ class Value;
 
 namespace lanefold {
 
-/// It reads no flag and no context, so an answer holds wherever the value does.
+/// It reads no context, so an answer holds wherever the value does.
 class Ranges {
 public:
   llvm::ConstantRange of(const llvm::Value &Integer, unsigned Depth = 0);
