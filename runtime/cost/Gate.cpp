@@ -174,7 +174,8 @@ Decision Gate::judge(const RuleInfo &Rule, const Transaction::Checkpoint &From,
                       Subject.Shape ? 0 : Sums.OperandOrder);
   };
   bool IsSimpler = Size(Now) < Size(From.Sums) && Now.Moves <= From.Sums.Moves;
-  return compare(Created, Erased, Rule.Preferred || IsSimpler, Root);
+  return compare(Created, Erased,
+                 Rule.Preferred || (IsSimpler && !Rule.Spreads), Root);
 }
 
 Decision Gate::judgePhi(const RuleInfo &Rule, Node &Root, Node &Result) {

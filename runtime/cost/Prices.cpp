@@ -177,6 +177,15 @@ int toNumber(InstructionCost Cost) {
              : 1;
 }
 
+/// Then no immediate can describe it.
+bool splitsWords(ArrayRef<int> Mask, int LaneBits) {
+  constexpr int WordBits = 32;
+  RegisterShuffle Whole{SmallVector<int, 64>(Mask), LaneBits};
+  Whole.Mask.resize(PowerOf2Ceil(Mask.size()), RegisterShuffle::Poison);
+  Whole.widen(WordBits);
+  return Whole.LaneBits < WordBits;
+}
+
 Price fillRegister(const Corrections &Target, ArrayRef<int> Mask, int Lanes,
                    int LaneBits, bool InLoop);
 
@@ -332,7 +341,10 @@ Price Prices::shuffle(const Node &N, bool InLoop) {
         Part != std::exchange(Previous, Part))
       Total =
           Total + fillRegister(corrections(), Part, Lanes, LaneBits, InLoop);
-  return Total;
+  // A loop's control is loaded once, and truth values may first change width.
+  return Total + Price(0, N.Bits == 1 ? 2
+                                      : InLoop && Total.Most &&
+                                            splitsWords(Mask, LaneBits));
 }
 
 Price Prices::alone(const Node &N, bool InLoop) {
@@ -422,7 +434,7 @@ Price Prices::byDefault(Node &N, Node &Root, const Node *Repeated) {
   Here.InLoop = is_contained(successors(Root.Block), Root.Block) &&
                 corrections().knowsLoops();
   if (Here.InLoop && isInvariant(N, *Root.Block))
-    return 0;
+    return {0, 1};
   Price Found = !N.Spelling->Opcode && Nodes.isLaneMove(&N)
                     ? BlindingPrice
                     : inContext(Here, alone(N, Here.InLoop));

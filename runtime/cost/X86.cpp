@@ -51,6 +51,13 @@ bool isPartOfPmaddwd(const Value &V) {
          isPartOfPmaddwd(*V.user_back());
 }
 
+/// LLVM gives these twice the price on AVX2, for the sake of older CPUs.
+bool isShiftByImmediate(const Node &N) {
+  return Instruction::isShift(N.Spelling->Opcode) && N.Shape > 0 &&
+         (N.Bits == 16 || N.Bits == 32) && N.Operands[1]->isConstant() &&
+         N.Operands[1]->isSplatOf(N.Operands[1]->Lanes[0]);
+}
+
 class X86 final : public Corrections {
 public:
   explicit X86(Target &Machine)
@@ -99,6 +106,8 @@ public:
       return mayBeFree(Alone);
     if (Here.Twin && isBoundOfPack(*Here.Twin))
       return 0;
+    if (isShiftByImmediate(Here.N) && Widest)
+      return registers(Here.N);
     if (Here.is(Instruction::Trunc) && Here.N.Shape > 0 && Here.N.Bits > 1 &&
         Widest)
       return truncation(Here, Alone);
@@ -207,7 +216,7 @@ private:
     if (S.LaneBits >= 32 || Outside.Most == 1)
       return Outside;
     return S.isBlend()       ? Price(1, 2)
-           : S.isTranspose() ? Price(S.LaneBits == 8 ? 3 : 2)
+           : S.isTranspose() ? Price(S.LaneBits == 8 ? 3 : 2, 3)
            : !S.collides()   ? Price(2, S.LaneBits == 8 ? 3 : 2)
            : S.isUnzip()     ? Price(3)
                              : Price(2, 3);
