@@ -1,4 +1,4 @@
-"""Times every command and every host of the pass, on fresh seeds.
+"""Times the code that the pass makes, every command and every host of the pass, on fresh seeds.
 
 It prints ratios from one run, since the machine may be noisy. It is not a test.
 """
@@ -7,12 +7,14 @@ import argparse
 import json
 import random
 import shutil
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 import editor
+import kernels
 import workloads
 from timing import Word, best, in_opt, run, traced_seconds
 
@@ -57,6 +59,17 @@ class Bench:
         path = self.scratch / f"{name}.bc"
         run("llvm-as-22", self.write(f"{name}.ll", text), "-o", path)
         return path
+
+    def kernels(self) -> None:
+        """Plain C with the plugin, beside clang-22 -O3 alone"""
+        for source in kernels.SOURCES:
+            outcomes = sorted(kernels.measure(source, self.plugin, self.scratch), key=lambda found: found.time_ratio)
+            ratios = [found.time_ratio for found in outcomes]
+            show(f"{source.name}: speedup, the geometric mean of {len(ratios)}", f"{1 / statistics.geometric_mean(ratios):.3f}x")
+            show("faster and slower by 10%", f"{sum(r < 1 / 1.1 for r in ratios)} and {sum(r > 1.1 for r in ratios)}")
+            for what, found in ("best", outcomes[0]), ("worst", outcomes[-1]):
+                show(f"{what}: {found.name}", f"{1 / found.time_ratio:.2f}x")
+            show("different results", ", ".join(found.name for found in outcomes if not found.agrees) or "none")
 
     def commands(self) -> None:
         """Whole processes, beside `opt-22 --version`"""
@@ -162,7 +175,7 @@ class Bench:
             show(what, f"{figure:.3f}")
 
 
-PARTS = ["commands", "library", "opt", "scaling", "rules", "clang", "host", "editor"]
+PARTS = ["kernels", "commands", "library", "opt", "scaling", "rules", "clang", "host", "editor"]
 
 
 def main() -> None:
