@@ -12,8 +12,8 @@ set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS
 # Static, since loading the shared LLVM takes longer than most proofs. All of our
 # libraries are named, because GNU ld must see them before LLVM's.
 target_link_libraries(lanefold PRIVATE
-  LanefoldCommands LanefoldVerify LanefoldGen LanefoldGrammar LanefoldSyntax LanefoldRuntime
-  LLVMAsmParser LLVMCore LLVMSupport)
+  LanefoldCommands LanefoldGeneralize LanefoldVerify LanefoldGen LanefoldGrammar LanefoldSyntax
+  LanefoldRuntime LLVMAsmParser LLVMCore LLVMSupport)
 target_link_options(lanefold PRIVATE -Wl,--gc-sections -Wl,--as-needed)
 add_executable(Lanefold::lanefold ALIAS lanefold)
 

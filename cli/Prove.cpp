@@ -1,4 +1,5 @@
 #include "cli/Pipeline.h"
+#include "verify/generalize/Mend.h"
 #include "verify/pair/ReadPair.h"
 #include "verify/program/NeedlessGuards.h"
 
@@ -19,6 +20,12 @@ static Option<bool> AsJSON(Prove, "json", "Print the verdicts as JSON");
 static Option<bool>
     NoLint(Prove, "no-lint",
            "Do not look for guards that the proof does not need");
+
+static Option<unsigned>
+    OfferTimeout(Prove, "offer-timeout",
+                 "Seconds to look for changes that mend wrong rules, or 0 not "
+                 "to (default: 10)",
+                 cl::init(10), cl::value_desc("seconds"));
 
 constexpr const char *Kinds[] = {"rule", "operation", "pair"};
 
@@ -55,6 +62,26 @@ static json::Object toJSON(const Subject &Proved, const Diagnostics &Sources) {
   return located(
       Sources.locate(Proved.Kind == Subject::OfPair ? Claim.Where : Claim.Name),
       std::move(Entry));
+}
+
+/// The wrong rules share the time, and what one leaves goes to the next.
+static void
+forEachOffer(ArrayRef<Subject> Subjects, Program &Rules,
+             function_ref<void(const Subject &, const Offer &)> Show) {
+  auto IsWrong = [](const Subject &Judged) {
+    return Judged.Kind == Subject::OfRule && Judged.outcome() == Verdict::Wrong;
+  };
+  TimeBudget Until{std::chrono::seconds(OfferTimeout)};
+  unsigned Left = count_if(Subjects, IsWrong);
+  for (const Subject &Judged : make_filter_range(Subjects, IsWrong)) {
+    if (Until.hasPassed())
+      return;
+    size_t Claim = Judged.decisive();
+    for (const Offer &Found :
+         mend(cast<Rule>(*Judged.Claims[Claim]), Judged.Verdicts[Claim], Rules,
+              Until.share(std::max(100 / Left--, 50U))))
+      Show(Judged, Found);
+  }
 }
 
 static void addMessages(const Diagnostics &From, Diagnostic::Severity Severity,
@@ -120,11 +147,33 @@ static Status proveFiles() {
 
     if (AsJSON) {
       addMessages(Loaded.Errors, Diagnostic::Warning, Warnings);
+      size_t First = Results.size();
       for (const Subject &Judged : Claims.subjects())
         Results.push_back(toJSON(Judged, Loaded.Errors));
+      forEachOffer(Claims.subjects(), Loaded.Rules,
+                   [&](const Subject &Judged, const Offer &Found) {
+                     json::Object &Entry =
+                         *Results[First + (&Judged - Claims.subjects().data())]
+                              .getAsObject();
+                     Entry.try_emplace("offers", json::Array())
+                         .first->second.getAsArray()
+                         ->push_back(asUTF8(Found.Action));
+                     if (!Found.Guard.empty())
+                       Entry["guard"] = asUTF8(Found.Guard);
+                   });
     } else {
       Claims.printFindings(errs(), Loaded.Errors, /*Limits=*/true);
       Loaded.report();
+      forEachOffer(
+          Claims.subjects(), Loaded.Rules,
+          [&](const Subject &Judged, const Offer &Found) {
+            Position At = Loaded.Errors.locate(Found.Edits[0].Old.take_back(0));
+            WithColor::note(
+                errs(),
+                formatv("{0}:{1}:{2}", At.File, At.Line, At.Column).str())
+                << "rule '" << Judged.Claims[0]->Name << "' is proved if you "
+                << Found.Action << "\n";
+          });
       printSummary(Claims.subjects(), Unsupported);
     }
   }

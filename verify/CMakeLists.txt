@@ -12,3 +12,10 @@ add_library(LanefoldVerify STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/Identit
 target_include_directories(LanefoldVerify SYSTEM PRIVATE ${LANEFOLD_Z3_HEADERS})
 target_link_libraries(LanefoldVerify
   PUBLIC LanefoldGrammar PRIVATE LanefoldRuntime ${LANEFOLD_Z3_LIBRARY} Threads::Threads)
+
+# The search runs rules millions of times, against a time limit.
+file(GLOB sources CONFIGURE_DEPENDS generalize/*.cpp exec/Random.cpp)
+add_library(LanefoldGeneralize STATIC ${sources})
+target_link_libraries(LanefoldGeneralize PUBLIC LanefoldVerify PRIVATE LanefoldRuntime)
+list(FILTER sources INCLUDE REGEX "/(Clause|Cover|Enumeration|Formula|GuardSearch|Match|Propose|Random|Trial.*).cpp$")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O2)

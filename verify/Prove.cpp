@@ -291,6 +291,11 @@ private:
         Failed.Counterexample += ", and must be from " + Text(Duty.Low) +
                                  " to " + Text(Duty.High - Z.integer(1));
       Failed.Counterexample += "\n";
+      try {
+        Failed.Instance = instantiate(Encoded, *Found.Example).Pair;
+      } catch (const GaveUp &) {
+        Failed.Instance = nullptr; // Its vectors are too long to write out.
+      }
       return Failed;
     }
     return std::nullopt;
@@ -321,8 +326,10 @@ private:
         }
       }
       Instance Suggested = instantiate(Encoded, *Found.Example);
-      if (std::optional<Verdict> Failed = refuteInstance(Z, *Suggested.Pair))
+      if (std::optional<Verdict> Failed = refuteInstance(Z, *Suggested.Pair)) {
+        Failed->Instance = std::move(Suggested.Pair);
         return Failed;
+      }
       Untried = Untried && !Suggested.Same;
     }
     return std::nullopt;

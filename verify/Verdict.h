@@ -31,6 +31,8 @@ struct Verdict {
   std::string Pair;
   double Milliseconds = 0;
   bool Cached = false;
+  /// The instance of a rule that fails, unless the verdict is from the cache.
+  std::shared_ptr<const ConcretePair> Instance;
 };
 
 } // namespace lanefold

@@ -1,5 +1,7 @@
 #include "cli/lsp/Connection.h"
 
+#include <thread>
+
 using namespace llvm;
 using lsp::ErrorCode;
 
@@ -39,11 +41,21 @@ bool Connection::receive(StringRef Text) {
     return true;
   }
   if (Id)
-    Transport.reply(*Id, answer(*Method, Params));
+    reply(*Id, answer(*Method, Params));
   else if (Phase == Serving && Notifications.contains(*Method))
     logAllUnhandledErrors(Notifications[*Method](Params).takeError(), errs(),
                           *Method + ": ");
   return Id || *Method != "exit";
+}
+
+void Connection::reply(const json::Value &Id, Answer Found) {
+  if (!Found || !Later)
+    return Transport.reply(Id, std::move(Found));
+  std::thread([this, Id, Work = std::exchange(Later, nullptr)] {
+    json::Value Result = Work();
+    std::scoped_lock Held(Lock);
+    Transport.reply(Id, std::move(Result));
+  }).detach();
 }
 
 Connection::Answer Connection::answer(StringRef Method,

@@ -24,12 +24,19 @@ public:
   /// The client's response is ignored.
   void request(llvm::StringRef Method);
 
+  /// For the handler of a request: its answer comes from Work, which runs on a
+  /// thread of its own and without the lock.
+  void answerLater(std::function<llvm::json::Value()> Work) {
+    Later = std::move(Work);
+  }
+
   /// By method. A notification's answer goes nowhere.
   llvm::StringMap<Handler> Requests, Notifications;
   /// Held while a handler runs. Any other thread must hold it to send.
   std::mutex Lock;
 
 private:
+  void reply(const llvm::json::Value &Id, Answer Found);
   /// Returns false for `exit`.
   bool receive(llvm::StringRef Text);
   Answer answer(llvm::StringRef Method, const llvm::json::Value &Params);
@@ -37,6 +44,7 @@ private:
   enum : uint8_t { Uninitialized, Serving, ShutDown } Phase = Uninitialized;
   llvm::lsp::JSONTransport Transport{stdin, llvm::outs()};
   int64_t RequestsSent = 0;
+  std::function<llvm::json::Value()> Later;
 };
 
 llvm::Error protocolError(llvm::lsp::ErrorCode Code,

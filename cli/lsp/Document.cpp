@@ -16,6 +16,7 @@ Document::update(std::shared_ptr<Snapshot> Next, const Listener &Notify) {
   std::swap(Before.Proofs, Proofs);
   Current = std::move(Next);
   Keys.clear();
+  QuickFixes.clear();
   Pending = 0;
   std::vector<std::shared_ptr<Job>> Jobs;
   for (auto [Position, Declared] : enumerate(Current->Subjects)) {
@@ -74,6 +75,15 @@ std::optional<Subject> Document::judged(size_t Position) const {
       (!Known.Claims.empty() && Known.outcome() == Verdict::Wrong))
     return Known;
   return std::nullopt;
+}
+
+std::optional<size_t> Document::wrongClaim(size_t Position) const {
+  std::optional<Subject> Known = judged(Position);
+  if (!Known || Known->Kind != Subject::OfRule ||
+      Known->outcome() != Verdict::Wrong)
+    return std::nullopt;
+  ArrayRef<const Transform *> Claims = Current->Subjects[Position].Claims;
+  return find(Claims, Known->Claims[Known->decisive()]) - Claims.begin();
 }
 
 std::string Document::status(size_t Position) const {

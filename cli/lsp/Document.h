@@ -6,6 +6,9 @@
 #include "cli/lsp/Scheduler.h"
 #include "cli/lsp/Snapshot.h"
 
+#include <future>
+#include <map>
+
 namespace lanefold {
 
 class Document {
@@ -28,6 +31,11 @@ public:
   /// Such as "proved", for the subject at Position.
   std::string status(size_t Position) const;
 
+  /// If the subject at Position is a wrong rule, the claim that shows it.
+  std::optional<size_t> wrongClaim(size_t Position) const;
+
+  /// By subject, those that have been asked for since the last edit.
+  std::map<size_t, std::shared_future<llvm::json::Array>> QuickFixes;
   std::string Text;
   int64_t Version = 0;
   /// How many claims this version had that the one before did not.

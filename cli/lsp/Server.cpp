@@ -4,6 +4,7 @@
 #include "cli/lsp/Connection.h"
 #include "cli/lsp/Document.h"
 #include "cli/lsp/Lookup.h"
+#include "cli/lsp/QuickFix.h"
 #include "grammar/syntax/Format.h"
 
 #include <functional>
@@ -26,6 +27,7 @@ struct DocumentParams {
   std::string URI, Text;
   int64_t Version = 0;
   lsp::Position Cursor;
+  lsp::Range Selection;
   std::vector<lsp::TextDocumentContentChangeEvent> Changes;
 };
 
@@ -43,6 +45,7 @@ bool fromJSON(const json::Value &From, DocumentParams &Into, json::Path At) {
          File.mapOptional("text", Into.Text) &&
          File.mapOptional("version", Into.Version) &&
          Params.mapOptional("position", Into.Cursor) &&
+         Params.mapOptional("range", Into.Selection) &&
          Params.mapOptional("contentChanges", Into.Changes);
 }
 
@@ -115,6 +118,8 @@ public:
     onRequest("textDocument/completion", completions);
     onRequest("textDocument/codeLens", verdicts);
     onRequest("textDocument/formatting", formatting);
+    Client.Requests["textDocument/codeAction"] = decoding(
+        "textDocument/codeAction", std::bind_front(&Server::codeActions, this));
   }
 
 private:
@@ -145,9 +150,39 @@ private:
         [this, Work](const DocumentParams &Given) -> Connection::Answer {
           if (auto Found = Documents.find(Given.URI); Found != Documents.end())
             return Work(Found->second, Given.Cursor);
-          return protocolError(lsp::ErrorCode::InvalidParams,
-                               "'" + Given.URI + "' is not open");
+          return notOpen(Given.URI);
         });
+  }
+
+  static Error notOpen(const std::string &URI) {
+    return protocolError(lsp::ErrorCode::InvalidParams,
+                         "'" + URI + "' is not open");
+  }
+
+  /// The search starts only when it is asked for, and holds nothing up.
+  Connection::Answer codeActions(const DocumentParams &Given) {
+    auto Found = Documents.find(Given.URI);
+    if (Found == Documents.end())
+      return notOpen(Given.URI);
+    Document &Open = Found->second;
+    for (auto [Position, Declared] : enumerate(Open.snapshot().Subjects)) {
+      lsp::Range Whole = Open.snapshot().rangeOf(Declared.Claims[0]->Where);
+      std::optional<size_t> Claim = Open.wrongClaim(Position);
+      if (!Claim || Whole.end.line < Given.Selection.start.line ||
+          Given.Selection.end.line < Whole.start.line)
+        continue;
+      std::shared_future<json::Array> &Fixes = Open.QuickFixes[Position];
+      if (!Fixes.valid())
+        Fixes = std::async(
+            std::launch::deferred,
+            [URI = Given.URI, Text = Open.Text, Position = Position, Claim] {
+              Snapshot Own(URI, Text, *&ImportFolders);
+              return quickFixes(Own, URI, Position, *Claim);
+            });
+      Client.answerLater([Fixes] { return json::Array(Fixes.get()); });
+      break;
+    }
+    return json::Array();
   }
 
   json::Value initialize(const json::Value &Params) {
@@ -168,6 +203,8 @@ private:
              {"definitionProvider", true},
              {"completionProvider", json::Object{}},
              {"codeLensProvider", json::Object{}},
+             {"codeActionProvider",
+              json::Object{{"codeActionKinds", json::Array{"quickfix"}}}},
              {"documentFormattingProvider", true}}}};
   }
 

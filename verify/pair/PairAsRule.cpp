@@ -9,9 +9,6 @@
 using namespace llvm;
 
 namespace lanefold {
-namespace {
-
-constexpr size_t LineWidth = 90;
 
 std::string identifier(StringRef Wanted, StringRef Prefix) {
   std::string Name = Wanted.str();
@@ -23,6 +20,10 @@ std::string identifier(StringRef Wanted, StringRef Prefix) {
   return Name.empty() || !isAlpha(Name[0]) || Reserved ? Prefix.str() + Name
                                                        : Name;
 }
+
+namespace {
+
+constexpr size_t LineWidth = 90;
 
 std::string integerText(const APInt &Bits) {
   if (Bits.getBitWidth() == 1)
@@ -97,6 +98,8 @@ public:
                              : term(*Pair.Result, 2);
     return Text + Lets + "  => " + Result + "\n}\n";
   }
+
+  std::string literal(const Term &Part) const { return constant(Part, false); }
 
 private:
   static bool contains(const Term &Root, const Term &Wanted) {
@@ -263,6 +266,10 @@ private:
 
 Expected<std::string> pairAsRule(const ConcretePair &Pair) {
   return PairPrinter(Pair).print();
+}
+
+std::string literalText(const ConcretePair &Pair, const Term &Constant) {
+  return PairPrinter(Pair).literal(Constant);
 }
 
 } // namespace lanefold

@@ -13,6 +13,11 @@ namespace lanefold {
 /// the pair does.
 llvm::Expected<std::string> pairAsRule(const ConcretePair &Pair);
 
+/// A constant of Pair, without its type.
+std::string literalText(const ConcretePair &Pair, const Term &Constant);
+/// Wanted as a name of the language, with Prefix if it needs one.
+std::string identifier(llvm::StringRef Wanted, llvm::StringRef Prefix);
+
 } // namespace lanefold
 
 #endif

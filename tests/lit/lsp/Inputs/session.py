@@ -73,6 +73,30 @@ def break_and_mend():
     assert client.close() == 0
 
 
+def quick_fixes():
+    text = RULES + "\nrule both {\n  select(c: <_ x i1>, a, false) => and(c, a)\n}\n"
+    client = start(text)
+    client.wait()
+
+    def actions(mark):
+        cursor = place(text, mark)
+        return client.ask("codeAction", range={"start": cursor, "end": cursor})
+
+    assert actions("rule |sink") == []
+    fixes = actions("|=> and")
+    assert [fix["title"] for fix in fixes] == ["Add 'if never_poison(a)'", "Freeze 'a'"], fixes
+    for fix in fixes:
+        [[change]] = fix["edit"]["changes"].values()
+        lines = text.split("\n")
+        first, last = change["range"]["start"], change["range"]["end"]
+        line = lines[first["line"]]
+        lines[first["line"]] = (
+            line[: first["character"]] + change["newText"] + line[last["character"] :]
+        )
+        assert edit(client, "\n".join(lines)) == []
+        assert verdicts(client) == ["proved"] * 3
+
+
 def errors():
     text = RULES.replace("a, a, m)", "a, a, m") + 'rule r { abs(a) if has_feature("é😀") and nope => a }'
     client = start(text)
