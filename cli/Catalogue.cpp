@@ -60,7 +60,12 @@ static std::string operationCells(const Syntax &Op) {
     if (Part.Kind == Syntax::Binding && Part.Text != "builtin" &&
         !is_contained(Spellings, code(Part[0].Text)))
       Spellings.push_back(code(Part[0].Text));
-  return code(Op.Span.split('{').first) + " | " + join(Spellings, " ");
+  // The member of a family has the family's text, with a name of its own.
+  auto [Head, Rest] = Op.Span.split('{').first.split('(');
+  StringRef Types = Rest.split(" for ").first;
+  return code(Head.take_front(Head.rtrim().find_last_of(" \t\n") + 1).str() +
+              Op.Text.str() + "(" + Types.str()) +
+         " | " + join(Spellings, " ");
 }
 
 static std::string classCells(const Syntax &Class) {

@@ -1,6 +1,8 @@
 #include "gen/ExprWriter.h"
 
+#include "gen/Scalable.h"
 #include "gen/Text.h"
+#include "grammar/ir/Temporaries.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,7 +13,7 @@ namespace lanefold {
 ExprWriter::ExprWriter(const Body &Owner)
     : Terms(Owner.Terms.size()), Shapes(Owner.Shapes.size()),
       Elements(Owner.Elements.size()), Loops(Owner.LoopVariables),
-      Written(Owner) {
+      MayScale(Owner.Shapes.size()), Written(Owner) {
   for (auto [Shape, Variable] : zip(Shapes, Owner.Shapes))
     if (Variable.Known)
       Shape =
@@ -33,7 +35,64 @@ std::string ExprWriter::length(unsigned Shape) const {
                                        : Encoded.str();
 }
 
-std::string ExprWriter::width(unsigned Element) const {
+bool ExprWriter::varies(const Expr &Number) const {
+  if (Number.Kind == Expr::Length)
+    return MayScale[Number.Shape];
+  if (auto Found = Offsets.find(Number.Subject); Number.Kind == Expr::Index)
+    return Found != Offsets.end() && MayScale[Found->second];
+  return Number.Yields == Sort::Integer &&
+         is_contained({Expr::Add, Expr::Subtract, Expr::Multiply, Expr::Divide,
+                       Expr::Modulo, Expr::If, Expr::Named},
+                      Number.Kind) &&
+         any_of(Number.Operands,
+                [&](const Expr *Operand) { return varies(*Operand); });
+}
+
+std::string ExprWriter::onScale(StringRef Method,
+                                const std::string &Arguments) {
+  UsesScale = true;
+  return ("Scale." + Method + "(" + Arguments + ")").str();
+}
+
+std::string ExprWriter::scaled(const Expr &Number) {
+  if (Number.Yields == Sort::Integer && !varies(Number))
+    return "Scaled{" + write(Number) + "}";
+  auto Binary = [&](StringRef Method) {
+    std::string Left = scaled(Number[0]);
+    return onScale(Method, Left + ", " + scaled(Number[1]));
+  };
+  switch (Number.Kind) {
+  case Expr::Length:
+    return "VScale::length(" + Shapes[Number.Shape] + ")";
+  case Expr::Index:
+    return onScale("offset", Terms[Number.Subject->Id] + "->Index, " +
+                                 Shapes[Offsets.at(Number.Subject)]);
+  case Expr::Named:
+    return Lets.lookup(&Number);
+  case Expr::If: {
+    std::string Text = "(" + write(Number[0], Disjunction) + " ? ";
+    Text += scaled(Number[1]) + " : ";
+    return Text + scaled(Number[2]) + ")";
+  }
+    // clang-format off
+  case Expr::Add: return Binary("add");
+  case Expr::Subtract: return Binary("subtract");
+  case Expr::Multiply: return Binary("multiply");
+  case Expr::Divide: return Binary("divide");
+  case Expr::Modulo: return Binary("modulo");
+  case Expr::Less: return Binary("less");
+  case Expr::LessEqual: return Binary("lessEqual");
+  default: return Binary("equal");
+    // clang-format on
+  }
+}
+
+std::string ExprWriter::width(unsigned Element) {
+  if (Defined && isTemporary(*Defined, Element))
+    for (const Step &Definition : Defined->Definitions)
+      if (Definition.Kind == Step::DefineWidth &&
+          Definition.Variable == Element)
+        return write(*Definition.Value, Tightest);
   std::optional<Scalar> Known = Written.Elements[Element].Known;
   return Known ? utostr(Known->Bits) : Elements[Element] + "->Bits";
 }
@@ -46,9 +105,12 @@ std::string ExprWriter::loop(const Expr &Part) {
   std::string Outer = Loops[Part.Number];
   std::string Variable = Loops[Part.Number] =
       claimName(Part.Name.empty() ? "at" : Part.Name);
-  std::string Arguments = "(" + write(Part[0]) +
-                          ", [&]([[maybe_unused]] int64_t " + Variable +
-                          ") { return " + write(Part[1]) + "; })";
+  // On splats, the steps for a vscale of 1 stand for all.
+  std::string Count = varies(Part[0]) && isUniform(Part)
+                          ? scaled(Part[0]) + ".Value"
+                          : write(Part[0]);
+  std::string Arguments = "(" + Count + ", [&]([[maybe_unused]] int64_t " +
+                          Variable + ") { return " + write(Part[1]) + "; })";
   Loops[Part.Number] = Outer;
   Taken.erase(Variable);
   switch (Part.Kind) {
@@ -82,7 +144,7 @@ std::string ExprWriter::call(const Expr &Part) {
   }
 }
 
-std::string ExprWriter::laneType(unsigned Element) const {
+std::string ExprWriter::laneType(unsigned Element) {
   std::optional<Scalar> Known = Written.Elements[Element].Known;
   return "{" +
          (Known ? formatName(Known->Kind) : Elements[Element] + "->Format") +
@@ -149,6 +211,11 @@ std::string ExprWriter::write(const Expr &Node, Precedence Context) {
                             write(Node[1], static_cast<Precedence>(Own + 1)));
   };
 
+  if (varies(Node))
+    return onScale("fixed", scaled(Node));
+  if (is_contained({Expr::Less, Expr::LessEqual, Expr::Equal}, Node.Kind) &&
+      (varies(Node[0]) || varies(Node[1])))
+    return scaled(Node);
   switch (Node.Kind) {
   case Expr::Literal:
     if (Node.Yields == Sort::Boolean)
@@ -185,7 +252,8 @@ std::string ExprWriter::write(const Expr &Node, Precedence Context) {
   case Expr::Or:
     return Infix(Disjunction, " || ");
   case Expr::Not:
-    return Node[0].Kind == Expr::Equal
+    return Node[0].Kind == Expr::Equal && !varies(Node[0][0]) &&
+                   !varies(Node[0][1])
                ? Equality(Node[0], " != ")
                : Grouped(Product, "!" + write(Node[0], Tightest));
   case Expr::If: {

@@ -6,6 +6,7 @@
 #include "grammar/ir/IR.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallBitVector.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace lanefold {
@@ -21,7 +22,13 @@ public:
   /// A C++ name for Wanted that is no keyword, macro or name given before.
   std::string claimName(llvm::StringRef Wanted);
   std::string length(unsigned Shape) const;
-  std::string width(unsigned Element) const;
+  std::string width(unsigned Element);
+  /// Whether Number may be another for each vscale.
+  bool varies(const Expr &Number) const;
+  /// Any number as a Scaled, by way of the VScale named Scale.
+  std::string scaled(const Expr &Number);
+  /// A call of one of the methods of Scale.
+  std::string onScale(llvm::StringRef Method, const std::string &Arguments);
 
   // The C++ that stands for each variable; empty until it is bound.
 
@@ -33,6 +40,14 @@ public:
   std::vector<std::string> Elements;
   std::vector<std::string> Masks, Loops;
   llvm::DenseMap<const Expr *, std::string> Lets;
+  /// The operation whose types these are, if it is not a rule's.
+  const Operation *Defined = nullptr;
+
+  /// By shape, whether it may be scalable.
+  llvm::SmallBitVector MayScale;
+  /// The indices that LLVM scales, and the shapes along with which it does.
+  llvm::DenseMap<const Term *, unsigned> Offsets;
+  bool UsesScale = false;
 
 private:
   enum Precedence : uint8_t {
@@ -50,7 +65,7 @@ private:
   std::string call(const Expr &Part);
   std::string compute(const Expr &Call);
   std::string fact(const Expr &Knows);
-  std::string laneType(unsigned Element) const;
+  std::string laneType(unsigned Element);
 
   const Body &Written;
   llvm::StringSet<> Taken;

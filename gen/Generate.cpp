@@ -121,17 +121,31 @@ bool isPassName(StringRef Name) {
   });
 }
 
+/// Whether tracing or demand can gain from knowing Op. Calls that can trap, as
+/// LLVM's predicated ones do, are all but unknown on fixed vectors.
+static bool servesFixedVectors(const Operation &Op) {
+  return none_of(Op.Bindings, [&](const Binding &Spelling) {
+    return Spelling.OnlyScalable ||
+           (Op.Traps && Spelling.Kind == Binding::Intrinsic);
+  });
+}
+
 std::vector<const Operation *> operationsNeeded(Program &Rules) {
   std::vector<const Operation *> Named = Rules.ownOperations();
+  bool SeesAll = false;
   for (const RuleDeclaration &Declared : Rules.rules())
     for (const std::unique_ptr<Rule> &Instance : Declared.Instances) {
       if (Instance->Demanding ||
           Instance->Pattern->Op->Kind == Operation::Traced)
-        return Rules.allOperations();
+        SeesAll = true;
       for (const std::unique_ptr<Term> &Part : Instance->Terms)
         if (Part->Op && !is_contained(Named, Part->Op))
           Named.push_back(Part->Op);
     }
+  for (const Operation *Op :
+       SeesAll ? Rules.allOperations() : std::vector<const Operation *>())
+    if (servesFixedVectors(*Op) && !is_contained(Named, Op))
+      Named.push_back(Op);
   sort(Named,
        [](const Operation *A, const Operation *B) { return A->Id < B->Id; });
   return Named;

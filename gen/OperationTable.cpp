@@ -2,6 +2,7 @@
 
 #include "gen/ExprWriter.h"
 #include "gen/Text.h"
+#include "grammar/ir/Temporaries.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -88,24 +89,29 @@ std::string fits(const Operation &Op, ExprWriter &Writer) {
           (Twine(Subject) + "->Element != " + First + "->Element").str());
     }
   }
-  for (const Expr *Required : Op.Requirements) {
-    anyExpr(*Required, [&](const Expr &Part) {
-      if (std::string Scalable = Writer.Shapes[Part.Shape] + " < 0";
-          Part.Kind == Expr::Length && !is_contained(Mismatches, Scalable))
-        Mismatches.push_back(Scalable);
-      return false;
-    });
+  for (auto [Shape, Variable] : enumerate(Op.Shapes))
+    Writer.MayScale[Shape] = !Variable.Known;
+  for (const Step &Definition : Op.Definitions)
+    if (Definition.Kind == Step::DefineWidth &&
+        isTemporary(Op, Definition.Variable))
+      Mismatches.push_back(Writer.width(Definition.Variable) + " < 1");
+  for (const Expr *Required : Op.Requirements)
     Mismatches.push_back("!(" + Writer.write(*Required) + ")");
-  }
+  // The bound of a mask is asked only of fixed vectors.
+  Writer.MayScale.reset();
+  if (Writer.UsesScale)
+    Mismatches.emplace_back("Scale.Matters");
   erase(Mismatches, "");
-  return Mismatches.empty()
-             ? "return true;"
-             : "return !(" + join(Mismatches, " ||\n         ") + ");";
+  if (Mismatches.empty())
+    return "return true;";
+  return (Writer.UsesScale ? "VScale Scale;\nreturn !(" : "return !(") +
+         join(Mismatches, " ||\n         ") + ");";
 }
 
 /// Names a claim's variables after the node N and the lane I.
 ExprWriter onNode(const Rule &Claim) {
   ExprWriter Writer(Claim);
+  Writer.Defined = Claim.Pattern->Op;
   auto Bind = [&](Type Ty, const std::string &Subject) {
     Writer.Shapes[Ty.Shape] = Subject + "->Shape";
     Writer.Elements[Ty.Element] = Subject;
@@ -208,25 +214,32 @@ std::string call(const Operation &Op, const Binding &Spelling,
                  const std::string &Name, Functions &Defined) {
   SmallVector<std::string> Arguments;
   for (const Binding::Argument &Passed : Spelling.Arguments)
-    Arguments.push_back(formatv("{{{0}, {1}, {2}}", Passed.Operand,
-                                Passed.ImmediateBits, Passed.Immediate));
+    Arguments.push_back(formatv("{{{0}, {1}, {2}{3}}", Passed.Operand,
+                                Passed.ImmediateBits, Passed.Immediate,
+                                Passed.IsConstant ? ", true" : ""));
   std::string Only = "nullptr";
   if (std::optional<Scalar> Element = Spelling.OnlyElement)
     Only = Defined.define(
         "bool", "only" + Name, "const Typed *Result",
-        "return !(Result->Shape != " + utostr(Spelling.OnlyLanes) + " || " +
+        "return !(Result->Shape != " +
+            std::string(Spelling.OnlyScalable ? "-" : "") +
+            utostr(Spelling.OnlyLanes) + " || " +
             elementMismatch("Result", {"", Element->kind(), Element}) + ");");
   bool Needs = !Spelling.Feature.empty();
   return initializer(
       {{"Opcode", "0"},
        {"Predicate", "0"},
        {"Callee", quoted(Spelling.Name)},
-       {"Arguments", Defined.table("BindingInfo::Argument", "Arguments" + Name,
-                                   join(Arguments, ", "))},
+       {"Arguments", Arguments.empty() ? "{}"
+                                       : Defined.table("BindingInfo::Argument",
+                                                       "Arguments" + Name,
+                                                       join(Arguments, ", "))},
        {"Only", Only},
        {"Feature", Needs ? quoted(Spelling.Feature) : "nullptr"},
        {"Names",
-        Needs ? "BindingInfo::" + typesNamed(Op, Spelling).str() : "{}"}});
+        Needs ? "BindingInfo::" + typesNamed(Op, Spelling).str() : "{}"},
+       {"Field",
+        Spelling.Field < 0 ? "{}" : "int8_t{" + itostr(Spelling.Field) + "}"}});
 }
 
 std::string entry(const Derived &Known, const std::string &Name,
@@ -239,6 +252,7 @@ std::string entry(const Derived &Known, const std::string &Name,
                     ? instruction(Spelling)
                     : call(Op, Spelling, utostr(Position) + Name, Defined);
   ExprWriter OnTypes(Op);
+  OnTypes.Defined = &Op;
   constexpr StringRef Types = "[[maybe_unused]] const Typed *const *Types";
   std::string Fits =
       Defined.define("bool", "fits" + Name, Types, fits(Op, OnTypes));

@@ -3,6 +3,7 @@
 #include "gen/ExprWriter.h"
 #include "gen/Membership.h"
 #include "gen/Patterns.h"
+#include "gen/Scalable.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
@@ -81,7 +82,7 @@ public:
              const OperationTable &Table, Watch *Watched)
       : Written(Written), Assumed(Assumed), Table(Table), Watched(Watched),
         Places(places(Written)), Writer(Written),
-        Counted(Written.Shapes.size()) {
+        Fixed(fixedShapes(Written, Assumed)) {
     Writer.Masks.resize(Written.Masks.size());
   }
 
@@ -96,9 +97,11 @@ public:
     auto Late = Assumed.Assumptions.lower_bound({Assumption::AsDefined});
     for (const Assumption &Made : make_range(Assumed.Assumptions.begin(), Late))
       check(Made);
-    findCountedShapes();
+    for (auto [Shape, Variable] : enumerate(Written.Shapes))
+      Writer.MayScale[Shape] = !Variable.Known && !Fixed[Shape];
     checkTypes();
     checkCoverage();
+    checkMatchedOffsets();
     for (const Place &Spot : Places)
       if (Spot.Kind->Kind == Term::Lanes && !Spot.Kind->isAll(Expr::Poison) &&
           !Spot.Kind->isAll(Expr::Undef))
@@ -115,6 +118,12 @@ public:
       if (!Part.InPattern)
         build(Part);
     });
+    checkScale(*Written.Result, std::nullopt);
+    if (Writer.UsesScale) {
+      Code.insert(0, "VScale Scale;\n");
+      failIf("Scale.Matters", Written.Name,
+             "what it does would depend on vscale");
+    }
 
     std::string Offer =
         Watched ? "watchOffer(M, " +
@@ -231,29 +240,6 @@ private:
     }
   }
 
-  /// The shapes whose lanes are counted, which cannot then be scalable.
-  void findCountedShapes() {
-    auto Scan = [&](const Expr *Root) {
-      if (Root)
-        anyExpr(*Root, [&](const Expr &Part) {
-          if (is_contained({Expr::Length, Expr::Mask, Expr::Demand}, Part.Kind))
-            Counted.set(Part.Shape);
-          if (Part.Kind == Expr::LaneOf)
-            Counted.set(Part.Subject->Ty.Shape);
-          return false;
-        });
-    };
-    for (const Step &Done : Written.Steps) {
-      Scan(Done.Value);
-      if (Done.Kind == Step::DefineShape)
-        Counted.set(Done.Variable);
-    }
-    for (const std::unique_ptr<Term> &Part : Written.Terms) {
-      Scan(Part->Value);
-      Scan(Part->Mask);
-    }
-  }
-
   void checkTypes() {
     ImpliedTypes Implied(Written);
     SmallBitVector ShapeDone(Written.Terms.size()), ElementDone(ShapeDone);
@@ -271,7 +257,7 @@ private:
         else
           failIf((Twine(Name) + "->Shape != " + Bound).str(), Part.Where,
                  OtherLength);
-        if (Bound.empty() && Counted[Part.Ty.Shape] && !Implied.Fixed[Class])
+        if (Bound.empty() && Fixed[Part.Ty.Shape] && !Implied.Fixed[Class])
           failIf(Name + "->Shape < 0", Part.Where,
                  "this is scalable, and the rule counts its lanes");
         if (Bound.empty())
@@ -358,13 +344,35 @@ private:
   }
 
   /// Demand is dear, so it is not asked for until something uses it.
-  std::string value(const Expr &Given, bool Negated = false) {
+  void prepare(const Expr &Given) {
     checkComputable(Given);
     if (anyExpr(Given,
                 [](const Expr &Part) { return Part.Kind == Expr::Demand; }) &&
         !std::exchange(HasDemand, true))
       Code += "[[maybe_unused]] LaneSet Demanded = M.demanded();\n";
+  }
+
+  std::string value(const Expr &Given, bool Negated = false) {
+    prepare(Given);
     return Negated ? Writer.writeNegated(Given) : Writer.write(Given);
+  }
+
+  std::string scaled(const Expr &Number) {
+    prepare(Number);
+    return Writer.scaled(Number);
+  }
+
+  /// A computed index has one user.
+  std::string index(const Term &Index) {
+    for (const std::unique_ptr<Term> &User : Written.Terms)
+      for (auto [Position, Operand] : enumerate(User->Operands))
+        if (std::optional<unsigned> Shape = scaleOf(*User, Position);
+            Shape && Operand == &Index) {
+          Writer.Offsets[&Index] = *Shape;
+          return Writer.onScale("index", scaled(*Index.Value) + ", " +
+                                             Writer.Shapes[*Shape]);
+        }
+    return value(*Index.Value);
   }
 
   void step(const Step &Done) {
@@ -372,21 +380,15 @@ private:
     if (Done.Kind == Step::Guard) {
       guard(Value);
     } else if (Done.Kind == Step::Let) {
-      std::string Computed = value(Value[0]),
+      bool Varies = Writer.varies(Value);
+      std::string Computed = Varies ? scaled(Value[0]) : value(Value[0]),
                   Name = Writer.claimName(Value.Name);
-      declare(Value.Yields == Sort::Integer ? "int64_t " : "const auto ", Name,
-              Computed);
+      declare(Value.Yields == Sort::Integer && !Varies ? "int64_t "
+                                                       : "const auto ",
+              Name, Computed);
       Writer.Lets[&Value] = Name;
     } else if (Done.Kind == Step::DefineShape) {
-      std::string Count = value(Value), &Bound = Writer.Shapes[Done.Variable];
-      if (!Bound.empty()) {
-        failIf(Writer.length(Done.Variable) + " != (" + Count + ")",
-               Value.Where, OtherLength);
-        return;
-      }
-      declare("int64_t ", Bound = Writer.claimName("length"), Count);
-      failIf(Bound + " < 1 || " + Bound + " > MostLanes", Value.Where,
-             "no vector has this length");
+      defineShape(Done.Variable, Value);
     } else if (Written.Elements[Done.Variable].Known ||
                !Writer.Elements[Done.Variable].empty()) {
       failIf("int64_t{" + Writer.width(Done.Variable) + "} != (" +
@@ -398,6 +400,68 @@ private:
              "no integer has this width");
       checkCoverage();
     }
+  }
+
+  void defineShape(unsigned Shape, const Expr &Value) {
+    std::string &Bound = Writer.Shapes[Shape];
+    bool Scales = Writer.varies(Value) && Writer.MayScale[Shape];
+    std::string Count =
+        Scales ? Writer.onScale("shape", scaled(Value)) : value(Value);
+    if (!Bound.empty()) {
+      std::string Other =
+          Scales ? "(" + Bound + " ? " + Bound + " : 1)" : Writer.length(Shape);
+      if (!Scales && Writer.MayScale[Shape])
+        failIf(Bound + " < 0", Value.Where, OtherLength);
+      failIf(Other + " != (" + Count + ")", Value.Where, OtherLength);
+      return;
+    }
+    Writer.MayScale[Shape] = Scales;
+    declare("int64_t ", Bound = Writer.claimName("length"), Count);
+    failIf(Scales ? "!" + Bound + " || " + Bound + " < -MostLanes || " + Bound +
+                        " > MostLanes"
+                  : Bound + " < 1 || " + Bound + " > MostLanes",
+           Value.Where, "no vector has this length");
+  }
+
+  /// An index that LLVM scales in one place and not in another is not the same
+  /// number in both.
+  void checkScale(const Term &Index, std::optional<unsigned> Here) {
+    auto Home = Writer.Offsets.find(&Index);
+    bool HasHome = Home != Writer.Offsets.end();
+    if (HasHome ? Here == Home->second : !Here)
+      return;
+    auto Scales = [&](unsigned Shape) {
+      return "(" + Writer.Shapes[Shape] + " < 0)";
+    };
+    const std::string &Name = Writer.Terms[Index.Id];
+    failIf((Index.InPattern ? "" : Name + " && ") + Name + "->Index != 0 && " +
+               (HasHome ? Scales(Home->second) : "false") +
+               " != " + (Here ? Scales(*Here) : "false"),
+           Index.Where, "vscale multiplies this index in only one place");
+  }
+
+  void checkMatchedOffsets() {
+    auto ForEachUse = [&](auto Visit) {
+      forEachTerm(*Written.Pattern, [&](const Term &User) {
+        for (auto [Position, Operand] : enumerate(User.Operands))
+          Visit(*Operand, scaleOf(User, Position));
+      });
+    };
+    ForEachUse([&](const Term &Index, std::optional<unsigned> Here) {
+      if (Here)
+        Writer.Offsets.try_emplace(&Index, *Here);
+    });
+    ForEachUse([&](const Term &Index, std::optional<unsigned> Here) {
+      checkScale(Index, Here);
+    });
+    // Facts and literals see the number that the IR has.
+    for (const std::unique_ptr<Term> &Part : Written.Terms)
+      if (Part->Kind != Term::ConstantIndex &&
+          (Part->Kind != Term::Input ||
+           any_of(Written.Exprs, [&](const std::unique_ptr<Expr> &Reader) {
+             return Reader->Subject == Part.get();
+           })))
+        checkScale(*Part, std::nullopt);
   }
 
   void guard(const Expr &Test) {
@@ -459,15 +523,17 @@ private:
   void build(const Term &Part) {
     std::string Made;
     if (Part.Kind == Term::ComputedIndex) {
-      Made = "M.index(" + value(*Part.Value) + ")";
+      Made = "M.index(" + index(Part) + ")";
     } else if (Part.Kind == Term::Lanes) {
       Made =
           (Part.Value->isList() ? "M.constant(" : "M.splat(") + type(Part.Ty);
       Made += ", " + value(*Part.Value) + ")";
     } else {
       SmallVector<std::string> Operands;
-      for (const Term *Operand : Part.Operands)
+      for (auto [Position, Operand] : enumerate(Part.Operands)) {
+        checkScale(*Operand, scaleOf(Part, Position));
         Operands.push_back(Writer.Terms[Operand->Id]);
+      }
       Made = "M.apply(" + operation(Part) + ", " + type(Part.Ty) + ", {" +
              join(Operands, ", ") + "}";
       std::string Flags = flags(Part);
@@ -490,7 +556,7 @@ private:
   Watch *Watched;
   std::vector<Place> Places;
   ExprWriter Writer;
-  SmallBitVector Counted;
+  SmallBitVector Fixed;
   SmallDenseSet<unsigned> Computable;
   size_t ColumnsChecked = 0;
   unsigned Checks = 0;

@@ -45,6 +45,9 @@ inline bool definesAlike([[maybe_unused]] llvm::StringRef Callee) {
       "llvm.vp.minnum", "llvm.vp.reduce.fmin",
       "llvm.maxnum",    "llvm.vector.reduce.fmax",
       "llvm.vp.maxnum", "llvm.vp.reduce.fmax"};
+  // There a limit of zero gives poison.
+  if (Callee == "llvm.get.active.lane.mask")
+    return false;
   return !llvm::is_contained(Changed, Callee);
 #else
   return true;

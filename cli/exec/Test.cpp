@@ -7,6 +7,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
+#include <map>
+#include <set>
+
 using namespace llvm;
 
 namespace lanefold {
@@ -51,9 +54,12 @@ public:
                         "': " + toString(std::move(Failed)));
     outs() << "tested " << counted(Proved.Rules.size(), "rule") << " on "
            << counted(Fired, "instance") << ", " << Executed
-           << " of them on this CPU, and " << counted(Operations, "operation")
-           << "\n";
-    list("operations that this CPU lacks, skipped", Skipped);
+           << " of them on this CPU, and " << counted(Operations, "operation");
+    if (Emulated)
+      outs() << ", " << Emulated << " of them under an emulator";
+    outs() << "\n";
+    for (const auto &[Reason, Names] : Skipped)
+      list("operations skipped, since " + Reason, Names);
     list("rules that were only interpreted", Interpreted);
     list("rules that fired only where there was nothing to compare",
          Uncompared);
@@ -77,14 +83,18 @@ private:
   void operation(const Operation &Op) {
     OperationResult Result = testOperation(Op, Plan, Judge);
     report(Result.Failure);
-    size_t Forms = Op.Bindings.size();
-    Operations += Result.Skipped < Forms;
-    if (Result.Skipped == Forms)
-      Skipped.push_back(Op.Name.str());
-    else if (Result.Skipped)
-      Skipped.push_back((Op.Name + " (" + Twine(Result.Skipped) + " of " +
-                         Twine(Forms) + " forms)")
-                            .str());
+    size_t Forms = Result.Checked + Result.Skipped.size();
+    Operations += Result.Checked > 0;
+    Emulated += Result.Emulated > 0;
+    for (const std::string &Reason :
+         std::set(Result.Skipped.begin(), Result.Skipped.end())) {
+      size_t Count = count(Result.Skipped, Reason);
+      Skipped[Reason].push_back(Count == Forms
+                                    ? Op.Name.str()
+                                    : (Op.Name + " (" + Twine(Count) + " of " +
+                                       Twine(Forms) + " forms)")
+                                          .str());
+    }
   }
 
   Error rule(const ProvedRule &Tested) {
@@ -103,8 +113,9 @@ private:
   Inputs &Loaded;
   TestPlan Plan;
   Oracle Judge;
-  unsigned Operations = 0, Fired = 0, Executed = 0, Failures = 0;
-  std::vector<std::string> Skipped, Interpreted, Uncompared;
+  unsigned Operations = 0, Emulated = 0, Fired = 0, Executed = 0, Failures = 0;
+  std::map<std::string, std::vector<std::string>> Skipped;
+  std::vector<std::string> Interpreted, Uncompared;
 };
 
 Status test() {

@@ -301,10 +301,13 @@ Derived derive(const Operation &Op) {
       Op.Lane->Depth > DeepestAnalysed)
     return Found;
 
+  // The engine neither traces nor narrows scalable vectors.
+  if (any_of(Op.Bindings, std::mem_fn(&Binding::OnlyScalable)))
+    return Found;
   Found.AlwaysRead = Op.Traps ? operandsIn(*Op.Traps) : 0;
   Found.Coarse = Claim(Op, Rule::Reads).reads(Found.AlwaysRead);
   unsigned Controls = 0;
-  if (Op.Traps || !onlyCopies(*Op.Lane, Controls))
+  if (Op.Traps || Op.Operands.empty() || !onlyCopies(*Op.Lane, Controls))
     return Found;
   Found.Controls = Controls;
   Found.LaneMap = Claim(Op, Rule::LaneMap, Controls).laneMap();

@@ -219,6 +219,8 @@ struct Binding {
     int Operand;
     int64_t Immediate = 0;
     unsigned ImmediateBits = 0;
+    /// A new call must pass a constant.
+    bool IsConstant = false;
   };
 
   Form Kind;
@@ -229,42 +231,11 @@ struct Binding {
   /// If set, the only result type; OnlyLanes is 0 for a scalar.
   std::optional<Scalar> OnlyElement;
   unsigned OnlyLanes = 0;
+  bool OnlyScalable = false;
+  /// Which of the call's several results it is, or -1 if there is only one.
+  int Field = -1;
   /// The target feature without which no new call may be created.
   llvm::StringRef Feature;
-};
-
-struct Operation : Body {
-  /// The operations that the engine itself knows.
-  enum Builtin : uint8_t { Ordinary, Bitcast, Traced, Phi };
-
-  /// The position among all operations in scope.
-  unsigned Id = 0;
-  Builtin Kind = Ordinary;
-  bool Commutative = false;
-  /// Input terms. The mask, if there is one, comes after them.
-  llvm::SmallVector<const Term *, 3> Operands;
-  /// Bit k is set if operand k is an index.
-  unsigned Indices = 0;
-  /// Mask entries lie in [-1, MaskBound). Null without a mask.
-  const Expr *MaskBound = nullptr;
-  Type Result;
-  /// Lane i of the result, where i is loop variable 0.
-  const Expr *Lane = nullptr;
-  /// Lane i traps if this is true or poison.
-  const Expr *Traps = nullptr;
-  /// Conditions on the types.
-  llvm::SmallVector<const Expr *, 1> Requirements;
-  /// The source text of the right identity.
-  const struct Syntax *Identity = nullptr;
-  unsigned Flags = 0;
-  /// It has a Choice, and with Freezes all uses of the result see the same.
-  bool Chooses = false, Freezes = false;
-  /// It may compute with floats, and so depend on their environment.
-  bool Rounds = false;
-  std::vector<Binding> Bindings;
-
-  size_t arity() const { return Operands.size() + (MaskBound ? 1 : 0); }
-  bool isIndex(size_t Operand) const { return Indices >> Operand & 1; }
 };
 
 /// What the matcher does between matching the pattern and building the result.
@@ -282,6 +253,46 @@ struct Step {
   unsigned Variable = 0;
   /// A guard that the author wrote, as opposed to one that the pattern implies.
   bool Written = false;
+};
+
+struct Operation : Body {
+  /// The operations that the engine itself knows.
+  enum Builtin : uint8_t { Ordinary, Bitcast, Traced, Phi };
+
+  /// The position among all operations in scope.
+  unsigned Id = 0;
+  Builtin Kind = Ordinary;
+  bool Commutative = false;
+  /// Input terms. The mask, if there is one, comes after them.
+  llvm::SmallVector<const Term *, 3> Operands;
+  /// Bit k is set if operand k is an index.
+  unsigned Indices = 0;
+  /// The index, if any, that LLVM multiplies by vscale where OffsetShape is
+  /// scalable. The definition and the rules see the product.
+  int Offset = -1;
+  unsigned OffsetShape = 0;
+  /// Mask entries lie in [-1, MaskBound). Null without a mask.
+  const Expr *MaskBound = nullptr;
+  Type Result;
+  /// Lane i of the result, where i is loop variable 0.
+  const Expr *Lane = nullptr;
+  /// Lane i traps if this is true or poison.
+  const Expr *Traps = nullptr;
+  /// Conditions on the types.
+  llvm::SmallVector<const Expr *, 1> Requirements;
+  /// The lengths and widths that are computed. Each is a requirement too.
+  llvm::SmallVector<Step, 0> Definitions;
+  /// The source text of the right identity.
+  const struct Syntax *Identity = nullptr;
+  unsigned Flags = 0;
+  /// It has a Choice, and with Freezes all uses of the result see the same.
+  bool Chooses = false, Freezes = false;
+  /// It may compute with floats, and so depend on their environment.
+  bool Rounds = false;
+  std::vector<Binding> Bindings;
+
+  size_t arity() const { return Operands.size() + (MaskBound ? 1 : 0); }
+  bool isIndex(size_t Operand) const { return Indices >> Operand & 1; }
 };
 
 /// What the prover decides: that Result refines Pattern wherever Steps pass.

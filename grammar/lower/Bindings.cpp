@@ -56,8 +56,10 @@ static void readInstruction(Binding &Into, const Operation &Op) {
 
 static Binding::Argument readArgument(const Syntax &Tree, const Operation &Op) {
   for (auto [Position, Operand] : enumerate(Op.Operands))
-    if (Tree.isName(Operand->Name))
-      return {static_cast<int>(Position)};
+    if (Tree.isName(Operand->Name) ||
+        (Tree.Kind == Syntax::Constant && Tree.Text == Operand->Name))
+      return {.Operand = static_cast<int>(Position),
+              .IsConstant = Tree.Kind == Syntax::Constant};
   if (Tree.isName("true") || Tree.isName("false"))
     return {-1, Tree.isName("true"), 1};
   int64_t Value = 0;
@@ -71,7 +73,8 @@ static Binding::Argument readArgument(const Syntax &Tree, const Operation &Op) {
 }
 
 static void readOnlyType(Binding &Into, const Syntax &Tree) {
-  bool IsVector = Tree.Kind == Syntax::VectorType;
+  Into.OnlyScalable = Tree.Kind == Syntax::ScalableType;
+  bool IsVector = Into.OnlyScalable || Tree.Kind == Syntax::VectorType;
   Into.OnlyElement = Scalar::named(IsVector ? Tree[1].Span : Tree.Span);
   if (!Into.OnlyElement ||
       (IsVector && (Tree[0].Span.getAsInteger(10, Into.OnlyLanes) ||
@@ -97,6 +100,15 @@ static void checkIntrinsic(const Binding &Spelled) {
     fail(Name, "'" + Name +
                    "' touches memory or has other effects, and an operation "
                    "can only compute its result from its operands");
+  SmallVector<Intrinsic::IITDescriptor> Table;
+  Intrinsic::getIntrinsicInfoTableEntries(Id, Table);
+  bool HasSeveral = Table[0].Kind == Intrinsic::IITDescriptor::Struct;
+  if (!HasSeveral && Spelled.Field >= 0)
+    fail(Name, "'" + Name + "' has only one result");
+  if (HasSeveral &&
+      static_cast<unsigned>(Spelled.Field) >= Table[0].Struct_NumElements)
+    fail(Name, "'" + Name + "' has " + Twine(Table[0].Struct_NumElements) +
+                   " results; say which one, as in '(a, b)[0]'");
   if (Intrinsic::isOverloaded(Id))
     return;
   unsigned Count = Intrinsic::getType(Context, Id)->getNumParams();
@@ -118,12 +130,15 @@ std::optional<Scalar> scalarOf(const llvm::Type &Ty) {
 }
 
 bool hasType(const Binding &Spelling, const llvm::Type &Ty) {
-  const auto *Vector = dyn_cast<FixedVectorType>(&Ty);
+  const auto *Vector = dyn_cast<VectorType>(&Ty);
   return scalarOf(Ty) == Spelling.OnlyElement &&
-         (Vector ? Vector->getNumElements() : 0) == Spelling.OnlyLanes;
+         Ty.isScalableTy() == Spelling.OnlyScalable &&
+         (Vector ? Vector->getElementCount().getKnownMinValue() : 0) ==
+             Spelling.OnlyLanes;
 }
 
-Binding lowerBinding(const Syntax &Tree, const Operation &Op, bool AskLLVM) {
+static Binding lowerBinding(const Syntax &Tree, const Operation &Op,
+                            bool AskLLVM) {
   Binding Result{};
   Result.Name = Tree[0].Text;
   Result.Where = Tree.Span;
@@ -152,13 +167,32 @@ Binding lowerBinding(const Syntax &Tree, const Operation &Op, bool AskLLVM) {
   for (const Syntax &Clause : drop_begin(Tree.Children, 2))
     if (Clause.Kind == Syntax::String)
       Result.Feature = Clause.Text;
-    else
-      readOnlyType(Result, Clause);
+    else if (Clause.Kind == Syntax::Field &&
+             (Clause[0].Span.getAsInteger(10, Result.Field) ||
+              Result.Field < 0 || Result.Field > INT8_MAX))
+      fail(Clause.Span, "expected the number of a result, counted from 0");
   if (AskLLVM && Result.Name.starts_with("llvm."))
     checkIntrinsic(Result);
   if (AskLLVM && Result.Feature.data())
     checkFeatures(Result.Feature, Result.Name);
   return Result;
+}
+
+void addBindings(const Syntax &Tree, Operation &Op, bool AskLLVM) try {
+  Binding Spelling = lowerBinding(Tree, Op, AskLLVM);
+  for (const Syntax &Clause : Tree.Children)
+    if (!is_contained({Syntax::String, Syntax::List, Syntax::Field},
+                      Clause.Kind)) {
+      readOnlyType(Spelling, Clause);
+      Op.Bindings.push_back(Spelling);
+    }
+  if (!Spelling.OnlyElement)
+    Op.Bindings.push_back(Spelling);
+} catch (InputError &Error) {
+  // The name of a family's member stands in no source.
+  if (Error.Where.data() == Tree[0].Text.data())
+    Error.Where = Tree[0].Span.drop_front().drop_back();
+  throw;
 }
 
 } // namespace lanefold

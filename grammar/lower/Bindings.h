@@ -12,9 +12,10 @@ class Type;
 
 namespace lanefold {
 
+/// Adds one binding to Op for each type after `for`, or one in all.
 /// With AskLLVM, an intrinsic must exist and take the arguments given.
 /// Throws InputError.
-Binding lowerBinding(const Syntax &Tree, const Operation &Op, bool AskLLVM);
+void addBindings(const Syntax &Tree, Operation &Op, bool AskLLVM);
 
 /// The element type of Ty, if rules can name it.
 std::optional<Scalar> scalarOf(const llvm::Type &Ty);

@@ -91,6 +91,10 @@ protected:
   std::vector<Declared> Names;
   /// Which operand of a `...` is being lowered.
   int Pack = NoPack;
+  llvm::StringMap<unsigned> ElementNames;
+  /// Names before this one are hidden from the `fn` being expanded.
+  size_t FirstVisible = 0;
+  llvm::SmallVector<const Syntax *> Expanding;
 
 private:
   Meaning name(const Syntax &Tree);
@@ -110,10 +114,6 @@ private:
   Expr &loop(Expr::Form Form, const Expr &Variable, const Expr &Count,
              const Expr &PerItem, llvm::StringRef At);
 
-  llvm::StringMap<unsigned> ElementNames;
-  /// Names before this one are hidden from the `fn` being expanded.
-  size_t FirstVisible = 0;
-  llvm::SmallVector<const Syntax *> Expanding;
   unsigned Depth = 0, Lowered = 0;
 };
 

@@ -1,8 +1,11 @@
 // The part of RuleLowering that applies an operation, in a pattern or a result.
 
+#include "grammar/ir/Temporaries.h"
 #include "grammar/lower/RuleLowering.h"
 #include "grammar/syntax/Limits.h"
 
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -38,8 +41,10 @@ const Term &RuleLowering::operand(const Syntax &Tree, Type Wanted, bool IsIndex,
   }
   if (!IsIndex)
     return constant(asExpr(Given, Tree.Span), Wanted, Tree.Span, What);
-  requireElement(knownElement(Scalar::integer(limits::IntegerBits)),
-                 Wanted.Element, Tree.Span);
+  if (Given.Computed->Yields != Sort::Lane ||
+      !Inferred.element(Given.Computed->Element).Known)
+    requireElement(knownElement(Scalar::integer(limits::IntegerBits)),
+                   Wanted.Element, Tree.Span);
   if (Given.Computed->Yields != Sort::Integer)
     return constant(asExpr(Given, Tree.Span), Wanted, Tree.Span, What);
   Term &Index = Built.newTerm(Term::ComputedIndex, Wanted, Tree.Span);
@@ -160,6 +165,44 @@ SmallVector<const Operation *, 2> RuleLowering::candidates(const Syntax &Call) {
   return All;
 }
 
+const Expr &RuleLowering::aboutTypesOf(const Term &Applied,
+                                       const Expr &Formal) {
+  auto Operands = map_to_vector(Formal.Operands, [&](const Expr *Operand) {
+    return &aboutTypesOf(Applied, *Operand);
+  });
+  Expr &New =
+      Built.newExpr(Formal.Kind, Formal.Yields, Applied.Where, Operands);
+  New.Number = Formal.Number;
+  if (Formal.Kind == Expr::Length)
+    New.Shape = Applied.Shapes[Formal.Shape];
+  if (Formal.Kind == Expr::Width)
+    New.Element = Applied.Elements[Formal.Element];
+  return New;
+}
+
+void RuleLowering::settleTemporaries(const Term &Applied) {
+  const Operation &Op = *Applied.Op;
+  auto Settled = map_to_vector(Applied.Elements, [&](unsigned Element) {
+    return Inferred.element(Element).Known;
+  });
+  lanefold::settleTemporaries(Op, Settled);
+  // Each open type multiplies the cases of a proof, so like terms share theirs.
+  auto IsAlike = [&](const std::unique_ptr<Term> &Other) {
+    return Other->Op == &Op &&
+           all_of(seq<unsigned>(Op.Elements.size()), [&](unsigned Element) {
+             return isTemporary(Op, Element) || Op.Elements[Element].Known ||
+                    &Inferred.element(Other->Elements[Element]) ==
+                        &Inferred.element(Applied.Elements[Element]);
+           });
+  };
+  const Term &First = **find_if(Built.Terms, IsAlike);
+  for (auto [Element, Known] : enumerate(Settled))
+    if (isTemporary(Op, Element))
+      requireElement(Applied.Elements[Element],
+                     Known ? knownElement(*Known) : First.Elements[Element],
+                     Applied.Where);
+}
+
 Term &RuleLowering::apply(const Syntax &Call) {
   SmallVector<const Operation *, 2> Ops = candidates(Call);
   return apply(Call, *Ops[Overloads.choose(Ops.size())]);
@@ -203,6 +246,12 @@ Term &RuleLowering::apply(const Syntax &Call, const Operation &Op) {
                         Twine(MostParts) + " parts");
   if (Call[0].Kind == Syntax::Subscript)
     flags(Applied, Call[0]);
+  for (const Step &Definition : Op.Definitions)
+    if (bool IsShape = Definition.Kind == Step::DefineShape;
+        !InPattern &&
+        Definition.Variable == (IsShape ? Op.Result.Shape : Op.Result.Element))
+      define({Definition.Kind, &aboutTypesOf(Applied, *Definition.Value),
+              IsShape ? Applied.Ty.Shape : Applied.Ty.Element});
   return Applied;
 }
 

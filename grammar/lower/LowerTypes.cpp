@@ -48,6 +48,9 @@ unsigned ExprLowering::element(const Syntax &Tree) {
     return Named;
   }
   StringRef Name = Tree.Text;
+  if (Tree.Kind == Syntax::ScalableType)
+    fail(Tree.Span, "only a spelling names a scalable type; '<n x T>' matches "
+                    "scalable vectors too");
   if (Tree.Kind == Syntax::VectorType)
     fail(Tree.Span, "expected an element type, such as 'T' or 'i32'");
   if (!Tree.Children.empty()) {

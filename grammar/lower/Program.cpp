@@ -124,6 +124,12 @@ bool Program::canBeHidden(ArrayRef<OperationDeclaration *> Overloads) {
   });
 }
 
+bool Program::canBeHidden(const Syntax &Class) const {
+  return ShippedClasses.contains(&Class) &&
+         all_of(members(Class),
+                [&](StringRef Name) { return canBeHidden(ByName.at(Name)); });
+}
+
 void Program::declare(const Syntax &Tree, const SourceFile &File) {
   StringRef Name = Tree.Text;
   auto Earlier = ByName.find(Name);
@@ -144,9 +150,13 @@ void Program::declare(const Syntax &Tree, const SourceFile &File) {
   if (Earlier != ByName.end() && File.Own && canBeHidden(Earlier->second)) {
     for (OperationDeclaration *Shipped : Earlier->second)
       Shipped->Failed = true;
-    Hidden.insert(Name);
+    Hidden[Name] = Earlier->second[0];
     ByName.erase(Earlier);
     Earlier = ByName.end();
+  }
+  if (Classes.contains(Name) && File.Own && canBeHidden(*Classes[Name])) {
+    Hidden[Name] = nullptr;
+    Classes.erase(Name);
   }
   if (Classes.contains(Name))
     fail(Name, "'" + Name + "' is already a class");
@@ -289,6 +299,16 @@ Program::findFunction(StringRef Name, const SourceFile &From) const {
         return {Found, File};
   }
   return {};
+}
+
+std::pair<const Syntax *, const SourceFile *>
+Program::findOperation(StringRef Name, const SourceFile &From) const {
+  const OperationDeclaration *Found = From.Own ? nullptr : Hidden.lookup(Name);
+  if (auto Named = ByName.find(Name); !Found && Named != ByName.end())
+    Found = Named->second[0];
+  if (!Found)
+    return {};
+  return {Found->Tree, Found->File};
 }
 
 std::vector<StringRef> Program::callableNames(const SourceFile &From) const {

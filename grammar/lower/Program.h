@@ -46,6 +46,9 @@ public:
   /// The function that Name means in From, and the file that declares it.
   std::pair<const Syntax *, const SourceFile *>
   findFunction(llvm::StringRef Name, const SourceFile &From) const;
+  /// The declaration of the operation that Name means in From, and its file.
+  std::pair<const Syntax *, const SourceFile *>
+  findOperation(llvm::StringRef Name, const SourceFile &From) const;
   /// Every operation and function that From can call.
   std::vector<llvm::StringRef> callableNames(const SourceFile &From) const;
 
@@ -64,6 +67,7 @@ private:
   };
 
   static bool canBeHidden(llvm::ArrayRef<OperationDeclaration *> Overloads);
+  bool canBeHidden(const Syntax &Class) const;
   void declare(const Syntax &Tree, const SourceFile &File);
   void extend(const Syntax &Tree);
   /// Lists the rules of File, each at the end or in place of the one that it
@@ -85,7 +89,7 @@ private:
   llvm::StringMap<llvm::SmallVector<OperationDeclaration *, 1>> ByName;
   llvm::StringMap<const Syntax *> Classes;
   /// Shipped operations whose names mean something else in this program.
-  llvm::StringSet<> Hidden;
+  llvm::StringMap<const OperationDeclaration *> Hidden;
   llvm::DenseSet<const Syntax *> ShippedClasses;
   llvm::DenseMap<const SourceFile *, llvm::StringMap<const Syntax *>> Functions;
   std::vector<RuleDeclaration> Rules;

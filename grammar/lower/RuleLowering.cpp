@@ -34,6 +34,9 @@ void RuleLowering::run(const Syntax &Tree) {
       2);
   Built.Result = &operand(Result, Built.Pattern->Ty, false,
                           "to replace the pattern, the result");
+  for (const std::unique_ptr<Term> &Part : Built.Terms)
+    if (Part->Op && !Part->Op->Definitions.empty())
+      settleTemporaries(*Part);
   Inferred.finish(Built);
   checkRule(Built);
 }

@@ -49,6 +49,10 @@ private:
                       const llvm::Twine &What);
   Term &constant(const Expr &Value, Type Wanted, llvm::StringRef At,
                  const llvm::Twine &What);
+  /// Formal, a part of the definition of Applied, on the types that it has
+  /// here.
+  const Expr &aboutTypesOf(const Term &Applied, const Expr &Formal);
+  void settleTemporaries(const Term &Applied);
   void mask(Term &Applied, const Syntax &Tree);
   void flags(Term &Applied, const Syntax &List);
   /// Visits Tree, or for `Tree...` each of its copies.

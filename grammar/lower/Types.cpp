@@ -104,17 +104,21 @@ Types::Numbering Types::renumber(Body &Into) const {
   return New;
 }
 
-void Types::finish(Operation &Into) const {
-  Into.Result = renumber(Into).of(Into.Result);
+void Types::Numbering::update(MutableArrayRef<Step> Steps) const {
+  for (Step &Next : Steps)
+    if (Next.Kind == Step::DefineShape)
+      Next.Variable = Shapes[Next.Variable];
+    else if (Next.Kind == Step::DefineWidth)
+      Next.Variable = Elements[Next.Variable];
 }
 
-void Types::finish(Rule &Into) const {
+void Types::finish(Operation &Into) const {
   Numbering New = renumber(Into);
-  for (Step &Next : Into.Steps)
-    if (Next.Kind == Step::DefineShape)
-      Next.Variable = New.Shapes[Next.Variable];
-    else if (Next.Kind == Step::DefineWidth)
-      Next.Variable = New.Elements[Next.Variable];
+  Into.Result = New.of(Into.Result);
+  Into.OffsetShape = New.Shapes[Into.OffsetShape];
+  New.update(Into.Definitions);
 }
+
+void Types::finish(Rule &Into) const { renumber(Into).update(Into.Steps); }
 
 } // namespace lanefold

@@ -42,6 +42,7 @@ private:
   struct Numbering {
     std::vector<unsigned> Shapes, Elements;
     Type of(Type Ty) const { return {Shapes[Ty.Shape], Elements[Ty.Element]}; }
+    void update(llvm::MutableArrayRef<Step> Steps) const;
   };
 
   static unsigned root(const std::vector<unsigned> &Parents, unsigned Id);

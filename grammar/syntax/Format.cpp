@@ -115,8 +115,10 @@ bool touches(const Token &Left, const Token &Right) {
       !Right.in({Syntax::Parenthesized, Syntax::List}))
     return true;
   return (Right.Text == ":" && !Right.in({Syntax::Conditional})) ||
-         (Right.in({Syntax::VectorType}) && Right.isOneOf({">", "?"})) ||
-         (Left.in({Syntax::VectorType}) && Left.Text == "<") ||
+         (Right.in({Syntax::VectorType, Syntax::ScalableType}) &&
+          Right.isOneOf({">", "?"})) ||
+         (Left.in({Syntax::VectorType, Syntax::ScalableType}) &&
+          Left.Text == "<") ||
          (Left.in({Syntax::Unary}) && Left.Text != "not");
 }
 

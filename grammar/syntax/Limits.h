@@ -16,6 +16,8 @@ constexpr unsigned ExpressionNodes = 20000;
 constexpr unsigned ExpansionSteps = 10 * ExpressionNodes;
 /// Of all rules and operations together, with classes expanded too.
 constexpr unsigned ProgramNodes = 4000000;
+/// Of the operations that `for` makes in one file.
+constexpr unsigned FamilyNodes = 1000000;
 constexpr unsigned RuleInstances = 4096;
 constexpr unsigned ImportDepth = 32;
 constexpr unsigned PatternOperations = 32;

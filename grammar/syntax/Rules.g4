@@ -9,8 +9,8 @@ declaration
   | 'fn' name '(' names? ')' '=' expression                          # functionDeclaration
   | 'class' name '=' operations                                      # classDeclaration
   | 'extend' name '{' binding* '}'                                   # extendDeclaration
-  | trait* 'op' name '(' parameter (',' parameter)* ')' '->' type
-      '{' item* '}'                                                  # operationDeclaration
+  | trait* 'op' name '(' (parameter (',' parameter)*)? ')' '->' type
+      family? '{' item* '}'                                          # operationDeclaration
   | policy* 'rule' name header* '{' typed step* '=>' typed '}'       # ruleDeclaration
   ;
 
@@ -20,6 +20,8 @@ header
   : keyword='for' name 'in' operations ('and' name 'in' operations)*
   | keyword='demanding' name
   ;
+family : keyword='for' name 'in' entries ('and' name 'in' entries)*;
+entries : '{' expression (',' expression)* ','? '}';
 operations : name | '{' names ','? '}';
 names : name (',' name)*;
 parameter : name ':' type;
@@ -27,7 +29,7 @@ parameter : name ':' type;
 item
   : keyword='lane' name '=' expression
   | keyword='value' '=' expression
-  | keyword='let' name '=' expression
+  | keyword='let' name '=' typed
   | keyword=('poison' | 'traps') 'if' expression
   | keyword=('where' | 'identity') expression
   | binding
@@ -36,13 +38,15 @@ item
 binding
   : keyword='instruction' STRING
   | keyword='builtin' STRING
-  | keyword='intrinsic' STRING '(' arguments ')' ('for' type)? ('needs' feature=STRING)?
+  | keyword='intrinsic' STRING open='(' arguments? ')' ('[' field=expression ']')?
+      ('for' type (',' type)*)? ('needs' feature=STRING)?
   ;
 
 step : keyword='let' name '=' typed | keyword='if' expression;
 
 // The name between length and element must be `x`. A final `?` allows a scalar.
-type : '<' expression name element '>' maybe='?'? | element;
+// The longer form is LLVM's `<vscale x 4 x i32>`.
+type : '<' expression name (INTEGER name)? element '>' maybe='?'? | element;
 element : kind=('integer' | 'floating') name | name ('(' expression ')')?;
 
 typed : expression (':' type)?;
@@ -75,7 +79,7 @@ primary
   | FLOAT
   | STRING
   | constant='const' name
-  | '(' expression ')'
+  | '(' typed ')'
   | '[' arguments ']'
   ;
 

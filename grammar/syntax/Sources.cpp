@@ -1,5 +1,6 @@
 #include "grammar/syntax/Sources.h"
 
+#include "grammar/syntax/Families.h"
 #include "grammar/syntax/Limits.h"
 #include "grammar/syntax/Prelude.h"
 
@@ -87,10 +88,16 @@ Sources::Sources(std::vector<std::string> SearchPath, Diagnostics &Errors)
         Errors.addSource(MemoryBuffer::getMemBuffer(Stored.Text, Stored.Path));
     for (ArrayRef<StoredSyntax> Nodes = Stored.Nodes; !Nodes.empty();)
       File.Declarations.push_back(restore(Nodes, File.Text));
+    File.Declarations =
+        expandFamilies(std::move(File.Declarations), Spellings, Errors);
     Prelude.push_back(&File);
   }
   for (SourceFile *File : Prelude)
     File->Visible.assign(Prelude.begin(), Prelude.end());
+}
+
+std::vector<Syntax> Sources::declarationsIn(StringRef Text) {
+  return expandFamilies(parse(Text, *Errors), Spellings, *Errors);
 }
 
 void Sources::addFile(StringRef Path) { load(Path, {}, std::nullopt); }
@@ -146,12 +153,12 @@ const SourceFile *Sources::load(StringRef Path, StringRef Where,
                                      Real);
         }))
       continue;
-    *Shipped = {Path.str(), *Text, parse(*Text, *Errors), Shipped->Visible,
+    *Shipped = {Path.str(), *Text, declarationsIn(*Text), Shipped->Visible,
                 true};
     return ByRealPath[Real] = Shipped;
   }
 
-  std::vector<Syntax> Declarations = parse(*Text, *Errors);
+  std::vector<Syntax> Declarations = declarationsIn(*Text);
   decltype(SourceFile::Imports) Imports;
   Importing.emplace_back(Real);
   for (const Syntax &Declaration : Declarations)

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringMap.h"
 
+#include <deque>
 #include <list>
 
 namespace lanefold {
@@ -16,6 +17,7 @@ struct SourceFile {
   std::string Path;
   /// Every line ends in LF or CR LF.
   llvm::StringRef Text;
+  /// With each family expanded.
   std::vector<Syntax> Declarations;
   /// Whose functions it may call, nearest first: itself, imports, the prelude.
   std::vector<const SourceFile *> Visible;
@@ -53,11 +55,14 @@ public:
 private:
   const SourceFile *load(llvm::StringRef Path, llvm::StringRef Where,
                          std::optional<llvm::StringRef> Text);
+  std::vector<Syntax> declarationsIn(llvm::StringRef Text);
   const SourceFile *import(const Syntax &Import, llvm::StringRef From);
 
   std::vector<std::string> SearchPath, Dependencies;
   Diagnostics *Errors;
   std::list<SourceFile> Files;
+  /// The spellings of the members of families.
+  std::deque<std::string> Spellings;
   std::vector<SourceFile *> Prelude;
   llvm::StringMap<const SourceFile *> ByRealPath;
   /// The real paths of the files whose imports are being loaded.

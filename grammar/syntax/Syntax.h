@@ -19,15 +19,17 @@ struct Syntax {
     Function,  // name: parameter Names, body
     Class,     // name: Set
     Extension, // name: Bindings
-    Operation, // name: Modifiers, Parameters, result type, Items, Bindings
+    Operation, // name: Modifiers, Parameters, result type, Header, Items
     Rule,      // name: Modifiers, Headers, pattern, Items, result
     Modifier,  // keyword
     Header, // `for`: a Name and a Set for each variable; or `demanding`: Name
-    Set,    // Names
+    Set,    // Names, or in a family expressions
     Parameter,     // name: type
     Item,          // keyword: optional Name, expression
-    Binding,       // keyword: String, optional List, type and feature String
+    Binding,       // keyword: String, then any List, Field, types and feature
+    Field,         // which result
     VectorType,    // `?` if it may be a scalar: length, element
+    ScalableType,  // least length, element
     ElementType,   // name: optional width
     KindedType,    // `integer` or `floating`: Name
     Name,          // name

@@ -3,6 +3,7 @@
 #include "grammar/syntax/Diagnostics.h"
 #include "grammar/syntax/Limits.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -37,7 +38,7 @@ public:
                   Extend->binding());
     if (auto *Op = dynamic_cast<Parser::OperationDeclarationContext *>(From))
       return node(Syntax::Operation, From, span(Op->name()), Op->trait(),
-                  Op->parameter(), Op->type(), Op->item());
+                  Op->parameter(), Op->type(), Op->family(), Op->item());
     auto *Rule = static_cast<Parser::RuleDeclarationContext *>(From);
     return node(Syntax::Rule, From, span(Rule->name()), Rule->policy(),
                 Rule->header(), Rule->typed(0), Rule->step(), Rule->typed(1));
@@ -101,6 +102,15 @@ private:
     }
     return Result;
   }
+  Syntax build(Parser::FamilyContext *From) {
+    Syntax Result = node(Syntax::Header, From, text(From->keyword));
+    for (auto [Variable, Entries] : zip(From->name(), From->entries())) {
+      append(Result, Variable);
+      Result.Children.push_back(
+          node(Syntax::Set, Entries, noText(Entries), Entries->expression()));
+    }
+    return Result;
+  }
   Syntax build(Parser::OperationsContext *From) {
     if (From->names())
       return node(Syntax::Set, From, noText(From), From->names()->name());
@@ -113,7 +123,7 @@ private:
     if (From->binding())
       return build(From->binding());
     return node(Syntax::Item, From, text(From->keyword), From->name(),
-                From->expression());
+                From->typed(), From->expression());
   }
   Syntax build(Parser::StepContext *From) {
     return node(Syntax::Item, From, text(From->keyword), From->name(),
@@ -126,6 +136,14 @@ private:
     if (Parser::ArgumentsContext *Arguments = From->arguments())
       Result.Children.push_back(
           node(Syntax::List, Arguments, noText(Arguments), Arguments));
+    else if (From->open)
+      Result.Children.push_back({Syntax::List,
+                                 text(From->open).drop_front(),
+                                 text(From->open).drop_front(),
+                                 {}});
+    if (From->field)
+      Result.Children.push_back(
+          node(Syntax::Field, From->field, noText(From->field), From->field));
     append(Result, From->type());
     if (From->feature)
       Result.Children.push_back(string(From->feature));
@@ -135,8 +153,18 @@ private:
   Syntax build(Parser::TypeContext *From) {
     if (!From->expression())
       return build(From->element());
-    if (span(From->name()) != "x")
-      fail(span(From->name()), "expected 'x' between length and element type");
+    for (Parser::NameContext *Times : From->name())
+      if (span(Times) != "x")
+        fail(span(Times), "expected 'x' between length and element type");
+    if (From->INTEGER()) {
+      if (span(From->expression()) != "vscale" || From->maybe)
+        fail(span(From), "expected a type such as '<vscale x 4 x i32>'");
+      StringRef Least = text(From->INTEGER()->getSymbol());
+      return {Syntax::ScalableType,
+              noText(From),
+              span(From),
+              {{Syntax::Integer, Least, Least, {}}, build(From->element())}};
+    }
     return node(Syntax::VectorType, From,
                 From->maybe ? text(From->maybe) : noText(From),
                 From->expression(), From->element());
@@ -187,9 +215,8 @@ private:
       return node(Syntax::Constant, From, span(From->name()));
     if (From->name())
       return build(From->name());
-    if (From->expression())
-      return node(Syntax::Parenthesized, From, noText(From),
-                  From->expression());
+    if (From->typed())
+      return node(Syntax::Parenthesized, From, noText(From), From->typed());
     if (From->arguments())
       return node(Syntax::List, From, noText(From), From->arguments());
     if (From->STRING())

@@ -245,8 +245,8 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   // A load stays structured only while all its shuffles keep their form.
   if (Shuffle && Info.HasMask && isPartOfLoad(*Shuffle))
     return "it is left alone, as part of an interleaved load";
-  if (Call && (!isSpelled(I, Spelling) || fieldOf(I) != Spelling.Field ||
-               (Spelling.Only && !Spelling.Only(&Into))))
+  if (Call &&
+      (!isSpelled(I, Spelling) || (Spelling.Only && !Spelling.Only(&Into))))
     return "it has another form than its spelling";
   if (Refusal Why =
           Call ? checkEffects(*Call->getCalledFunction(), Call, Info) : nullptr)

@@ -68,7 +68,7 @@ bool isSpelled(const llvm::Instruction &I, const Spelling &As) {
   const auto *Call = llvm::dyn_cast<llvm::CallInst>(&producerOf(I));
   if (As.Opcode || !Call)
     return I.getOpcode() == As.Opcode;
-  return Call->arg_size() == As.Arguments.size() &&
+  return fieldOf(I) == As.Field && Call->arg_size() == As.Arguments.size() &&
          llvm::all_of_zip(As.Arguments, Call->args(),
                           [](auto Passed, const llvm::Value *Given) {
                             return Passed.Operand >= 0 ||

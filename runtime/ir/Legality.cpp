@@ -387,6 +387,11 @@ Refusal Legality::checkVectorTypes(const Node &New) {
   if (Machine.triple().isSPIRV() && New.Shape != First.Shape &&
       (New.Shape == 1 || New.Shape > LongestShaderVector))
     return "the target may have no vector of this length";
+  // A backend turns only those of two parts into shuffles.
+  if (StringRef Callee = New.Spelling->Callee ? New.Spelling->Callee : "";
+      New.Shape > 0 && Callee.contains("interleave") &&
+      Callee.starts_with("llvm.vector.") && !Callee.ends_with("2"))
+    return "the target may not compile it on fixed vectors";
   // Without scalable vectors, the function could not be compiled as it was.
   if ((New.Shape >= 0 && First.Shape >= 0) ||
       !Machine.info().supportsScalableVectors())

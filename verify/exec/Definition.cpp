@@ -1,5 +1,6 @@
 #include "verify/exec/Definition.h"
 
+#include "grammar/ir/Temporaries.h"
 #include "grammar/lower/Bindings.h"
 #include "runtime/ir/Instructions.h"
 #include "verify/exec/Primitives.h"
@@ -61,7 +62,9 @@ public:
       return Datum::number(type(E).Bits);
     case Expr::Index: {
       Datum Index = read(*E.Subject, 0);
-      return {Index.State, Index.Bits.zextOrTrunc(NumberBits)};
+      bool IsOffset = static_cast<int>(E.Subject->Id) == Defined.Op->Offset;
+      return {Index.State, Index.Bits.zextOrTrunc(NumberBits) *
+                               (IsOffset ? Defined.OffsetScale : 1)};
     }
     case Expr::Not: {
       Datum Test = evaluate(E[0]);
@@ -255,7 +258,10 @@ static bool bindType(DefinedCall &Defined, Type Formal,
                      const llvm::Type &Actual) {
   const ShapeVariable &Shape = Defined.Op->Shapes[Formal.Shape];
   std::optional<Scalar> Element = scalarOf(Actual);
-  unsigned Length = laneCount(&Actual);
+  unsigned Scale = Actual.isScalableTy() ? Defined.VScale : 1,
+           Length = laneCount(&Actual) * Scale;
+  if (Formal.Shape == Defined.Op->OffsetShape)
+    Defined.OffsetScale = Scale;
   auto OldElement = std::exchange(Defined.Elements[Formal.Element], Element);
   unsigned OldLength = std::exchange(Defined.Lengths[Formal.Shape], Length);
   return Element &&
@@ -266,19 +272,22 @@ static bool bindType(DefinedCall &Defined, Type Formal,
                                             : ShapeVariable::Vector);
 }
 
-static std::optional<DefinedCall> matchSpelling(const CallInst &Call,
+static std::optional<DefinedCall> matchSpelling(const Instruction &I,
                                                 const Operation &Op,
-                                                const Binding &Spelling) {
-  if (Spelling.Name != calleeName(Call) ||
+                                                const Binding &Spelling,
+                                                unsigned VScale) {
+  const auto &Call = cast<CallInst>(producerOf(I));
+  if (Spelling.Name != calleeName(Call) || Spelling.Field != fieldOf(I) ||
       Spelling.Arguments.size() != Call.arg_size() ||
-      (Spelling.OnlyElement && !hasType(Spelling, *Call.getType())))
+      (Spelling.OnlyElement && !hasType(Spelling, *I.getType())))
     return std::nullopt;
-  DefinedCall Defined{&Call, &Op, SmallVector<unsigned>(Op.Operands.size())};
+  DefinedCall Defined{&Call,  &Op, I.getType(),
+                      VScale, 1,   SmallVector<unsigned>(Op.Operands.size())};
   for (const ShapeVariable &Shape : Op.Shapes)
     Defined.Lengths.push_back(Shape.Known);
   for (const ElementVariable &Element : Op.Elements)
     Defined.Elements.push_back(Element.Known);
-  bool Fits = bindType(Defined, Op.Result, *Call.getType());
+  bool Fits = bindType(Defined, Op.Result, *I.getType());
   for (auto [Position, Formal, Actual] :
        enumerate(Spelling.Arguments, Call.args())) {
     if (Formal.Operand < 0) {
@@ -289,6 +298,7 @@ static std::optional<DefinedCall> matchSpelling(const CallInst &Call,
     Fits &=
         bindType(Defined, Op.Operands[Formal.Operand]->Ty, *Actual->getType());
   }
+  settleTemporaries(Op, Defined.Elements);
   if (!Fits || any_of(Op.Requirements, [&](const Expr *Condition) {
         return LaneEvaluator(Defined, 0, nullptr, {})
             .evaluate(*Condition)
@@ -299,17 +309,17 @@ static std::optional<DefinedCall> matchSpelling(const CallInst &Call,
 }
 
 std::optional<DefinedCall>
-DefinedCall::match(const CallInst &Call,
-                   ArrayRef<const Operation *> Candidates) {
+DefinedCall::match(const Instruction &I, ArrayRef<const Operation *> Candidates,
+                   unsigned VScale) {
   for (const Operation *Op : Candidates)
     for (const Binding &Spelling : Op->Bindings)
-      if (auto Defined = matchSpelling(Call, *Op, Spelling))
+      if (auto Defined = matchSpelling(I, *Op, Spelling, VScale))
         return Defined;
   return std::nullopt;
 }
 
 LaneOutcome DefinedCall::lane(unsigned Position, LaneReader Read) const {
-  llvm::Type *Element = Call->getType()->getScalarType();
+  llvm::Type *Element = Result->getScalarType();
   unsigned Width = laneWidth(Element);
   LaneOutcome Outcome{Ending::Returns, {}, Op->Freezes};
   auto Evaluate = [&](std::optional<APInt> Choice) {

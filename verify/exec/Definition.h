@@ -9,15 +9,19 @@ namespace lanefold {
 
 /// A call, and the operation that it spells at its types.
 struct DefinedCall {
-  /// The first of Candidates that Call spells.
+  /// The first of Candidates that I spells: a call, or one of its results.
   static std::optional<DefinedCall>
-  match(const llvm::CallInst &Call,
-        llvm::ArrayRef<const Operation *> Candidates);
+  match(const llvm::Instruction &I,
+        llvm::ArrayRef<const Operation *> Candidates, unsigned VScale = 1);
 
   LaneOutcome lane(unsigned Position, LaneReader Read) const;
 
   const llvm::CallInst *Call;
   const Operation *Op;
+  llvm::Type *Result;
+  unsigned VScale;
+  /// What the offset is multiplied by.
+  unsigned OffsetScale;
   /// For each operand of Op, its position among the arguments.
   llvm::SmallVector<unsigned> Arguments;
   /// What the type variables of Op stand for.

@@ -1,14 +1,14 @@
 #include "verify/exec/Jit.h"
 
-#include "runtime/ir/Instructions.h"
 #include "verify/exec/CrashRecovery.h"
+#include "verify/exec/Packing.h"
 #include "verify/exec/Targets.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -16,93 +16,13 @@ using namespace llvm;
 
 namespace lanefold {
 
-// Values cross in memory, each lane as an integer of a size that memory has.
-// That leaves the calling convention out of the test.
-
-static unsigned laneBytes(llvm::Type *Ty) {
-  return PowerOf2Ceil(divideCeil(laneWidth(Ty), 8));
-}
-
-static llvm::Type *withIntegers(llvm::Type *Ty, unsigned Bits) {
-  return Ty->getWithNewType(IntegerType::get(Ty->getContext(), Bits));
-}
-
-static SmallVector<llvm::Type *> fieldsOf(llvm::Type *Ty) {
-  return Ty->isStructTy() ? to_vector(Ty->subtypes())
-                          : SmallVector<llvm::Type *>{Ty};
-}
-
-/// Replaces F with `void Name(ptr Arguments, ptr Result)`.
-static void passInMemory(Function &F, const Twine &Name) {
-  IRBuilder<> Builder(F.getContext());
-  Function *Entry = Function::Create(
-      FunctionType::get(Builder.getVoidTy(),
-                        {Builder.getPtrTy(), Builder.getPtrTy()}, false),
-      Function::ExternalLinkage, Name, F.getParent());
-  Value *Cursor = Entry->getArg(0);
-  auto Advance = [&](llvm::Type *Ty) {
-    return std::exchange(
-        Cursor, Builder.CreateConstGEP1_32(Builder.getInt8Ty(), Cursor,
-                                           laneBytes(Ty) * laneCount(Ty)));
-  };
-  Entry->splice(Entry->end(), &F);
-  Builder.SetInsertPoint(Entry->getEntryBlock().begin());
-  for (Argument &Parameter : F.args()) {
-    llvm::Type *Ty = Parameter.getType();
-    Value *Loaded = Builder.CreateAlignedLoad(
-        withIntegers(Ty, 8 * laneBytes(Ty)), Advance(Ty), Align(1));
-    Parameter.replaceAllUsesWith(Builder.CreateBitOrPointerCast(
-        Builder.CreateTrunc(Loaded, withIntegers(Ty, laneWidth(Ty))), Ty));
-  }
-  for (BasicBlock &Block : *Entry) {
-    auto *Return = dyn_cast<ReturnInst>(Block.getTerminator());
-    if (!Return)
-      continue;
-    Builder.SetInsertPoint(Return);
-    Cursor = Entry->getArg(1);
-    for (auto [Position, Ty] : enumerate(fieldsOf(F.getReturnType()))) {
-      Value *Field = Return->getReturnValue();
-      if (Field->getType()->isStructTy())
-        Field = Builder.CreateExtractValue(Field, Position);
-      Field = Builder.CreateBitOrPointerCast(Field,
-                                             withIntegers(Ty, laneWidth(Ty)));
-      Field = Builder.CreateZExt(Field, withIntegers(Ty, 8 * laneBytes(Ty)));
-      Builder.CreateAlignedStore(Field, Advance(Ty), Align(1));
-    }
-    Builder.CreateRetVoid();
-    Return->eraseFromParent();
-  }
-  F.eraseFromParent();
-}
-
 using EntryPoint = void(const uint8_t *, uint8_t *);
 
 static Lanes call(EntryPoint *Entry, ArrayRef<ValueSets> Arguments,
                   llvm::Type *Result) {
-  std::vector<uint8_t> In;
-  for (const ValueSets &Value : Arguments)
-    for (const Constant *Lane : asLanes(Value)) {
-      unsigned Bytes = laneBytes(Lane->getType());
-      In.resize(In.size() + Bytes);
-      StoreIntToMemory(laneBits(Lane).zext(8 * Bytes), &In[In.size() - Bytes],
-                       Bytes);
-    }
-  size_t Size = 0;
-  for (llvm::Type *Ty : fieldsOf(Result))
-    Size += size_t{laneBytes(Ty)} * laneCount(Ty);
-  std::vector<uint8_t> Out(Size);
-  Entry(In.data(), Out.data());
-
-  Lanes Actual;
-  const uint8_t *Next = Out.data();
-  for (llvm::Type *Ty : fieldsOf(Result))
-    for (unsigned Left = laneCount(Ty); Left--; Next += laneBytes(Ty)) {
-      APInt Bits(8 * laneBytes(Ty), 0);
-      LoadIntFromMemory(Bits, Next, laneBytes(Ty));
-      Actual.push_back(
-          constantFromBits(Ty->getScalarType(), Bits.trunc(laneWidth(Ty))));
-    }
-  return Actual;
+  std::vector<uint8_t> Out(packedSize(Result));
+  Entry(packed(Arguments).data(), Out.data());
+  return unpacked(Out, Result);
 }
 
 Jit::Jit(Program &Scope) : Scope(Scope), Features(sys::getHostCPUFeatures()) {

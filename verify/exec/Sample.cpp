@@ -1,5 +1,6 @@
 #include "verify/exec/Sample.h"
 
+#include "grammar/ir/Temporaries.h"
 #include "grammar/lower/Bindings.h"
 #include "grammar/syntax/Limits.h"
 #include "verify/exec/Lanes.h"
@@ -64,6 +65,16 @@ public:
             Rng.among({"half", "bfloat", "float", "float", "double"}));
       else
         Chosen = Scalar{Scalar::Pointer, 64};
+    }
+    for (const std::unique_ptr<Term> &Part : General.Terms) {
+      if (!Part->Op)
+        continue;
+      auto Here = map_to_vector(Part->Elements, [&](unsigned Element) {
+        return Types.Elements[Element];
+      });
+      settleTemporaries(*Part->Op, Here);
+      for (auto [Element, Settled] : zip(Part->Elements, Here))
+        Types.Elements[Element] = Settled;
     }
   }
 
@@ -145,8 +156,15 @@ private:
     if (Spelling.Kind == Binding::Instruction)
       return true;
     Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Spelling.Name);
-    if (!Id || Intrinsic::isOverloaded(Id))
+    if (!Id)
       return true;
+    if (Intrinsic::isOverloaded(Id))
+      return all_of(enumerate(Applied.Operands), [&](auto Operand) {
+        return !Applied.Op->isIndex(Operand.index()) ||
+               Types.Elements[Operand.value()->Ty.Element] ||
+               fix(Operand.value()->Ty, Scalar::integer(Rng.among({32, 64})),
+                   1);
+      });
     FunctionType *Signature = Intrinsic::getType(Context, Id);
     for (auto [Argument, Ty] : zip(Spelling.Arguments, Signature->params()))
       if (Argument.Operand >= 0 &&

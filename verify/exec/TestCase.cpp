@@ -1,5 +1,6 @@
 #include "verify/exec/TestCase.h"
 
+#include "verify/exec/Lanes.h"
 #include "verify/exec/Targets.h"
 #include "verify/pair/WritePair.h"
 
@@ -11,6 +12,8 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+
+#include <climits>
 
 using namespace llvm;
 
@@ -25,15 +28,19 @@ static SmallVector<const Term *> inputsOf(const ConcretePair &Pair) {
 }
 
 TestCase::TestCase(const Rule &General, const ConcretePair &Pair,
-                   LLVMContext &Context, Random &Rng)
+                   LLVMContext &Context, Random &Rng, bool WantsScalable)
     : Unit(General.Name, Context), Pair(Pair), LaneByLane(Rng.percent(75)),
       AddsIdentityMove(Rng.percent(50)), Immediate(Rng.below(UINT8_MAX + 1)) {
-  Scalable = any_of(Pair.Terms, [](const std::unique_ptr<Term> &Part) {
-    return Part->Op && !Part->Mask &&
-           any_of(Part->Op->Bindings, [](const Binding &Spelling) {
-             return Spelling.Opcode == Instruction::ShuffleVector;
-           });
-  });
+  // Most immediates are counts, and must be small.
+  Immediate >>= Immediate % CHAR_BIT;
+  Scalable = WantsScalable ||
+             any_of(Pair.Terms, [](const std::unique_ptr<Term> &Part) {
+               return Part->Op && !Part->Mask &&
+                      any_of(Part->Op->Bindings, [](const Binding &Spelling) {
+                        return Spelling.Opcode == Instruction::ShuffleVector ||
+                               Spelling.OnlyScalable;
+                      });
+             });
   // Some intrinsics exist only for scalable vectors.
   if (!declareCallees() && !std::exchange(Scalable, true) &&
       !declareCallees()) {
@@ -212,13 +219,26 @@ static void addIdentityMove(Function &In) {
   Return->setOperand(0, Result);
 }
 
+static bool mustBeConstant(const CallInst &Call, unsigned Position,
+                           const ConcretePair &Pair) {
+  auto SaysSo = [&](const Binding &Spelling) {
+    return Spelling.Name == calleeName(Call) &&
+           Position < Spelling.Arguments.size() &&
+           Spelling.Arguments[Position].IsConstant;
+  };
+  return Call.paramHasAttr(Position, Attribute::ImmArg) ||
+         any_of(Pair.Terms, [&](const std::unique_ptr<Term> &Part) {
+           return Part->Op && any_of(Part->Op->Bindings, SaysSo);
+         });
+}
+
 Function &TestCase::write(const Term &Root, StringRef Name) {
   Function *Written =
       writeFunction(Pair, Root, Name, Unit, {Scalable, LaneByLane});
   for (Instruction &I : instructions(Written))
     if (auto *Call = dyn_cast<CallInst>(&I))
       for (Use &Given : Call->args())
-        if (Call->paramHasAttr(Given.getOperandNo(), Attribute::ImmArg) &&
+        if (mustBeConstant(*Call, Given.getOperandNo(), Pair) &&
             isa<Argument>(Given))
           Given = ConstantInt::get(Given->getType(), Immediate, false, true);
   showFacts(*Written);
@@ -232,8 +252,15 @@ Function &TestCase::write(const Term &Root, StringRef Name) {
 }
 
 Function *TestCase::pattern() {
-  Function &Written = write(*Pair.Pattern, "src");
-  return verifyFunction(Written) ? nullptr : &Written;
+  // The verifier has conditions on many immediates, and most allow small ones.
+  for (;; Immediate /= 2) {
+    Function &Written = write(*Pair.Pattern, "src");
+    if (!verifyFunction(Written))
+      return &Written;
+    Written.eraseFromParent();
+    if (!Immediate)
+      return nullptr;
+  }
 }
 
 Function &TestCase::result() { return write(*Pair.Result, "tgt"); }

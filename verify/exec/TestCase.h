@@ -12,8 +12,9 @@ namespace lanefold {
 /// A module for a target that has the pair's operations.
 class TestCase {
 public:
+  /// The vectors are scalable if they must be, or with WantsScalable.
   TestCase(const Rule &General, const ConcretePair &Pair,
-           llvm::LLVMContext &Context, Random &Rng);
+           llvm::LLVMContext &Context, Random &Rng, bool WantsScalable = false);
 
   /// Adds the pair's pattern as @src; null if LLVM has no such instructions.
   llvm::Function *pattern();

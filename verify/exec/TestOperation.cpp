@@ -1,9 +1,15 @@
 #include "verify/exec/TestOperation.h"
 
+#include "runtime/ir/Instructions.h"
+#include "verify/exec/Definition.h"
+#include "verify/exec/Emulator.h"
 #include "verify/exec/Reference.h"
 #include "verify/exec/Sample.h"
+#include "verify/exec/Targets.h"
 #include "verify/exec/TestCase.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -24,17 +30,19 @@ bool agree(const InstructionBound &Defined, const InstructionBound &Other) {
                });
 }
 
-InstructionBound byReference(Instruction &I, ArrayRef<Lanes> Operands) {
-  InstructionBound Bound{Ending::Returns, {}, (flagsOf(I) & LooseFlags) != 0};
-  Reference Meaning(I);
-  for (unsigned Position = 0; Position < laneCount(I.getType()); ++Position) {
+using Meaning = function_ref<LaneOutcome(unsigned Position, LaneReader)>;
+
+InstructionBound boundOf(Meaning LaneOf, unsigned Count, bool Cautious,
+                         ArrayRef<Lanes> Operands) {
+  InstructionBound Bound{Ending::Returns, {}, Cautious};
+  for (unsigned Position = 0; Position < Count; ++Position) {
     auto [End, Choices, Freezes] =
-        Meaning.lane(Position, [&](unsigned Operand, unsigned At) {
+        LaneOf(Position, [&](unsigned Operand, unsigned At) {
           return Operands[Operand][At];
         });
     if (End != Ending::Returns)
       return {End, {}};
-    Bound.Value.push_back(Choices.size() == 1 || isPoison(Choices.back())
+    Bound.Value.push_back(all_equal(Choices) || isPoison(Choices.back())
                               ? Choices.back()
                               : UndefValue::get(Choices[0]->getType()));
   }
@@ -45,23 +53,103 @@ std::string textOf(const InstructionBound &Bound) {
   return Bound.End == Ending::Traps ? "traps" : lanesText(asSets(Bound.Value));
 }
 
-class InstanceTest {
+/// Tests one spelling: on this CPU, or else under an emulator, or else against
+/// LLVM's constant folder.
+class SpellingTest {
 public:
-  InstanceTest(Function &Alone, Oracle &Judge) : Alone(Alone), Judge(Judge) {}
+  /// OnSve runs one of LLVM's own intrinsics on scalable vectors.
+  SpellingTest(const Operation &Op, const Binding &Spelling, Oracle &Judge,
+               Random &Rng, bool OnSve)
+      : Op(Op), Spelling(Spelling), Judge(Judge), Rng(Rng), OnSve(OnSve),
+        IsNative(!OnSve && Judge.Cpu.has(Spelling) && !Spelling.OnlyScalable) {
+    StringRef Prefix = OnSve ? "aarch64" : intrinsicPrefix(Spelling.Name);
+    if (IsNative)
+      return;
+    if (!Spelling.Name.starts_with("llvm.")) {
+      giveUp("a function of your own has no code to run");
+    } else if (Prefix.empty()) {
+      giveUp("this CPU lacks what they need");
+    } else if (Expected<Emulator> Found = Emulator::find(Prefix)) {
+      Foreign = *Found;
+    } else {
+      Obstacle = NotHere + toString(Found.takeError());
+    }
+  }
 
   /// Indented lines that show a disagreement, if there is one.
-  std::string run(Random &Rng) {
-    Instruction &I = Alone.getEntryBlock().front();
+  std::string run(const Rule &Applied, unsigned Instances) {
+    // Loose flags and the like can leave an instance with nothing to compare.
+    constexpr unsigned SpareTries = 24;
+    LLVMContext Context;
+    for (unsigned Try = 0;
+         !IsHopeless && Checked < Instances && Try < Instances + SpareTries;
+         ++Try) {
+      std::unique_ptr<ConcretePair> Pair = sample(
+          Applied, OnSve ? withSveRegister(Applied) : Typing::of(Applied), Rng,
+          [&](const Binding &Candidate) { return &Candidate == &Spelling; });
+      if (!Pair)
+        continue;
+      TestCase Case(Applied, *Pair, Context, Rng, OnSve);
+      Alone = Case.pattern();
+      if (!Alone || (OnSve && !fillsSveRegisters()))
+        continue;
+      if (std::string Details = compare(); !Details.empty())
+        return Details;
+    }
+    return "";
+  }
+
+  bool isEmulated() const { return Foreign.has_value(); }
+
+  /// How many instances were compared with something.
+  unsigned Checked = 0;
+  /// What last kept an instance from that.
+  std::string Obstacle = "no valid instance was found";
+
+private:
+  static constexpr unsigned SveBits = 128;
+  static constexpr const char *NotHere = "this CPU lacks them and ";
+
+  /// One of the vectors is one register of 32-bit lanes.
+  Typing withSveRegister(const Rule &Applied) const {
+    Typing Types = Typing::of(Applied);
+    Type Chosen = Rng.among(
+        map_to_vector(Applied.Terms, [](const std::unique_ptr<Term> &Part) {
+          return Part->Ty;
+        }));
+    if (!Types.Lengths[Chosen.Shape] && !Types.Elements[Chosen.Element]) {
+      Types.Lengths[Chosen.Shape] = SveBits / 32;
+      Types.Elements[Chosen.Element] =
+          Applied.Elements[Chosen.Element].Kinds & IntegerKind
+              ? Scalar::integer(32)
+              : Scalar{Scalar::Float, 32};
+    }
+    return Types;
+  }
+
+  /// On other scalable types the backend may crash, or never finish.
+  bool fillsSveRegisters() const {
+    constexpr unsigned MostRegisters = 4;
+    return all_of(Alone->getFunctionType()->subtypes(), [](llvm::Type *Ty) {
+      unsigned Bits = laneCount(Ty) * laneWidth(Ty);
+      return !Ty->isVectorTy() || (laneWidth(Ty) == 32 && Bits % SveBits == 0 &&
+                                   Bits <= MostRegisters * SveBits);
+    });
+  }
+
+  std::string compare() {
+    I = cast<Instruction>(Alone->back().getTerminator()->getOperand(0));
     std::vector<FunctionInput> Inputs;
     std::vector<InstructionBound> Bounds;
+    bool Compared = false;
     constexpr unsigned Rounds = 12;
     for (unsigned Round = 0; Round < Rounds; ++Round) {
-      FunctionInput Input{randomArguments(Alone, Rng, false)};
-      SmallVector<Lanes> Operands = operandsOf(I, Input);
-      InstructionBound Defined = Judge.Prover.evaluate(I, Operands),
-                       Expected = byReference(I, Operands);
+      FunctionInput Input = randomInput();
+      SmallVector<Lanes> Operands = operandsOf(Input);
+      InstructionBound Defined = byDefinition(Operands),
+                       Expected = byReference(Operands);
       if (Defined.End != Ending::Unknown && Expected.End != Ending::Unknown) {
-        Checked = true;
+        Compared = true;
         if (!agree(Defined, Expected))
           return show(Input, Defined, "LLVM       " + textOf(Expected));
       }
@@ -70,26 +158,53 @@ public:
         Bounds.push_back(std::move(Defined));
       }
     }
-    if (Bounds.empty() || !Judge.Cpu.canRun(Alone))
-      return "";
-    auto Results = expectedToOptional(Judge.Cpu.run(&Alone, Inputs));
-    if (!Results)
-      return "";
-    Checked = true;
-    for (auto [Input, Defined, Actual] : zip(Inputs, Bounds, Results->front()))
+    std::vector<Lanes> Results;
+    if (!Inputs.empty())
+      Results = execute(Inputs);
+    Checked += Compared || !Results.empty();
+    for (auto [Input, Defined, Actual] : zip(Inputs, Bounds, Results))
       if (!allows(asSets(Defined.Value), asSets(Actual)))
-        return show(Input, Defined, "this CPU   " + lanesText(asSets(Actual)));
+        return show(Input, Defined,
+                    (IsNative  ? "this CPU   "
+                     : Foreign ? "emulator   "
+                               : "LLVM       ") +
+                        lanesText(asSets(Actual)));
     return "";
   }
 
-  bool Checked = false;
+  void giveUp(std::string Why) {
+    Obstacle = std::move(Why);
+    IsHopeless = true;
+  }
 
-private:
-  static SmallVector<Lanes> operandsOf(Instruction &I,
-                                       const FunctionInput &Input) {
+  unsigned length(const llvm::Type *Ty) const {
+    return laneCount(Ty) * (Ty->isScalableTy() ? EmulatedVScale : 1);
+  }
+
+  /// Some operands are given small numbers, as indices and counts must be.
+  FunctionInput randomInput() {
+    FunctionInput Input{randomArguments(*Alone, Rng, false)};
+    unsigned Longest = length(Alone->getReturnType());
+    for (const Argument &Parameter : Alone->args())
+      Longest = std::max(Longest, length(Parameter.getType()));
+    for (auto [Parameter, Given] : zip(Alone->args(), Input.Arguments)) {
+      while (Given.size() < length(Parameter.getType()))
+        Given.append(randomArguments(*Alone, Rng, false)[Parameter.getArgNo()]);
+      llvm::Type *Element = Parameter.getType()->getScalarType();
+      if (Element->isIntegerTy() && Rng.percent(Given.size() == 1 ? 60 : 25))
+        for (ValueSet &Lane : Given)
+          Lane = {ConstantInt::get(
+              Element, Rng.below(Rng.among({Longest, 2 * Longest}) + 1), false,
+              true)};
+    }
+    return Input;
+  }
+
+  SmallVector<Lanes> operandsOf(const FunctionInput &Input) const {
     SmallVector<Lanes> Operands;
-    auto *Call = dyn_cast<CallInst>(&I);
-    for (Value *Operand : Call ? Call->args() : I.operands())
+    const Instruction &Producer = producerOf(*I);
+    for (const Use &Operand :
+         drop_end(Producer.operands(), isa<CallInst>(Producer)))
       Operands.push_back(
           isa<Argument>(Operand)
               ? asLanes(Input.Arguments[cast<Argument>(Operand)->getArgNo()])
@@ -97,15 +212,103 @@ private:
     return Operands;
   }
 
-  std::string show(const FunctionInput &Input, const InstructionBound &Defined,
-                   const std::string &Other) const {
-    return argumentsText(Alone, Input.Arguments) + "  definition " +
-           textOf(Defined) + "\n  " + Other + "\n" + moduleText({&Alone});
+  /// As the prover reads it, if the instruction is one that it takes alone.
+  InstructionBound byDefinition(ArrayRef<Lanes> Operands) const {
+    if (Spelling.Field < 0 && !isScalable())
+      return Judge.Prover.evaluate(*I, Operands);
+    std::optional<DefinedCall> Defined =
+        Spelling.Opcode ? std::nullopt
+                        : DefinedCall::match(*I, &Op, EmulatedVScale);
+    if (!Defined)
+      return {Ending::Unknown, {}};
+    return boundOf(
+        [&](unsigned Position, LaneReader Read) {
+          return Defined->lane(Position, Read);
+        },
+        length(I->getType()), true, Operands);
   }
 
-  Function &Alone;
+  InstructionBound byReference(ArrayRef<Lanes> Operands) const {
+    if (isScalable())
+      return {Ending::Unknown, {}};
+    Reference Builtin(*I);
+    return boundOf(
+        [&](unsigned Position, LaneReader Read) {
+          return Builtin.lane(Position, Read);
+        },
+        length(I->getType()), flagsOf(*I) & LooseFlags, Operands);
+  }
+
+  bool isScalable() const {
+    return any_of(Alone->getFunctionType()->subtypes(),
+                  [](const llvm::Type *Ty) { return Ty->isScalableTy(); });
+  }
+
+  /// One result for each input, or none.
+  std::vector<Lanes> execute(ArrayRef<FunctionInput> Inputs) {
+    if (IsNative) {
+      if (!Judge.Cpu.canRun(*Alone))
+        return {};
+      if (auto Results = expectedToOptional(Judge.Cpu.run(Alone, Inputs)))
+        return Results->front();
+      Obstacle = "LLVM cannot compile them for this CPU";
+      return {};
+    }
+    if (!Foreign)
+      return folded(Inputs);
+    Expected<std::vector<Lanes>> Results =
+        Foreign->run(*Alone, OnSve ? "sve2" : Spelling.Feature, Inputs);
+    if (Results)
+      return *Results;
+    IsHopeless = Results.errorIsA<LacksInstruction>();
+    Obstacle = NotHere + toString(Results.takeError());
+    return {};
+  }
+
+  std::vector<Lanes> folded(ArrayRef<FunctionInput> Inputs) {
+    auto *Call = dyn_cast<CallInst>(I);
+    std::vector<Lanes> Results;
+    for (const FunctionInput &Input : Inputs) {
+      SmallVector<Constant *> Arguments;
+      Constant *Result = nullptr;
+      if (Call && !isScalable() &&
+          canConstantFoldCallTo(Call, Call->getCalledFunction())) {
+        for (auto [Given, Passed] : zip(operandsOf(Input), Call->args()))
+          Arguments.push_back(asConstant(Given, Passed->getType()));
+        Result = ConstantFoldCall(Call, Call->getCalledFunction(), Arguments);
+      }
+      if (!Result) {
+        IsHopeless = true;
+        return {};
+      }
+      Results.push_back(lanesOf(*Result));
+    }
+    return Results;
+  }
+
+  std::string show(const FunctionInput &Input, const InstructionBound &Defined,
+                   const std::string &Other) const {
+    return argumentsText(*Alone, Input.Arguments) + "  definition " +
+           textOf(Defined) + "\n  " + Other + "\n" + moduleText({Alone});
+  }
+
+  const Operation &Op;
+  const Binding &Spelling;
   Oracle &Judge;
+  Random &Rng;
+  bool OnSve, IsNative, IsHopeless = false;
+  std::optional<Emulator> Foreign;
+  Function *Alone = nullptr;
+  Instruction *I = nullptr;
 };
+
+/// Such a spelling only matches more types of an intrinsic that others name.
+bool isCatchAll(const Operation &Op, const Binding &Spelling) {
+  return !Spelling.OnlyElement &&
+         any_of(Op.Bindings, [&](const Binding &Other) {
+           return Other.OnlyElement && Other.Name == Spelling.Name;
+         });
+}
 
 } // namespace
 
@@ -114,36 +317,30 @@ OperationResult testOperation(const Operation &Op, const TestPlan &Plan,
   OperationResult Result;
   std::unique_ptr<Rule> Applied = derive(Op).InRange;
   Random Rng(Plan.Seed, Op.Name);
-  LLVMContext Context;
   for (const Binding &Spelling : Op.Bindings) {
-    // Loose flags and the like can leave an instance with nothing to compare.
-    constexpr unsigned SpareTries = 8;
-    unsigned Checked = 0;
-    bool Unsupported = !Judge.Cpu.has(Spelling);
-    for (unsigned Try = 0; !Unsupported && Checked < Plan.Instances &&
-                           Try < Plan.Instances + SpareTries;
-         ++Try) {
-      std::unique_ptr<ConcretePair> Pair = sample(
-          *Applied, Typing::of(*Applied), Rng,
-          [&](const Binding &Candidate) { return &Candidate == &Spelling; });
-      if (!Pair)
-        continue;
-      TestCase Case(*Applied, *Pair, Context, Rng);
-      Function *Alone = Case.pattern();
-      if (!Alone)
-        continue;
-      InstanceTest Test(*Alone, Judge);
-      if (std::string Details = Test.run(Rng); !Details.empty()) {
-        Result.Failure = {Diagnostic::Error, Op.Name,
-                          ("the definition of '" + Op.Name + "' is not what '" +
-                           Spelling.Name + "' does")
-                              .str(),
-                          Details};
-        return Result;
-      }
-      Checked += Test.Checked;
+    if (isCatchAll(Op, Spelling))
+      continue;
+    SpellingTest Test(Op, Spelling, Judge, Rng, false),
+        Scalable(Op, Spelling, Judge, Rng, true);
+    std::string Details = Test.run(*Applied, Plan.Instances);
+    // Some of LLVM's intrinsics compile only, or mean more, on scalable
+    // vectors.
+    if (Details.empty() && (!Test.Checked || Op.Offset >= 0) &&
+        Spelling.Name.starts_with("llvm.") &&
+        intrinsicPrefix(Spelling.Name).empty())
+      Details = Scalable.run(*Applied, Plan.Instances);
+    if (!Details.empty()) {
+      Result.Failure = {Diagnostic::Error, Op.Name,
+                        ("the definition of '" + Op.Name + "' is not what '" +
+                         Spelling.Name + "' does")
+                            .str(),
+                        Details};
+      break;
     }
-    Result.Skipped += !Checked;
+    if (!Test.Checked && !Scalable.Checked)
+      Result.Skipped.push_back(Test.Obstacle);
+    Result.Checked += Test.Checked || Scalable.Checked;
+    Result.Emulated += Scalable.Checked || (Test.Checked && Test.isEmulated());
   }
   return Result;
 }

@@ -8,8 +8,11 @@
 namespace lanefold {
 
 struct OperationResult {
-  /// Of its bindings, those that neither the CPU nor LLVM could check.
-  unsigned Skipped = 0;
+  /// Of its bindings, how many were checked, and how many of those ran under an
+  /// emulator.
+  unsigned Checked = 0, Emulated = 0;
+  /// For each binding that nothing could check, why not.
+  std::vector<std::string> Skipped;
   std::optional<Diagnostic> Failure;
 };
 

@@ -1,5 +1,6 @@
 #include "verify/pair/PairBuilder.h"
 
+#include "grammar/ir/Temporaries.h"
 #include "grammar/lower/Bindings.h"
 #include "grammar/syntax/Limits.h"
 #include "runtime/ir/Instructions.h"
@@ -126,10 +127,15 @@ bool PairBuilder::fits(Term &Applied, const Operation &Op,
     BoundElement = Actual.Element;
   }
   replace(Applied.Shapes, Unbound, 0U);
+  SmallVector<std::optional<Scalar>> Known;
   for (auto [Bound, Element] : zip(Applied.Elements, Op.Elements))
+    Known.push_back(Bound == Unbound ? Element.Known
+                                     : Pair->Elements[Bound].Known);
+  settleTemporaries(Op, Known);
+  for (auto [Bound, Element, Lane] : zip(Applied.Elements, Op.Elements, Known))
     if (Bound == Unbound) {
       Bound = Pair->Elements.size();
-      Pair->Elements.push_back(Element);
+      Pair->Elements.push_back({Element.Name, Element.Kinds, Lane});
     }
   return true;
 }
@@ -145,7 +151,7 @@ Term &PairBuilder::complete(Term &New, const Operation &Op, const Term &Bound,
 }
 
 static StringRef spellingOf(const Instruction &I) {
-  const auto *Call = dyn_cast<CallInst>(&I);
+  const auto *Call = dyn_cast<CallInst>(&producerOf(I));
   if (!Call || !Call->getCalledFunction())
     return I.getOpcodeName();
   return Call->getIntrinsicID() ? Intrinsic::getBaseName(Call->getIntrinsicID())

@@ -166,14 +166,24 @@ private:
     if (Spelling.OnlyElement && !hasType(Spelling, *Ty))
       return nullptr;
     Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Spelling.Name);
-    if (!Id)
-      return call(Spelling.Name.str(), Arguments, Ty);
+    // Nothing says what else a function of the user's returns.
+    llvm::Type *Returned =
+        Id || Spelling.Field < 0
+            ? returnTypeOf(Id, Spelling.Field, Ty, Arguments)
+            : StructType::get(Ty->getContext(), SmallVector<llvm::Type *>(
+                                                    Spelling.Field + 1, Ty));
     SmallVector<llvm::Type *> Overloads;
-    if (!Intrinsic::getIntrinsicSignature(Id, signatureOf(Ty, Arguments),
-                                          Overloads))
+    if (!Returned ||
+        (Id && !Intrinsic::getIntrinsicSignature(
+                   Id, signatureOf(Returned, Arguments), Overloads)))
       return nullptr;
-    return CallInst::Create(
-        Intrinsic::getOrInsertDeclaration(&Into, Id, Overloads), Arguments);
+    Instruction *Call = Id ? CallInst::Create(Intrinsic::getOrInsertDeclaration(
+                                                  &Into, Id, Overloads),
+                                              Arguments)
+                           : call(Spelling.Name.str(), Arguments, Returned);
+    return Spelling.Field < 0
+               ? Call
+               : ExtractValueInst::Create(Builder.Insert(Call), Spelling.Field);
   }
 
   Value *demandedLanes(Value *Whole) {
