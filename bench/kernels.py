@@ -61,7 +61,8 @@ def build(clang: str, source: Path, plugin: Path, program: Path, flags: list[str
     """Links the kernels whose assembly the plugin changes, and returns them."""
     kernels = kernels_in(clang, source)
     bodies = []
-    for name, extra in {"before": [], "after": [f"-fpass-plugin={plugin}"]}.items():
+    for name in "before", "after":
+        extra = [f"-fpass-plugin={plugin}"] if name == "after" else []
         renamed = [f"-D{kernel.name}={name}_{kernel.name}" for kernel in kernels]
         assembly = output(clang, "-O3", "-falign-functions=64", "-falign-loops=64", "-fno-verbose-asm", *flags, *extra,
                           *renamed, "-S", source, "-o", "-")
