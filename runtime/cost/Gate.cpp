@@ -78,7 +78,8 @@ bool Gate::isMergedAnyway(const Node &New, ArrayRef<Node *> Erased,
   };
   return Nodes.info(New).HasMask && IsLeaf(New.Operands[0]) &&
          IsLeaf(New.Operands[1]) && all_of(Erased, [&](Node *Old) {
-           return (Old == &Root || (Old->IR && Old->IR->hasOneUser())) &&
+           return Old->Op &&
+                  (Old == &Root || (Old->IR && Old->IR->hasOneUser())) &&
                   Model.mergesItself(*Old, New);
          });
 }

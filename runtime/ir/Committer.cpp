@@ -245,7 +245,8 @@ Committer::OperandList Committer::usedBy(const Node &User) {
 /// Each of Operands has just lost a use in the IR.
 void Committer::release(ArrayRef<Node *> Operands, bool Counted) {
   for (auto [Position, Operand] : enumerate(Operands)) {
-    Operand->Uses -= !Counted;
+    if (!Counted)
+      Uncounted.push_back(Operand);
     forgetDemand(Nodes, Operand);
     auto *Used = cast<Instruction>(Operand->IR);
     if (!Used->use_empty())
@@ -267,6 +268,9 @@ void Committer::eraseDead() {
     erase(I);
     release(Operands, Counted);
   }
+  // Until now, a count of zero has meant that the transaction saw the node die.
+  while (!Uncounted.empty())
+    --Uncounted.pop_back_val()->Uses;
 }
 
 } // namespace lanefold

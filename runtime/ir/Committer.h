@@ -52,6 +52,8 @@ private:
   llvm::SmallVector<Node *, 8> Created, Released;
   /// Each with whether the transaction has given up its operands' uses.
   llvm::SmallVector<std::pair<Node *, bool>, 16> Dead;
+  /// Each has lost a use that the transaction did not count.
+  llvm::SmallVector<Node *> Uncounted;
 };
 
 } // namespace lanefold

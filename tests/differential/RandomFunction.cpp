@@ -1,6 +1,7 @@
 #include "tests/differential/RandomFunction.h"
 
 #include "runtime/ir/Instructions.h"
+#include "tests/differential/RandomFields.h"
 #include "verify/exec/Lanes.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -132,7 +133,7 @@ private:
         {6, &Generator::compare},     {4, &Generator::intrinsic},
         {12, &Generator::targetCall}, {2, &Generator::freeze},
         {4, &Generator::reduction},   {5, &Generator::diamond},
-        {3, &Generator::loop}};
+        {3, &Generator::loop},        {6, &Generator::fields}};
     for (;;)
       if (auto [Chance, Make] = Rng.among(Makers); Rng.below(30) < Chance)
         return (this->*Make)(To);
@@ -307,6 +308,12 @@ private:
                            : call(Intrinsic::getOrInsertDeclaration(
                                       &Unit, Rng.among(Fitting)),
                                   50);
+  }
+
+  Value *fields(Ty To) {
+    return randomFields(
+        B, To, Rng, [&](Ty Whole) { return value(Whole, 0); },
+        [&](Value *Part) { Available.push_back(Part); });
   }
 
   Value *freeze(Ty To) { return B.CreateFreeze(value(To)); }

@@ -1,5 +1,6 @@
 #include "verify/pair/Attributes.h"
 
+#include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Type.h"
 
