@@ -2,6 +2,7 @@
 
 #include "gen/Scalable.h"
 #include "gen/Text.h"
+#include "grammar/ir/Memory.h"
 #include "grammar/ir/Temporaries.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -316,6 +317,14 @@ std::string ExprWriter::write(const Expr &Node, Precedence Context) {
     return call(Node);
   case Expr::Knows:
     return fact(Node);
+  case Expr::Memory: {
+    if (Node.Subject)
+      return Terms[Node.Subject->Id];
+    std::string Pointer = write(Node[0]);
+    return "M." +
+           convertToCamelFromSnakeCase(memoryBuiltin(memoryForm(Node)).Name) +
+           "(" + Pointer + ", " + write(Node[1]) + ")";
+  }
   case Expr::LittleEndian:
     return "M.littleEndian()";
   case Expr::HasFeature:

@@ -5,6 +5,7 @@
 #include "lanefold/Version.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Instruction.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -94,7 +95,10 @@ private:
            "constexpr RuleSet Everything{LANEFOLD_RUNTIME_VERSION, " +
            quoted(Proved.Name) + ", Operations, Rules, " +
            Table.builtin(Operation::Bitcast) + ", " +
-           Table.builtin(Operation::Phi) + ", " + Matchers.Fields + "};\n\n";
+           Table.builtin(Operation::Phi) + ", " +
+           Table.spelled(Instruction::Load, 1) + ", " +
+           Table.spelled(Instruction::GetElementPtr, 2) + ", " +
+           Matchers.Fields + "};\n\n";
   }
 
   const Combination &Proved;

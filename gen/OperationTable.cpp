@@ -2,6 +2,7 @@
 
 #include "gen/ExprWriter.h"
 #include "gen/Text.h"
+#include "grammar/ir/Memory.h"
 #include "grammar/ir/Temporaries.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -242,6 +243,14 @@ std::string call(const Operation &Op, const Binding &Spelling,
         Spelling.Field < 0 ? "{}" : "int8_t{" + itostr(Spelling.Field) + "}"}});
 }
 
+std::string access(const Operation &Op) {
+  if (Op.Access.Kind == MemoryAccess::None)
+    return "{}";
+  bool Writes = Op.Access.Kind == MemoryAccess::Writes;
+  return formatv("{{AccessInfo::{0}, {1}, {2}}", Writes ? "Writes" : "Reads",
+                 pointerOperand(Op), Writes ? storedOperand(Op) : 0);
+}
+
 std::string entry(const Derived &Known, const std::string &Name,
                   Functions &Defined) {
   const Operation &Op = *Known.Op;
@@ -292,7 +301,8 @@ std::string entry(const Derived &Known, const std::string &Name,
        {"Patched", Patched},
        {"Lanewise", Truth(isLanewise(Known.Coarse) && !Known.Exact.Claim)},
        {"Coarse", reads(Known.Coarse, "reads" + Name, Defined)},
-       {"Exact", reads(Known.Exact, "readsExactly" + Name, Defined)}});
+       {"Exact", reads(Known.Exact, "readsExactly" + Name, Defined)},
+       {"Access", access(Op)}});
 }
 
 } // namespace
@@ -312,6 +322,15 @@ std::string OperationTable::builtin(Operation::Builtin Which) const {
   for (const Derived &Known : Ops)
     if (Known.Op->Kind == Which)
       return name(code(Known.Op));
+  return "0";
+}
+
+std::string OperationTable::spelled(unsigned Opcode, size_t Operands) const {
+  for (const Derived &Known : Ops)
+    if (const Operation &Op = *Known.Op; Op.Operands.size() == Operands &&
+                                         !Op.Bindings.empty() &&
+                                         Op.Bindings[0].Opcode == Opcode)
+      return name(code(&Op));
   return "0";
 }
 

@@ -19,6 +19,8 @@ public:
   const std::string &name(unsigned Code) const { return Names[Code]; }
   /// Of the first operation that is this builtin, or "0".
   std::string builtin(Operation::Builtin Which) const;
+  /// The same for the first operation that is this instruction.
+  std::string spelled(unsigned Opcode, size_t Operands) const;
 
   /// The enumerators, and a declaration of `Operations`.
   std::string declare() const;

@@ -93,7 +93,7 @@ public:
     Result.Matched = std::exchange(Code, "");
     for (auto [Spot, Name] : zip(Places, Result.Nodes))
       checkNode(Spot, Name);
-    // The last two are dear to check, and hardly ever fail.
+    // The last three are dear to check, and hardly ever fail.
     auto Late = Assumed.Assumptions.lower_bound({Assumption::AsDefined});
     for (const Assumption &Made : make_range(Assumed.Assumptions.begin(), Late))
       check(Made);
@@ -237,6 +237,10 @@ private:
     case Assumption::IEEE:
       return failIf("!M.keepsDenormals()", Written.Name,
                     "its proof needs denormals, and the function flushes them");
+    case Assumption::Unclobbered:
+      return failIf(
+          "!M.isUnclobbered(" + Name + ")", Subject.Where,
+          "this memory may change before the pattern's outermost instruction");
     }
   }
 

@@ -178,6 +178,28 @@ bool Driver::sweep(Sweep Kind) {
   return Changed;
 }
 
+bool Driver::splitRecurrences(Function &F) {
+  SmallVector<PHINode *> Candidates;
+  for (BasicBlock &Block : F)
+    for (PHINode &Phi : Block.phis())
+      if (mayBeRecurrence(Phi))
+        Candidates.push_back(&Phi);
+  bool Changed = false;
+  for (PHINode *Phi : Candidates) {
+    // The transaction of a recurrence leaves the nodes' counts spoiled.
+    Window.clear();
+    WindowsInLastSweep = 0;
+    Work.Nodes.forgetNodes();
+    if (Recurrence Found = rewriteRecurrence(Work, *Phi);
+        Fuel && !Found.Parts.empty() && Report::allowsRewrite()) {
+      --Fuel;
+      Edits.commit(Found);
+      Changed = true;
+    }
+  }
+  return Changed;
+}
+
 bool Driver::run(Function &F, TargetInfoSource Costs) {
   if (F.hasOptNone() || none_of(instructions(F), [&](const Instruction &I) {
         return Work.Nodes.mayMatch(I, /*Reach=*/1);
@@ -188,7 +210,7 @@ bool Driver::run(Function &F, TargetInfoSource Costs) {
   Fuel = Chosen.Once ? 1 : SpareFuel;
   LaneBudget = SpareLanes;
   bool Changed = sweep(Sweep::Quick);
-  while (Fuel && sweep(Sweep::Thorough))
+  while (Fuel && (sweep(Sweep::Thorough) || splitRecurrences(F)))
     Changed = true;
   if (!Fuel && !Chosen.Once)
     Work.Remarks.outOfFuel(F);

@@ -31,6 +31,7 @@ private:
   bool sweep(Sweep Kind);
   bool nextWindow(bool KeepNodes);
   bool sweepWindow(Sweep Kind);
+  bool splitRecurrences(llvm::Function &F);
   bool canAfford(const Node &Root);
   Rewrite rewrite(Node *Root, Sweep Kind);
   void commit(const Rewrite &Found, Sweep Kind);

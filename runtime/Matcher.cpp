@@ -71,6 +71,27 @@ Lane Matcher::measure(Fact Which, const Node *N) const {
   return Work.Facts.measure(Which, *N, *Work.Build.root());
 }
 
+bool Matcher::isUnclobbered(const Node *Access) {
+  return Work.Build.Accesses.isUnclobbered(*Access);
+}
+
+bool Matcher::aligned(const Node *Pointer, int64_t Bytes) const {
+  return Bytes > 0 && hasRunBefore(*Pointer, *Work.Build.root()) &&
+         Work.Build.Accesses.alignment(*Pointer).value() % Bytes == 0;
+}
+
+bool Matcher::dereferenceable(const Node *Pointer, int64_t Bytes) const {
+  return Work.Build.Accesses.isDereferenceable(*Pointer, Bytes);
+}
+
+bool Matcher::hasDistance(const Node *From, const Node *To) const {
+  return Work.Build.Accesses.distance(*From, *To).has_value();
+}
+
+int64_t Matcher::distance(const Node *From, const Node *To) const {
+  return Work.Build.Accesses.distance(*From, *To).value_or(0);
+}
+
 Typed Matcher::integerType(int64_t Bits) const {
   if (Bits < IntegerType::MIN_INT_BITS || Bits > IntegerType::MAX_INT_BITS)
     return {};

@@ -66,6 +66,11 @@ public:
     }
     return Subject->Forward;
   }
+  bool traceLoads() {
+    if (Node *View = Work.Loads.trace(Subject, demanded()))
+      Work.Rules.MatchTraced(*this, View);
+    return Subject->Forward;
+  }
 
 private:
   /// To accept a result without a replacement ends the tracing.
@@ -96,6 +101,10 @@ bool Rewriter::simplify() {
                          ? Work.Build.fold(Subject)
                          : nullptr)
     return Work.Changes.replace(Subject, Folded);
+  if (Work.Rules.MatchTraced && Subject == Whole.Root &&
+      Work.Lanes.canTrace(Subject) && Work.Loads.reachesLoad(Subject) &&
+      ViewRewriter(*this).traceLoads())
+    return true;
   if (Work.Rules.MatchTraced && Work.Lanes.isWorthTracing(Subject) &&
       ViewRewriter(*this).trace())
     return true;
@@ -106,7 +115,7 @@ bool Rewriter::simplify() {
 /// Operands first, so that a rule sees them as they would end up.
 bool Rewriter::simplifyProposed(Node *N) {
   bool Changed = false;
-  while (!N->IR && !N->Simplified && N->Uses &&
+  while (N->Op && !N->IR && !N->Simplified && N->Uses &&
          Work.Build.proposedCount() < MostProposed) {
     Work.Changes.markSimplified(N);
     bool OnProposed = false, Progress = false;

@@ -6,6 +6,7 @@
 #include "runtime/Report.h"
 #include "runtime/cost/Gate.h"
 #include "runtime/ir/Facts.h"
+#include "runtime/lanes/LoadTracer.h"
 #include "runtime/lanes/Tracer.h"
 
 namespace lanefold {
@@ -24,6 +25,7 @@ struct Workspace {
   Legality Legal{Nodes, Machine};
   Builder Build{Nodes, Legal};
   Tracer Lanes{Nodes, Build};
+  LoadTracer Loads{Nodes, Build};
   Transaction Changes{Nodes};
   Gate Profit;
   Report Remarks{Rules};

@@ -27,7 +27,7 @@ bool isStatic(const Expr &Root, unsigned Constants) {
              return Part.Function != Primitive::Sign &&
                     Part.Function != Primitive::Field;
            return is_contained({Expr::Choice, Expr::HasFlag, Expr::Fold,
-                                Expr::Poison, Expr::Undef},
+                                Expr::Poison, Expr::Undef, Expr::Memory},
                                Part.Kind);
          });
 }
@@ -297,8 +297,9 @@ Derived derive(const Operation &Op) {
     Found.Commutes = Claim(Op, Rule::Commutes).commutes();
   // What is derived can be a few times the size of the definition.
   constexpr unsigned LargestAnalysed = 1000, DeepestAnalysed = 60;
-  if (Op.Kind != Operation::Ordinary || Op.Lane->Size > LargestAnalysed ||
-      Op.Lane->Depth > DeepestAnalysed)
+  if (Op.Kind != Operation::Ordinary ||
+      Op.Access.Kind == MemoryAccess::Writes ||
+      Op.Lane->Size > LargestAnalysed || Op.Lane->Depth > DeepestAnalysed)
     return Found;
 
   // The engine neither traces nor narrows scalable vectors.

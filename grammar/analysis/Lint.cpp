@@ -140,7 +140,8 @@ bool picksTargets(const Rule &With, const Rule &Without) {
   };
   return Tests({Expr::HasFeature}) ||
          ((Tests({Expr::Width}) || hasFold(With)) &&
-          !Tests({Expr::At, Expr::LaneOf, Expr::Index, Expr::Knows}));
+          !Tests({Expr::At, Expr::LaneOf, Expr::Index, Expr::Knows,
+                  Expr::Memory}));
 }
 
 /// Only a warning, since a fork of LLVM may have the feature.

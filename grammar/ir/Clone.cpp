@@ -120,6 +120,8 @@ std::unique_ptr<Rule> cloneRule(const Rule &Original,
   for (Step &Done : Copy->Steps)
     Done.Value = &Parts.clone(*Done.Value);
   Copy->Result = &Parts.cloneTerm(*Original.Result);
+  if (Original.Memory)
+    Copy->Memory = &Parts.cloneTerm(*Original.Memory);
   renumber(Original, *Copy);
   return Copy;
 }

@@ -37,6 +37,9 @@ struct Assumption {
     AsDefined,
     /// Denormals are not flushed.
     IEEE,
+    /// Subject loads or stores, and would do the same at the root: there is one
+    /// state of memory.
+    Unclobbered,
   };
 
   Form Kind;

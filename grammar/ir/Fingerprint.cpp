@@ -28,6 +28,7 @@ public:
       numbers(Op.Kind, Op.Commutative, Op.Indices, Op.Result.Shape,
               Op.Result.Element, Op.Flags, Op.Chooses, Op.Freezes,
               id(Op.MaskBound), id(Op.Lane), id(Op.Traps));
+      numbers(Op.Access.Kind, id(Op.Access.Address), id(Op.Access.When));
       list(map_range(Op.Requirements, [&](const Expr *E) { return id(E); }));
     }
   }

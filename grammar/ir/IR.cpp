@@ -156,8 +156,8 @@ bool hasFold(const Transform &In) {
 }
 
 constexpr StringRef FlagNames[FlagCount] = {
-    "nuw",  "nsw",  "exact", "disjoint", "nneg",     "samesign", "reassoc",
-    "nnan", "ninf", "nsz",   "arcp",     "contract", "afn"};
+    "nuw",  "nsw", "exact", "disjoint", "nneg", "samesign", "reassoc", "nnan",
+    "ninf", "nsz", "arcp",  "contract", "afn",  "inbounds", "nusw"};
 
 SmallVector<StringRef> flagNames(unsigned Set) {
   SmallVector<StringRef> Names;

@@ -11,6 +11,7 @@
 #include "lanefold/Flags.h"
 
 #include "llvm/ADT/APInt.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -125,6 +126,7 @@ struct Expr {
     Knows,   // Fact Number of Subject; a bound, or in a pair what was measured
     LittleEndian,
     HasFeature, // Name
+    Memory,     // Number is a MemoryForm
   };
 
   Form Kind;
@@ -255,6 +257,18 @@ struct Step {
   bool Written = false;
 };
 
+/// The memory that an operation touches for lane i.
+struct MemoryAccess {
+  enum Form : uint8_t { None, Reads, Writes };
+
+  Form Kind = None;
+  const Expr *Address = nullptr;
+  /// Null for "always".
+  const Expr *When = nullptr;
+  /// Address is that of lane 0, and the other lanes follow it.
+  bool Consecutive = false;
+};
+
 struct Operation : Body {
   /// The operations that the engine itself knows.
   enum Builtin : uint8_t { Ordinary, Bitcast, Traced, Phi };
@@ -278,6 +292,8 @@ struct Operation : Body {
   const Expr *Lane = nullptr;
   /// Lane i traps if this is true or poison.
   const Expr *Traps = nullptr;
+  /// For a store, Result and Lane say what is stored.
+  MemoryAccess Access;
   /// Conditions on the types.
   llvm::SmallVector<const Expr *, 1> Requirements;
   /// The lengths and widths that are computed. Each is a requirement too.
@@ -302,6 +318,8 @@ struct Transform : Body {
   /// The `for` variables and what they stand for here.
   llvm::SmallVector<std::pair<llvm::StringRef, const Operation *>, 1> Choices;
   const Term *Pattern = nullptr, *Result = nullptr;
+  /// The bytes of memory, an input of no operation. Null without addresses.
+  const Term *Memory = nullptr;
   std::vector<Step> Steps;
   /// For each mask that the pattern binds, its name.
   std::vector<llvm::StringRef> Masks;
@@ -336,6 +354,21 @@ struct Rule : Transform {
   static bool classof(const Transform *Given) { return !Given->IsPair; }
 };
 
+/// Where things are, in an instance of a rule that has Memory.
+struct MemoryLayout {
+  struct Pointer {
+    /// One for each lane.
+    llvm::SmallVector<int64_t, 1> Addresses;
+    /// What the facts say. Base is an input at a known distance, or null.
+    const Term *Base = nullptr;
+    int64_t Dereferenceable = 0, Alignment = 0;
+  };
+
+  /// The addresses of the first byte, and of the one that is read-only.
+  int64_t Origin = 0, ReadOnly = 0;
+  llvm::DenseMap<const Term *, Pointer> Pointers;
+};
+
 /// A @src and @tgt, in which every type, mask and constant is known.
 struct ConcretePair : Transform {
   /// The instructions that run though nothing uses them.
@@ -343,6 +376,7 @@ struct ConcretePair : Transform {
   /// The lanes that must be kept; empty for all of them.
   std::vector<bool> Demanded;
   bool LittleEndian = true;
+  MemoryLayout Layout;
 
   ConcretePair() : Transform(true) {}
   static bool classof(const Transform *Given) { return Given->IsPair; }

@@ -1,5 +1,7 @@
 #include "grammar/ir/Printer.h"
 
+#include "grammar/ir/Memory.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,7 +29,8 @@ public:
     Text += "  " + pattern(*Printed.Pattern) + "\n";
     for (const Step &Next : Printed.Steps)
       step(Next);
-    std::string Result = result(*Printed.Result);
+    std::string Result =
+        storesNothing(Printed) ? NoStore.str() : result(*Printed.Result);
     for (const std::string &Line : Lines)
       Text += "  " + Line + "\n";
     return Text + "  => " + Result + "\n}\n";
@@ -250,6 +253,10 @@ private:
     case Expr::Knows:
       return Facts[Part.Number].Name.str() + "(" + Names[Part.Subject] +
              (Part.Operands.empty() ? "" : ", ") + All("") + ")";
+    case Expr::Memory:
+      return Part.Subject ? Names[Part.Subject]
+                          : memoryBuiltin(memoryForm(Part)).Name.str() + "(" +
+                                All(", ") + ")";
     case Expr::LittleEndian:
       return "little_endian";
     case Expr::HasFeature:

@@ -1,6 +1,7 @@
 #include "grammar/lower/Bindings.h"
 
 #include "grammar/lower/Features.h"
+#include "grammar/lower/MemoryChecks.h"
 #include "grammar/syntax/Diagnostics.h"
 #include "grammar/syntax/Limits.h"
 
@@ -15,6 +16,11 @@ namespace lanefold {
 
 /// How many operands a rule sees, or 0 if rules cannot use the instruction.
 static size_t operandCount(unsigned Opcode) {
+  if (Opcode == Instruction::Load || Opcode == Instruction::Store)
+    return Opcode == Instruction::Load ? 1 : 2;
+  // The size of its element type is the last.
+  if (Opcode == Instruction::GetElementPtr)
+    return 3;
   if (Instruction::isUnaryOp(Opcode) || Instruction::isCast(Opcode) ||
       Opcode == Instruction::Freeze)
     return 1;
@@ -48,6 +54,9 @@ static void readInstruction(Binding &Into, const Operation &Op) {
   size_t Count = Into.Opcode == Instruction::ShuffleVector && !Op.MaskBound
                      ? 1
                      : operandCount(Into.Opcode);
+  // Without a size it counts bytes.
+  if (Into.Opcode == Instruction::GetElementPtr && Op.Operands.size() == 2)
+    Count = 2;
   if (Count != Op.Operands.size() ||
       (Op.MaskBound && Into.Opcode != Instruction::ShuffleVector))
     fail(Into.Name,
@@ -82,7 +91,7 @@ static void readOnlyType(Binding &Into, const Syntax &Tree) {
     fail(Tree.Span, "expected the result's type in full, as in '<4 x float>'");
 }
 
-static void checkIntrinsic(const Binding &Spelled) {
+static void checkIntrinsic(const Binding &Spelled, const Operation &Op) {
   StringRef Name = Spelled.Name;
   Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Name);
   if (!Id || Intrinsic::getBaseName(Id) != Name) {
@@ -95,11 +104,14 @@ static void checkIntrinsic(const Binding &Spelled) {
   }
   LLVMContext Context;
   AttributeSet Attributes = Intrinsic::getFnAttributes(Context, Id);
-  if (!Attributes.getMemoryEffects().doesNotAccessMemory() ||
-      Attributes.hasAttribute(Attribute::NoReturn))
+  if (Op.Access.Kind != MemoryAccess::None)
+    checkEffects(Op, Name, Attributes);
+  else if (!Attributes.getMemoryEffects().doesNotAccessMemory() ||
+           Attributes.hasAttribute(Attribute::NoReturn))
     fail(Name, "'" + Name +
                    "' touches memory or has other effects, and an operation "
-                   "can only compute its result from its operands");
+                   "without a 'reads' or 'writes' line can only compute its "
+                   "result from its operands");
   SmallVector<Intrinsic::IITDescriptor> Table;
   Intrinsic::getIntrinsicInfoTableEntries(Id, Table);
   bool HasSeveral = Table[0].Kind == Intrinsic::IITDescriptor::Struct;
@@ -172,7 +184,7 @@ static Binding lowerBinding(const Syntax &Tree, const Operation &Op,
               Result.Field < 0 || Result.Field > INT8_MAX))
       fail(Clause.Span, "expected the number of a result, counted from 0");
   if (AskLLVM && Result.Name.starts_with("llvm."))
-    checkIntrinsic(Result);
+    checkIntrinsic(Result, Op);
   if (AskLLVM && Result.Feature.data())
     checkFeatures(Result.Feature, Result.Name);
   return Result;

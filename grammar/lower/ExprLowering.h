@@ -83,6 +83,14 @@ protected:
   bool inFunction() const { return !Expanding.empty(); }
   Expr &loop(Expr::Form Form, const Syntax &Generator);
 
+  /// A call of one of MemoryBuiltins, or nothing.
+  Meaning memoryCall(const Syntax &Call, bool InDefinition);
+  const Expr &loaded(const Operation &Op, llvm::StringRef At);
+  /// Takes a `reads` or `writes` line.
+  void access(Operation &Op, const Syntax &Item);
+  /// Gives Built its Memory, if it needs one.
+  void addMemory(Transform &Built);
+
   Body &Into;
   Program &Scope;
   /// The file whose text is being lowered.
@@ -97,6 +105,7 @@ protected:
   llvm::SmallVector<const Syntax *> Expanding;
 
 private:
+  const Expr &pointer(const Syntax &Tree, bool InDefinition);
   Meaning name(const Syntax &Tree);
   Meaning call(const Syntax &Tree);
   Meaning expand(const Syntax &Call, const Syntax &Function,

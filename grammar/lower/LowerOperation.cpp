@@ -4,6 +4,7 @@
 #include "grammar/lower/Bindings.h"
 #include "grammar/lower/ExprLowering.h"
 #include "grammar/lower/Lower.h"
+#include "grammar/lower/MemoryChecks.h"
 #include "grammar/syntax/Limits.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -162,6 +163,8 @@ private:
       if (Digits.Kind != Syntax::Integer && Digits.Kind != Syntax::Float)
         fail(Value.Span, "an identity is a number, such as '0' or '-0.0'");
       Op.Identity = &Value;
+    } else if (Tree.Text == "reads" || Tree.Text == "writes") {
+      access(Op, Tree);
     } else if (Tree.Text == "poison") {
       PoisonIf.push_back(&boolean(Value));
     } else if (Tree.Text == "traps") {
@@ -221,6 +224,8 @@ private:
       Chooser = Inlined;
       return laneExpr(Expr::Choice, Op.Result.Element, Name.Text);
     }
+    if (Name.Text == "loaded")
+      return loaded(Op, Name.Text);
     unsigned Flags = flagsNamed(Name.Text);
     if (!has_single_bit(Flags))
       return {};
@@ -240,7 +245,7 @@ private:
         Callee && !isBuiltinCallee(Call[0].Span))
       return inlined(Call, *Callee, *Home);
     if (!Call[0].isName("fold"))
-      return {};
+      return memoryCall(Call, /*InDefinition=*/true);
     ArrayRef<Syntax> Given = arguments(Call, 2);
     const PrimitiveInfo *Function = findPrimitive(Given[0].Span);
     bool OnFloats = false;
@@ -367,6 +372,7 @@ std::unique_ptr<Operation> lowerOperation(const Syntax &Tree,
   if (Op->Bindings.empty() && Op->Kind == Operation::Ordinary)
     fail(Op->Name, "'" + Op->Name + "' needs an 'instruction' or 'intrinsic' " +
                        "line that says how LLVM spells it");
+  checkAccess(*Op);
   return Op;
 }
 

@@ -1,5 +1,7 @@
 #include "grammar/lower/Names.h"
 
+#include "grammar/ir/Memory.h"
+
 using namespace llvm;
 
 namespace lanefold {
@@ -16,7 +18,7 @@ bool isReservedCallee(StringRef Name) { return is_contained(Builtins, Name); }
 
 bool isBuiltinCallee(StringRef Name) {
   return isReservedCallee(Name) || is_contained(factNames(), Name) ||
-         findPrimitive(Name);
+         findPrimitive(Name) || findMemoryBuiltin(Name);
 }
 
 StringRef calleeName(const Syntax &Call) {
@@ -37,6 +39,8 @@ void unknownCallee(StringRef Name, const SourceFile &From,
   std::vector<StringRef> Known = Scope.callableNames(From);
   append_range(Known, factNames());
   append_range(Known, Builtins);
+  for (const MemoryBuiltin &Builtin : MemoryBuiltins)
+    Known.push_back(Builtin.Name);
   for (const PrimitiveInfo &Function : primitives())
     Known.push_back(Function.Name);
   if (is_contained(Known, Name))

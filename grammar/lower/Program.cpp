@@ -1,5 +1,6 @@
 #include "grammar/lower/Program.h"
 
+#include "grammar/ir/Memory.h"
 #include "grammar/lower/FunctionChecks.h"
 #include "grammar/lower/Lower.h"
 #include "grammar/lower/Names.h"
@@ -119,7 +120,9 @@ bool Program::canBeHidden(ArrayRef<OperationDeclaration *> Overloads) {
   return all_of(Overloads, [](const OperationDeclaration *Declared) {
     return !Declared->File->Own &&
            none_of(Declared->Tree->Children, [](const Syntax &Part) {
-             return Part.Kind == Syntax::Binding && Part.Text != "intrinsic";
+             return Part.Kind == Syntax::Binding && Part.Text != "intrinsic" &&
+                    !is_contained({"load", "store", "getelementptr"},
+                                  Part[0].Text);
            });
   });
 }
@@ -210,7 +213,8 @@ std::vector<const Operation *> Program::allOperations() {
   return lowered([](const OperationDeclaration &) { return true; });
 }
 
-std::vector<const Operation *> Program::operationsFor(StringRef Spelling) {
+std::vector<const Operation *> Program::operationsFor(StringRef Spelling,
+                                                      bool WithMemory) {
   auto Spells = [&](const Syntax *Tree) {
     return any_of(Tree->Children, [&](const Syntax &Part) {
       return Part.Kind == Syntax::Binding &&
@@ -221,6 +225,8 @@ std::vector<const Operation *> Program::operationsFor(StringRef Spelling) {
   auto All = lowered([&](const OperationDeclaration &Declared) {
     return Spells(Declared.Tree) || any_of(Declared.Extensions, Spells);
   });
+  if (!WithMemory)
+    erase_if(All, [](const Operation *Op) { return usesMemory(*Op); });
   if (Spelling.starts_with("llvm."))
     std::ranges::reverse(All);
   return All;

@@ -35,7 +35,9 @@ public:
   /// The overloads of Name; none if there is no such operation.
   llvm::SmallVector<const Operation *, 2> operationsNamed(llvm::StringRef Name);
   /// Those with a binding to this opcode or callee, the one that wins first.
-  std::vector<const Operation *> operationsFor(llvm::StringRef Spelling);
+  /// Those that speak of addresses mean something only in a rule.
+  std::vector<const Operation *> operationsFor(llvm::StringRef Spelling,
+                                               bool WithMemory = false);
   std::vector<const Operation *> allOperations();
   /// Those declared or extended by the files given and their imports.
   std::vector<const Operation *> ownOperations();

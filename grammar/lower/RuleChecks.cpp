@@ -1,5 +1,7 @@
 #include "grammar/lower/RuleChecks.h"
 
+#include "grammar/ir/Memory.h"
+#include "grammar/lower/MemoryChecks.h"
 #include "grammar/syntax/Diagnostics.h"
 #include "grammar/syntax/Limits.h"
 
@@ -26,14 +28,38 @@ static void checkPatternSize(const Rule &Checked) {
                                      Twine(limits::CommutedPatterns) + " ways");
 }
 
+static bool isPhi(const Term *Part) {
+  return Part->Op && Part->Op->Kind == Operation::Phi;
+}
+
+/// The result under its `phi` is built on each edge, where no phi is.
+static void checkRecurrence(const Rule &Checked) {
+  const Term &Result = *Checked.Result;
+  if (!isPhi(&Result) || Result.InPattern)
+    fail(Result.Where, "a rule with 'phi' as an operand moves that operation "
+                       "into the phi, so its result must be a new 'phi(...)'");
+  forEachTerm(*Result.Operands[0], [](const Term &Part) {
+    if (isPhi(&Part))
+      fail(Part.Where, "this 'phi' cannot be used under the new one");
+  });
+  if (Checked.Demanding || Checked.OnTrial || accessesMemory(Checked))
+    fail(Checked.Pattern->Where, "a rule on 'phi' cannot be 'try', 'tree' or "
+                                 "'demanding', and cannot load or store");
+}
+
 static void checkBuiltins(const Rule &Checked) {
   const Term &Root = *Checked.Pattern;
+  bool IsRecurrence =
+      Root.Op->Kind == Operation::Ordinary && any_of(Root.Operands, isPhi);
+  if (IsRecurrence)
+    checkRecurrence(Checked);
   forEachTerm(Root, [&](const Term &Part) {
     if (Part.Kind != Term::Apply)
       return;
     Operation::Builtin Builtin = Part.Op->Kind;
     if ((Builtin == Operation::Traced || Builtin == Operation::Phi) &&
-        &Part != &Root)
+        &Part != &Root &&
+        !(IsRecurrence && isPhi(&Part) && is_contained(Root.Operands, &Part)))
       fail(Part.Where,
            "'" + Part.Op->Name + "' must be the outermost part of a pattern");
   });
@@ -52,7 +78,7 @@ static void checkBuiltins(const Rule &Checked) {
       return;
     if (Part.Op->Kind == Operation::Traced)
       fail(Part.Where, "'traced' can be matched, but not built");
-    if (Part.Op->Kind != Operation::Phi)
+    if (Part.Op->Kind != Operation::Phi || IsRecurrence)
       return;
     if (!ThroughPhi)
       fail(Part.Where, "only a rule that matches 'phi' can build one");
@@ -117,6 +143,7 @@ private:
 void checkRule(const Rule &Checked) {
   checkPatternSize(Checked);
   checkBuiltins(Checked);
+  checkAccesses(Checked);
   TypeOrder Order(Checked);
 }
 

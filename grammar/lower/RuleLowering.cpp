@@ -2,6 +2,7 @@
 
 #include "grammar/lower/RuleLowering.h"
 
+#include "grammar/ir/Memory.h"
 #include "grammar/lower/RuleChecks.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -32,13 +33,25 @@ void RuleLowering::run(const Syntax &Tree) {
           Tree.Span.take_front(Result.Span.begin() - Tree.Span.begin())
               .rfind("=>"),
       2);
-  Built.Result = &operand(Result, Built.Pattern->Ty, false,
-                          "to replace the pattern, the result");
+  Built.Result = &result(Result);
+  addMemory(Built);
   for (const std::unique_ptr<Term> &Part : Built.Terms)
     if (Part->Op && !Part->Op->Definitions.empty())
       settleTemporaries(*Part);
   Inferred.finish(Built);
   checkRule(Built);
+}
+
+const Term &RuleLowering::result(const Syntax &Tree) {
+  constexpr const char *What = "to replace the pattern, the result";
+  Type Matched = Built.Pattern->Ty;
+  if (!stores(*Built.Pattern))
+    return operand(Tree, Matched, false, What);
+  if (Tree.isName(NoStore) && !find(NoStore))
+    return constant(laneExpr(Expr::Poison, Matched.Element, Tree.Span), Matched,
+                    Tree.Span, What);
+  // The same bytes can be stored as another type.
+  return operand(Tree, Inferred.newType(), false, What);
 }
 
 void RuleLowering::warnOfUnusedNames(Diagnostics &Warnings) const {
@@ -142,7 +155,7 @@ Meaning RuleLowering::builtinCall(const Syntax &Call) {
     return Test;
   }
   if (Name != "identity")
-    return {};
+    return memoryCall(Call, /*InDefinition=*/false);
   StringRef OpName = arguments(Call, 1)[0].Span;
   const Operation *Op = chosen(OpName);
   if (auto Named = Scope.operationsNamed(OpName); !Op && !Named.empty())

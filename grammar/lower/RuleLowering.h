@@ -22,6 +22,7 @@ public:
 
 private:
   void root(const Syntax &Tree, const Syntax *Demand);
+  const Term &result(const Syntax &Tree);
   void step(const Syntax &Tree);
   void guard(const Expr &Condition);
   const Expr &fact(const Syntax &Call, Fact Which);

@@ -32,6 +32,7 @@ item
   | keyword='let' name '=' typed
   | keyword=('poison' | 'traps') 'if' expression
   | keyword=('where' | 'identity') expression
+  | keyword=('reads' | 'writes') expression ('if' expression)?
   | binding
   ;
 
@@ -88,7 +89,7 @@ name
   | 'lanewise' | 'commutative' | 'canonical' | 'try' | 'demanding' | 'lane'
   | 'value' | 'poison' | 'traps' | 'where' | 'identity' | 'instruction'
   | 'builtin' | 'intrinsic' | 'needs' | 'integer' | 'floating' | 'preferred'
-  | 'without' | 'tree'
+  | 'without' | 'tree' | 'reads' | 'writes'
   ;
 
 NAME : [a-zA-Z_] [a-zA-Z0-9_]*;

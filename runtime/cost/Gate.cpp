@@ -40,7 +40,8 @@ bool Gate::reshapes(const Node &New, ArrayRef<Node *> Created,
                     ArrayRef<Node *> Erased) const {
   auto Moves = [&](const Node *N) { return Nodes.info(*N).Source != nullptr; };
   auto Width = [&](const Node *N) -> int64_t {
-    if (!N->Op || N->Op == Nodes.Rules.Bitcast || Moves(N))
+    if (!N->Op || N->Op == Nodes.Rules.Bitcast || Moves(N) ||
+        N->Kind == PointerKind || Nodes.info(*N).Access.Kind)
       return 0;
     return N->length() * std::max(N->Bits, N->Operands[0]->Bits);
   };

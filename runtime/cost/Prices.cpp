@@ -94,7 +94,8 @@ InstructionCost askOfShuffle(const TTI &Target, const Node &N,
       Longer, Mask, Throughput);
 }
 
-InstructionCost askOfCall(const TTI &Target, Intrinsic::ID Id, const Node &N) {
+InstructionCost askOfCall(const TTI &Target, Intrinsic::ID Id, Type *Result,
+                          const Node &N) {
   if (!Id || release::isTargetIntrinsic(Id))
     return 1;
   SmallVector<Type *> Arguments;
@@ -104,7 +105,7 @@ InstructionCost askOfCall(const TTI &Target, Intrinsic::ID Id, const Node &N) {
             ? N.Operands[Passed.Operand]->Ty
             : Type::getIntNTy(N.Ty->getContext(), Passed.ImmediateBits));
   InstructionCost Cost =
-      Target.getIntrinsicInstrCost({Id, N.Ty, Arguments}, Throughput);
+      Target.getIntrinsicInstrCost({Id, Result, Arguments}, Throughput);
   // A reduction within one register can always be a ladder of shuffles.
   const Node &First = *N.Operands[0];
   if (First.Shape > 0 && !N.Shape &&
@@ -121,7 +122,8 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
       Last.Index >= 0 && Last.Index < First.Shape ? Last.Index : -1U;
   switch (Opcode) {
   case 0:
-    return askOfCall(Target, Nodes.intrinsic(*N.Spelling), N);
+    return askOfCall(Target, Nodes.intrinsic(*N.Spelling), Nodes.resultType(N),
+                     N);
   case Instruction::ShuffleVector:
     return 1;
   case Instruction::InsertElement:
@@ -148,6 +150,14 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
         operandInfo(First), operandInfo(Last));
   case Instruction::Freeze:
     return 0;
+  case Instruction::Load:
+  case Instruction::Store:
+    return Target.getMemoryOpCost(
+        Opcode, N.Ty, Align(uint64_t{1} << N.AlignmentLog),
+        Last.Ty->getPointerAddressSpace(), Throughput);
+  case Instruction::GetElementPtr:
+    // A scalar address becomes part of the access.
+    return divideCeil(N.Shape * N.Bits, CommonRegisterBits);
   default:
     // Lanes of over 64 bits live in scalar registers, and cross one by one.
     if (Instruction::isCast(Opcode))
@@ -157,6 +167,28 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
     return Target.getArithmeticInstrCost(Opcode, N.Ty, Throughput,
                                          operandInfo(First), operandInfo(Last));
   }
+}
+
+bool onlyAddresses(const Instruction &I) {
+  return isa<GetElementPtrInst>(
+      isa<BinaryOperator, CastInst>(I) && I.hasOneUse() ? *I.user_back() : I);
+}
+
+/// Whether the target must put a vector together from aligned pieces.
+bool mayBeSplit(Target &Machine, const Node &Access) {
+  Align Known(uint64_t{1} << Access.AlignmentLog);
+  // RISC-V asks only that each lane is aligned.
+  uint64_t Bits =
+      Machine.triple().isRISCV() || Access.Shape <= 0
+          ? Access.Bits
+          : std::min<uint64_t>(PowerOf2Ceil(Access.Shape) * Access.Bits,
+                               CommonRegisterBits);
+  const Node &Pointer = *Access.Operands[isOpcode(Access, Instruction::Store)];
+  unsigned IsFast = 0;
+  return 8 * Known.value() < Bits && Machine.triple().getArch() &&
+         !Machine.info().allowsMisalignedMemoryAccesses(
+             Access.Ty->getContext(), Bits,
+             Pointer.Ty->getPointerAddressSpace(), Known, &IsFast);
 }
 
 /// llvm::hash_combine would take longer than most answers.
@@ -266,10 +298,11 @@ bool Placed::readsLoad() const {
   using namespace PatternMatch;
   Value *V = From->IR;
   if (Value *Scalar = nullptr;
-      V && (match(V, m_BitCast(m_Value(Scalar))) ||
-            match(V, m_InsertElt(m_Undef(), m_Value(Scalar), m_Value()))))
+      V && match(V, m_InsertElt(m_Undef(), m_Value(Scalar), m_Value())))
     V = Scalar;
-  return isa_and_nonnull<LoadInst>(V);
+  if (Value *Bits = nullptr; V && match(V, m_BitCast(m_Value(Bits))))
+    V = Bits;
+  return isa_and_nonnull<LoadInst>(V) || isOpcode(*From, Instruction::Load);
 }
 
 const Corrections &Prices::chooseCorrections() {
@@ -355,7 +388,9 @@ Price Prices::alone(const Node &N, bool InLoop) {
     return (N.Shape == 0) != (First.Shape == 0) &&
            (N.Shape ? First : N).Kind == IntegerKind;
 
-  uint64_t Key = mix(mix(Machine.hash(), N.Op << 1 | InLoop), typeKey(N));
+  uint64_t Key =
+      mix(mix(Machine.hash(), N.Op << 8 | N.AlignmentLog << 1 | InLoop),
+          typeKey(N));
   int Longest = N.Shape;
   // x86 aborts on some scalable types.
   bool CanAsk = N.Shape >= 0 && N.Bits <= Lane::MostBits, HasConstant = false;
@@ -414,6 +449,14 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
     Alone = mayBeFree(Alone);
   if (Here.is(Instruction::InsertElement))
     Alone.Least = std::min(Alone.Least, 1);
+  // The backend shares address arithmetic, or folds it into the access.
+  if (!N.Shape && Instruction::isBinaryOp(N.Spelling->Opcode) &&
+      Here.usersAre(onlyAddresses))
+    Alone = mayBeFree(Alone);
+  if ((Here.is(Instruction::Load) || Here.is(Instruction::Store)) &&
+      mayBeSplit(Machine, N))
+    Alone.Most += static_cast<int>(std::min<int64_t>(
+        HighestPrice, (N.length() * N.Bits / 4) >> N.AlignmentLog));
   // A scalar can be loaded straight into a vector register.
   if ((Here.is(Instruction::BitCast) ||
        (Here.is(Instruction::InsertElement) && N.Operands[2]->Index == 0)) &&

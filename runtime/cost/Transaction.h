@@ -43,6 +43,8 @@ public:
 
   /// False if New depends on Old. Even so it must be rolled back.
   bool replace(Node *Old, Node *New);
+  /// For the uses of a phi, which is not looked through.
+  void addUses(Node *To, int Amount);
   void markSimplified(Node *Proposed) {
     Proposed->Simplified = true;
     Steps.push_back({Step::Simplified, 0, Proposed, 0});
@@ -63,7 +65,6 @@ private:
   bool isCounted(const Node &N) const {
     return N.Form == Node::Applied && (!N.Block || N.Block == Block);
   }
-  void addUses(Node *To, int Amount);
   inline void count(Node *N, int Change);
 
   Graph &Nodes;

@@ -14,9 +14,11 @@ namespace lanefold {
 void Builder::start(Node *Next) {
   Root = Next;
   HasOneRoot = true;
+  Accesses.start(isa<PHINode>(Root->IR) ? nullptr : Root);
   if (Scratch.getBytesAllocated())
     Scratch.Reset();
   Proposed.clear();
+  Replaced.clear();
 }
 
 static Constant *constantOf(const Typed &Ty, Lane From) {
@@ -71,7 +73,7 @@ Refusal Builder::spell(Node &New) {
     New.Callee = nullptr;
     Refusal Why = Legal.check(New, *Root);
     if (!Why)
-      return nullptr;
+      return Info.Access.Kind ? Accesses.admit(New) : nullptr;
     if (!Best || Best == OtherTypes)
       Best = Why;
   }
@@ -80,6 +82,8 @@ Refusal Builder::spell(Node &New) {
 
 Node *Builder::fold(Node *N) {
   const OperationInfo &Info = Nodes.info(*N);
+  if (Info.Access.Kind || N->Spelling->Opcode == Instruction::GetElementPtr)
+    return nullptr;
   Constant *Given[Node::MostOperands] = {};
   for (unsigned Position = 0; Position < Info.Arity; ++Position) {
     const Node *Operand = Nodes.operand(N, Position);
@@ -168,7 +172,8 @@ Node *Builder::findSame(Node &New) {
       return Other;
 
   Node **End = New.Operands + Nodes.info(New).Arity;
-  if (!HasOneRoot ||
+  // Another load of the same address may see other memory.
+  if (!HasOneRoot || Nodes.info(New).Access.Kind ||
       std::any_of(New.Operands, End, [](const Node *N) { return !N->IR; }))
     return nullptr;
   Node **Shared = std::find_if(
@@ -239,6 +244,9 @@ Node *Builder::apply(unsigned Op, const Typed &Ty, ArrayRef<Node *> Operands,
   New.Mask = Mask.data();
   if (Op == Nodes.Rules.Phi)
     return &New;
+  for (auto [Old, Successor] : Replaced)
+    if (!(Old->Flags & ~New.Flags) && isSame(&New, Old))
+      return Successor;
   if (Subject && Subject->Op == Op && !(New.Flags & ~Subject->Flags) &&
       isSame(&New, Subject))
     return Subject;

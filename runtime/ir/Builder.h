@@ -4,12 +4,14 @@
 #define LANEFOLD_RUNTIME_IR_BUILDER_H
 
 #include "runtime/ir/Legality.h"
+#include "runtime/ir/Memory.h"
 
 namespace lanefold {
 
 class Builder {
 public:
-  Builder(Graph &Nodes, Legality &Legal) : Nodes(Nodes), Legal(Legal) {}
+  Builder(Graph &Nodes, Legality &Legal)
+      : Accesses(Nodes), Nodes(Nodes), Legal(Legal) {}
 
   /// Drops the proposed nodes. New ones would replace Next. For a phi, no
   /// instruction is reused.
@@ -19,6 +21,7 @@ public:
   void moveTo(Node *Next) {
     Root = Next;
     HasOneRoot = false;
+    Accesses.start(nullptr);
   }
   Node *root() const { return Root; }
   size_t proposedCount() const { return Proposed.size(); }
@@ -42,6 +45,9 @@ public:
   Node *Subject = nullptr;
   /// Why `apply` last returned null.
   Refusal Refused = nullptr;
+  /// For an operation that is the same as a first, `apply` gives its second.
+  llvm::SmallVector<std::pair<Node *, Node *>, 0> Replaced;
+  Memory Accesses;
 
 private:
   Refusal spell(Node &New);

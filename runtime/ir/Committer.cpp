@@ -63,7 +63,7 @@ Instruction *Committer::createOneResult(Node &N) {
       break;
   }
   if (!Earlier) {
-    Call->insertInto(Root->Block, InsertionPoint);
+    Call->insertInto(InsertionPoint->getParent(), InsertionPoint);
     if (const DebugLoc &Location = cast<Instruction>(Root->IR)->getDebugLoc())
       Call->setDebugLoc(Location);
     return ExtractValueInst::Create(Call, N.Spelling->Field);
@@ -84,7 +84,9 @@ Instruction *Committer::createOperation(Node &N) {
                       : isOneOfSeveralResults(N) ? createOneResult(N)
                                                  : createCall(N, Nodes);
   setFlags(*Made, N.Flags);
-  Made->insertInto(Root->Block, InsertionPoint);
+  if (Nodes.info(N).Access.Kind)
+    setAlignment(*Made, Align(uint64_t{1} << N.AlignmentLog));
+  Made->insertInto(InsertionPoint->getParent(), InsertionPoint);
   // In a tree, it may have been proposed for an earlier root.
   N.Order = N.Order ? Root->Order : 0;
   return Made;
@@ -172,7 +174,8 @@ void Committer::replaceRoot(Node *Result) {
       for (Value *Sibling : Reader->operands())
         if (Node *Read = Nodes.existing(Sibling))
           forgetDemand(Nodes, Read);
-  Root->IR->replaceAllUsesWith(Result->IR);
+  if (!Nodes.info(*Root).stores())
+    Root->IR->replaceAllUsesWith(Result->IR);
   Root->Forward = Result;
   Dead.emplace_back(Root, Work.Changes.isDead(*Root));
 }
@@ -207,6 +210,40 @@ void Committer::commit(ArrayRef<Node *> Roots) {
     replaceRoot(Root->Forward);
   }
   eraseDead();
+}
+
+void Committer::commit(const Recurrence &Found) {
+  auto &Old = *cast<PHINode>(Found.Old->IR);
+  SetVector<Instruction *> Gone;
+  Gone.insert(&Old);
+  for (const Transaction::Step &Done : Work.Changes.since({}))
+    if (Done.Life < 0 && Done.N->IR && Work.Changes.isDead(*Done.N))
+      Gone.insert(cast<Instruction>(Done.N->IR));
+  start({Found.Old});
+  for (const Recurrence::Part &Part : Found.Parts) {
+    PHINode *New = PHINode::Create(Part.Phi->Ty, 2, "", Old.getIterator());
+    New->setDebugLoc(Old.getDebugLoc());
+    New->takeName(Part.Users[0]->IR);
+    Part.Phi->Forward = Nodes.node(New);
+  }
+  // What is made before the loop can serve in it, but not the other way round.
+  for (unsigned Edge : {1 - Found.BackEdge, Found.BackEdge}) {
+    BasicBlock *From = Old.getIncomingBlock(Edge);
+    InsertionPoint = From->getTerminator()->getIterator();
+    for (const Recurrence::Part &Part : Found.Parts)
+      cast<PHINode>(Part.Phi->Forward->IR)
+          ->addIncoming(materialize(Part.Incoming[Edge])->IR, From);
+  }
+  for (const Recurrence::Part &Part : Found.Parts)
+    for (const Node *User : Part.Users) {
+      User->IR->replaceAllUsesWith(Part.Phi->Forward->IR);
+      Gone.insert(cast<Instruction>(User->IR));
+    }
+  // They use each other in a cycle.
+  for (Instruction *I : Gone)
+    I->replaceAllUsesWith(PoisonValue::get(I->getType()));
+  for (Instruction *I : Gone)
+    erase(*I);
 }
 
 bool Committer::eraseUnused(Node *N) {

@@ -3,6 +3,7 @@
 #ifndef LANEFOLD_RUNTIME_IR_COMMITTER_H
 #define LANEFOLD_RUNTIME_IR_COMMITTER_H
 
+#include "runtime/RecurrenceRewriter.h"
 #include "runtime/Rewriter.h"
 #include "runtime/Walk.h"
 
@@ -20,6 +21,8 @@ public:
   /// The same for all of Roots, which one transaction replaced. They are in the
   /// order of their block.
   void commit(llvm::ArrayRef<Node *> Roots);
+  /// After this no node may be used again.
+  void commit(const Recurrence &Found);
   /// Returns whether N could go.
   bool eraseUnused(Node *N);
   void erase(llvm::Instruction &Unused);

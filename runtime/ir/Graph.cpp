@@ -4,6 +4,7 @@
 #include "runtime/cost/Interleaving.h"
 #include "runtime/ir/Instructions.h"
 #include "runtime/ir/Legality.h"
+#include "runtime/ir/Memory.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Function.h"
@@ -76,8 +77,8 @@ FunctionType *Graph::signature(const Node &N) const {
   if (N.Callee)
     return N.Callee->getFunctionType();
   SmallVector<Value *, 4> Arguments = knownArguments(N);
-  Type *Returned =
-      returnTypeOf(intrinsic(*N.Spelling), N.Spelling->Field, N.Ty, Arguments);
+  Type *Returned = returnTypeOf(intrinsic(*N.Spelling), N.Spelling->Field,
+                                resultType(N), Arguments);
   return Returned ? signatureOf(Returned, Arguments) : nullptr;
 }
 
@@ -178,6 +179,11 @@ bool Graph::isNearVector(const Instruction &I, unsigned Reach) const {
   constexpr unsigned FarthestReach = 3;
   if (Rules.ScalarReach > FarthestReach)
     return true;
+  // A store stands for its value.
+  if (I.getType()->isVoidTy())
+    return any_of(I.operand_values(), [&](const Value *Operand) {
+      return reachesVector(*Operand, std::min(Reach, Rules.ScalarReach));
+    });
   unsigned Steps = std::min(Reach, Rules.ScalarReach) + isa<PHINode>(I);
   return Steps && any_of(I.operand_values(), [&](const Value *Operand) {
            return reachesVector(*Operand, Steps - 1);
@@ -229,11 +235,19 @@ void Graph::loadConstant(Node &Into, const Constant &From) {
 }
 
 Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
-  constexpr Refusal Untouchable = "no rule may touch one of its types";
+  constexpr Refusal Untouchable = "no rule may touch one of its types",
+                    OtherForm = "it has another form than its spelling";
   const OperationInfo &Info = Rules.Operations[As.Op];
   const BindingInfo &Spelling = *As.Spelling;
   auto *Shuffle = dyn_cast<ShuffleVectorInst>(&I);
   const auto *Call = dyn_cast<CallInst>(&producerOf(I));
+  if (Call && !isSpelled(I, Spelling))
+    return OtherForm;
+  if (Info.stores() && !I.getType()->isVoidTy())
+    return OtherForm;
+  if (Info.stores())
+    static_cast<Typed &>(Into) =
+        describe(operandOf(I, Spelling, Info.Access.Stored)->getType());
   if (!Into.Kind)
     return Untouchable;
   if (Shuffle && Info.HasMask && Into.Shape < 0)
@@ -245,14 +259,22 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   // A load stays structured only while all its shuffles keep their form.
   if (Shuffle && Info.HasMask && isPartOfLoad(*Shuffle))
     return "it is left alone, as part of an interleaved load";
-  if (Call &&
-      (!isSpelled(I, Spelling) || (Spelling.Only && !Spelling.Only(&Into))))
-    return "it has another form than its spelling";
+  if (Spelling.Only && !Spelling.Only(&Into))
+    return OtherForm;
   if (Refusal Why =
           Call ? checkEffects(*Call->getCalledFunction(), Call, Info) : nullptr)
     return Why;
   if (Spelling.Field >= 0 && (flagsOf(*Call) || isAnnotated(*Call)))
     return "its call has a flag or an attribute, and several results";
+
+  // A call may have any types, until they are found to fit.
+  bool Addresses = Info.Access.Kind || isa<GetElementPtrInst>(I);
+  if (Addresses && !operandOf(I, Spelling, Info.Access.Pointer)
+                        ->getType()
+                        ->isPtrOrPtrVectorTy())
+    return OtherForm;
+  if (Refusal Why = Addresses ? checkAddressing(I, Info, Spelling) : nullptr)
+    return Why;
 
   Typed Described[Node::MostOperands];
   const Typed *Types[Node::MostOperands + 1];
@@ -282,6 +304,8 @@ Refusal Graph::recognize(Node &Into, Instruction &I, Candidate As) {
   Into.Op = As.Op;
   Into.Spelling = &Spelling;
   Into.Flags = flagsOf(I);
+  if (Info.Access.Kind)
+    Into.AlignmentLog = Log2(alignmentOf(I));
   if (!Info.Arity)
     Into.Operands[0] = &NoOperand;
   if (Call)
@@ -301,7 +325,8 @@ void Graph::explainMismatches(
     if (!Why && !Known.Op)
       Why = "it has a fast-math flag that the definition leaves out, and so "
             "can only be a pattern's outermost part";
-    if (StringRef(Info.Name) != info(Known).Name)
+    bool IsOnlyBuilt = isa<GetElementPtrInst>(I) && Info.Arity == 2;
+    if (StringRef(Info.Name) != info(Known).Name && !IsOnlyBuilt)
       Tell(Info,
            Why ? Why
                : "it is taken for another operation that is spelled alike");
@@ -350,6 +375,7 @@ Node *Graph::load(Value *From) {
         New.Uses = 2 * ManyUses;
     identify(New);
     conceal(New);
+    New.Uses += info(New).stores();
   } else if (auto *Known = dyn_cast<Constant>(From); Known && New.Kind) {
     loadConstant(New, *Known);
   }
@@ -410,7 +436,8 @@ bool Graph::agreesWithIR() const {
                                                       *N->Spelling, Position))
         return false;
     return !N->Block ||
-           (!N->Forward && (N->Uses > ManyUses || N->IR->hasNUses(N->Uses)));
+           (!N->Forward && (N->Uses > ManyUses ||
+                            N->IR->hasNUses(N->Uses - info(*N).stores())));
   });
 }
 

@@ -110,6 +110,10 @@ public:
             candidates(I));
   }
 
+  /// The type of N's instruction, which for a store is void.
+  llvm::Type *resultType(const Node &N) const {
+    return info(N).stores() ? llvm::Type::getVoidTy(N.Ty->getContext()) : N.Ty;
+  }
   /// In no block yet. N is no call, and its operands are in the IR.
   llvm::Instruction *instruction(const Node &N) const;
   /// For assertions: whether all use counts and operands are those of the IR.

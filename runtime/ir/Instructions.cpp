@@ -28,6 +28,10 @@ unsigned flagsOf(const Instruction &From) {
   if (canWrap(From))
     return (From.hasNoUnsignedWrap() ? NoUnsignedWrap : 0) |
            (From.hasNoSignedWrap() ? NoSignedWrap : 0);
+  if (const auto *Offset = dyn_cast<GetElementPtrInst>(&From))
+    return (Offset->isInBounds() ? InBounds : 0) |
+           (Offset->hasNoUnsignedSignedWrap() ? NoSignedOffsetWrap : 0) |
+           (Offset->hasNoUnsignedWrap() ? NoUnsignedWrap : 0);
   if (isa<PossiblyExactOperator>(From))
     return Exact;
   if (isa<PossiblyDisjointInst>(From))
@@ -52,6 +56,13 @@ void setFlags(Instruction &On, unsigned Flags) {
   } else if (canWrap(On)) {
     On.setHasNoUnsignedWrap(Flags & NoUnsignedWrap);
     On.setHasNoSignedWrap(Flags & NoSignedWrap);
+  } else if (auto *Offset = dyn_cast<GetElementPtrInst>(&On)) {
+    GEPNoWrapFlags None = GEPNoWrapFlags::none();
+    Offset->setNoWrapFlags(
+        (Flags & InBounds ? GEPNoWrapFlags::inBounds() : None) |
+        (Flags & NoSignedOffsetWrap ? GEPNoWrapFlags::noUnsignedSignedWrap()
+                                    : None) |
+        (Flags & NoUnsignedWrap ? GEPNoWrapFlags::noUnsignedWrap() : None));
   } else if (isa<PossiblyExactOperator>(On)) {
     On.setIsExact(Flags & Exact);
   } else if (auto *Or = dyn_cast<PossiblyDisjointInst>(&On)) {
@@ -80,6 +91,18 @@ Instruction *createInstruction(unsigned Opcode, unsigned Predicate,
     return ExtractElementInst::Create(A, Operands[1]);
   case Instruction::Select:
     return SelectInst::Create(A, Operands[1], Operands[2]);
+  case Instruction::Load:
+    return new LoadInst(Ty, A, "", /*isVolatile=*/false, Align(1));
+  case Instruction::Store:
+    return new StoreInst(A, Operands[1], /*isVolatile=*/false, Align(1));
+  case Instruction::GetElementPtr: {
+    Type *Byte = Type::getInt8Ty(Ty->getContext());
+    uint64_t Stride = Operands.size() == 2
+                          ? 1
+                          : cast<ConstantInt>(Operands[2])->getLimitedValue();
+    return GetElementPtrInst::Create(
+        Stride == 1 ? Byte : ArrayType::get(Byte, Stride), A, Operands[1]);
+  }
   case Instruction::Freeze:
     return new FreezeInst(A);
   case Instruction::FNeg:
@@ -169,6 +192,47 @@ bool isImmediate(const Value &Argument, unsigned Bits, int64_t Number) {
          Integer->getValue() == immediate(Bits, Number);
 }
 
+Value *strideOf(const Instruction &Offset) {
+  Type *Element = cast<GetElementPtrInst>(Offset).getSourceElementType();
+  return ConstantInt::get(
+      Type::getInt64Ty(Offset.getContext()),
+      Offset.getDataLayout().getTypeAllocSize(Element).getFixedValue());
+}
+
+/// Only LLVM's own masked accesses take their alignment from an attribute.
+static std::optional<unsigned> alignedArgument(const Instruction &Access) {
+  switch (cast<CallInst>(Access).getIntrinsicID()) {
+  case Intrinsic::masked_load:
+  case Intrinsic::masked_gather:
+    return 0;
+  case Intrinsic::masked_store:
+  case Intrinsic::masked_scatter:
+    return 1;
+  default:
+    return std::nullopt;
+  }
+}
+
+Align alignmentOf(const Instruction &Access) {
+  if (const auto *Load = dyn_cast<LoadInst>(&Access))
+    return Load->getAlign();
+  if (const auto *Store = dyn_cast<StoreInst>(&Access))
+    return Store->getAlign();
+  std::optional<unsigned> Pointer = alignedArgument(Access);
+  return Pointer ? cast<CallInst>(Access).getParamAlign(*Pointer).valueOrOne()
+                 : Align(1);
+}
+
+void setAlignment(Instruction &Access, Align Known) {
+  if (auto *Load = dyn_cast<LoadInst>(&Access))
+    Load->setAlignment(Known);
+  else if (auto *Store = dyn_cast<StoreInst>(&Access))
+    Store->setAlignment(Known);
+  else if (std::optional<unsigned> Pointer = alignedArgument(Access))
+    cast<CallInst>(Access).addParamAttr(
+        *Pointer, Attribute::getWithAlignment(Access.getContext(), Known));
+}
+
 bool keepsDenormals(const Function &F) {
   return F.getDenormalMode(APFloat::IEEEsingle()) == DenormalMode::getIEEE() &&
          F.getDenormalModeRaw() == DenormalMode::getIEEE();
@@ -184,16 +248,37 @@ bool isInherent(Attribute OnResult, bool OfIntrinsic) {
   return OfIntrinsic && OnResult.hasAttribute(Attribute::Range);
 }
 
+bool isAboutAccess(Attribute Given) {
+  return !Given.isStringAttribute() &&
+         is_contained({"readonly", "writeonly", "nocapture", "captures"},
+                      Attribute::getNameFromAttrKind(Given.getKindAsEnum()));
+}
+
+/// What says only which accesses may alias says nothing of a value.
+static bool hasValueMetadata(const Instruction &I) {
+  SmallVector<std::pair<unsigned, MDNode *>> All;
+  I.getAllMetadataOtherThanDebugLoc(All);
+  return any_of(make_first_range(All), [](unsigned Kind) {
+    return !is_contained({LLVMContext::MD_tbaa, LLVMContext::MD_alias_scope,
+                          LLVMContext::MD_noalias,
+                          LLVMContext::MD_access_group},
+                         Kind);
+  });
+}
+
 bool isAnnotated(const Instruction &I) {
-  if (I.hasMetadataOtherThanDebugLoc())
+  if (I.hasMetadataOtherThanDebugLoc() && hasValueMetadata(I))
     return true;
   const auto *Call = dyn_cast<CallInst>(&I);
   if (!Call)
     return false;
   const Function *Callee = Call->getCalledFunction();
-  auto SaysMore = [](AttributeSet Given) {
-    return Given.getNumAttributes() >
-           unsigned{Given.hasAttribute(Attribute::ImmArg)};
+  auto SaysMore = [&](AttributeSet Given) {
+    return any_of(Given, [&](Attribute Stated) {
+      return !Stated.hasAttribute(Attribute::ImmArg) &&
+             !isAboutAccess(Stated) &&
+             !(Stated.hasAttribute(Attribute::Alignment) && alignedArgument(I));
+    });
   };
   for (AttributeList Given :
        {Call->getAttributes(),

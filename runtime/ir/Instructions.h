@@ -7,6 +7,7 @@
 #include "lanefold/Flags.h"
 
 #include "llvm/IR/Instructions.h"
+#include "llvm/Support/ModRef.h"
 
 namespace lanefold {
 
@@ -56,6 +57,19 @@ inline const llvm::Instruction &producerOf(const llvm::Instruction &I) {
   return fieldOf(I) < 0 ? I : *llvm::cast<llvm::Instruction>(I.getOperand(0));
 }
 
+/// The size of a getelementptr's element type, which rules see as an operand.
+llvm::Value *strideOf(const llvm::Instruction &Offset);
+/// Of a load, a store, or a call whose only pointer is accessed.
+llvm::Align alignmentOf(const llvm::Instruction &Access);
+void setAlignment(llvm::Instruction &Access, llvm::Align Known);
+/// Whether a call with these effects can be a mere load, or a mere store.
+inline bool hasOnlyAccess(llvm::MemoryEffects Effects, bool Stores) {
+  return Stores
+             ? !Effects.onlyReadsMemory() && (Effects.onlyWritesMemory() ||
+                                              Effects.onlyAccessesArgPointees())
+             : Effects.onlyReadsMemory();
+}
+
 // Spelling is a binding, in the runtime's form or in the rule IR's.
 
 /// Whether I has the opcode, predicate and fixed arguments of As. The callee is
@@ -84,6 +98,8 @@ llvm::Value *operandOf(const llvm::Instruction &I, const Spelling &As,
   for (auto [Argument, Passed] : llvm::enumerate(As.Arguments))
     if (Passed.Operand == static_cast<int>(Position))
       return producerOf(I).getOperand(Argument);
+  if (As.Opcode == llvm::Instruction::GetElementPtr && Position == 2)
+    return strideOf(I);
   return I.getOperand(Position);
 }
 
@@ -93,6 +109,8 @@ bool keepsDenormals(const llvm::Function &F);
 bool isAboutPassing(llvm::Attribute Given);
 /// An intrinsic's own `range`, as that of llvm.scmp, is part of what it does.
 bool isInherent(llvm::Attribute OnResult, bool OfIntrinsic);
+/// Nor does one that says what a callee does with a pointer.
+bool isAboutAccess(llvm::Attribute Given);
 /// Whether attributes or metadata say more of I than its operation does.
 bool isAnnotated(const llvm::Instruction &I);
 /// Whether the call may be moved, copied or dropped like an instruction.

@@ -2,6 +2,7 @@
 
 #include "runtime/Releases.h"
 #include "runtime/ir/Instructions.h"
+#include "runtime/ir/Memory.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -26,6 +27,16 @@ Refusal checkEffects(const Function &Callee, const CallInst *Call,
       Has(Attribute::NoReturn) || Has(Attribute::ReturnsTwice) ||
       (Call && !isPlainCall(*Call)))
     return "an attribute or an operand bundle ties the call to its place";
+  if (Info.Access.Kind)
+    return hasOnlyAccess(Call ? Call->getMemoryEffects()
+                              : Callee.getMemoryEffects(),
+                         Info.stores()) &&
+                   (Callee.isIntrinsic() ||
+                    (Has(Attribute::WillReturn) && Has(Attribute::NoUnwind)))
+               ? nullptr
+               : "the callee may do more than its operation says; declare it "
+                 "nounwind, willreturn, and memory(argmem: read) or "
+                 "memory(argmem: write)";
   if (Call ? Call->doesNotAccessMemory() : Callee.doesNotAccessMemory())
     return nullptr;
   // Where the module says nothing, a definition that gives the whole result is
@@ -105,6 +116,19 @@ Refusal Legality::checkInstruction(const Node &New) const {
       return First.Ty == Last.Ty && New.Shape == First.Shape &&
              New.Element->isIntegerTy(1) &&
              (First.Kind == FloatKind) == (Opcode == Instruction::FCmp);
+    case Instruction::Load:
+    case Instruction::Store:
+      return Last.Ty->isPointerTy() &&
+             (Opcode == Instruction::Load || First.Ty == New.Ty);
+    case Instruction::GetElementPtr: {
+      const Node &Count = *New.Operands[1];
+      return First.Kind == PointerKind && Count.Kind == IntegerKind &&
+             Last.Index >= 0 && First.Element == New.Element &&
+             (!First.Shape || !Count.Shape || First.Shape == Count.Shape) &&
+             New.Shape == (First.Shape ? First.Shape : Count.Shape) &&
+             hasProvedOffsets(First.Ty, Info.Arity == 2 ? 0 : Count.Bits,
+                              Nodes.function().getDataLayout());
+    }
     case Instruction::Freeze:
       return First.Ty == New.Ty;
     case Instruction::FNeg:
@@ -156,7 +180,8 @@ bool Legality::passesVerifier(const Node &New) {
   BasicBlock *Body = BasicBlock::Create(Scratch.getContext(), "", Caller);
   CallInst *Call = CallInst::Create(Callee, Arguments, "", Body);
   Call->setCallingConv(Callee->getCallingConv());
-  ReturnInst::Create(Scratch.getContext(), Call, Body);
+  ReturnInst::Create(Scratch.getContext(),
+                     Nodes.info(New).stores() ? nullptr : Call, Body);
   if (verifyFunction(*Caller))
     return false;
   if (TypesDecide)
@@ -180,6 +205,7 @@ Refusal Legality::checkAttributes(const Node &New, AttributeList Attributes,
         Passed.Operand < 0 ? nullptr : New.Operands[Passed.Operand];
     auto Holds = [&](Attribute Required) {
       return isAboutPassing(Required) ||
+             (Nodes.info(New).Access.Kind && isAboutAccess(Required)) ||
              (Required.hasAttribute(Attribute::NoUndef) &&
               (!Operand || (hasRunBefore(*Operand, Root) &&
                             isGuaranteedNotToBeUndefOrPoison(Operand->IR))));
@@ -210,7 +236,8 @@ Refusal Legality::checkIntrinsic(Node &New, const Node &Root) {
     return OtherTypes;
   AttributeList Attributes = release::intrinsicAttributes(Id, Signature);
   if (Attributes.hasFnAttr(Attribute::Convergent) ||
-      !Attributes.getMemoryEffects().doesNotAccessMemory())
+      !(Nodes.info(New).Access.Kind ||
+        Attributes.getMemoryEffects().doesNotAccessMemory()))
     return "the intrinsic has effects";
   if (Refusal Why = checkAttributes(New, Attributes, Root))
     return Why;
@@ -320,7 +347,7 @@ static bool passVectorsAlike(const Function &Caller, const Function &Callee) {
 Refusal Legality::checkFunction(Node &New, const Node &Root) {
   Function &F = Nodes.function();
   Function *Callee = F.getParent()->getFunction(New.Spelling->Callee);
-  Type *Returned = New.Ty;
+  Type *Returned = Nodes.resultType(New);
   if (auto *Several = Callee && isOneOfSeveralResults(New)
                           ? dyn_cast<StructType>(Callee->getReturnType())
                           : nullptr;

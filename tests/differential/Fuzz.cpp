@@ -1,6 +1,7 @@
 // `lanefold-differential fuzz`: the whole engine against execution and against
 // the pair prover.
 
+#include "grammar/ir/Memory.h"
 #include "runtime/Walk.h"
 #include "tests/differential/Padding.h"
 #include "tests/differential/RandomFunction.h"
@@ -36,6 +37,8 @@ Setting<unsigned> Seed(Fuzz, "seed", 1, "Picks the functions"),
                  "Run one changed function in N on the CPU"),
     ProveEvery(Fuzz, "prove-every", 10,
                "Prove one changed function in N; 0 for none"),
+    MemoryEvery(Fuzz, "memory-every", 3,
+                "Give one function in N loads and stores; 0 for none"),
     MostFailures(Fuzz, "most-failures", 10, "Stop after so many failures");
 
 struct Platform {
@@ -76,7 +79,8 @@ public:
   explicit Fuzzer(Program &Scope) : Scope(Scope), Judge(Scope) {
     for (const Operation *Op : Scope.allOperations())
       for (const Binding &Spelling : Op->Bindings)
-        if (intrinsicPrefix(Spelling.Name) == "x86" && Judge.Cpu.has(Spelling))
+        if (intrinsicPrefix(Spelling.Name) == "x86" && !usesMemory(*Op) &&
+            Judge.Cpu.has(Spelling))
           X86Calls.push_back(Intrinsic::lookupIntrinsicID(Spelling.Name));
   }
 
@@ -113,11 +117,11 @@ private:
       Unit.setDataLayout("E");
     else
       setTarget(Unit, Machine.Architecture);
-    Function &Before = randomFunction(Unit,
-                                      Machine.Architecture == "x86_64"
-                                          ? ArrayRef(X86Calls)
-                                          : ArrayRef<Intrinsic::ID>(),
-                                      Rng);
+    Function &Before = randomFunction(
+        Unit,
+        Machine.Architecture == "x86_64" ? ArrayRef(X86Calls)
+                                         : ArrayRef<Intrinsic::ID>(),
+        MemoryEvery && Number % MemoryEvery == MemoryEvery - 1, Rng);
     if (!Machine.Cpu.empty()) {
       Before.addFnAttr("target-cpu", Machine.Cpu);
       Before.addFnAttr("target-features", Machine.Features);

@@ -1,6 +1,7 @@
 #include "tests/differential/RandomFunction.h"
 
 #include "runtime/ir/Instructions.h"
+#include "tests/differential/RandomAccesses.h"
 #include "tests/differential/RandomFields.h"
 #include "verify/exec/Lanes.h"
 
@@ -17,15 +18,21 @@ namespace {
 
 using Ty = llvm::Type *;
 using Mask = SmallVector<int, 16>;
-constexpr unsigned MostLanes = 32;
+constexpr unsigned LongestVector = 32;
 
 /// Works from the result down: each step makes a value of a wanted type.
 class Generator {
 public:
-  Generator(Module &Unit, ArrayRef<Intrinsic::ID> TargetCalls, Random &Rng)
+  Generator(Module &Unit, ArrayRef<Intrinsic::ID> TargetCalls, bool WithMemory,
+            Random &Rng)
       : Unit(Unit), TargetCalls(TargetCalls), Rng(Rng), B(Unit.getContext()),
         ValuesLeft(Rng.among({3, 5, 8, 12, 20, 30})),
-        HoleChance(Rng.among({0, 0, 8, 20})), Branches(Rng.percent(25)) {}
+        HoleChance(Rng.among({0, 0, 8, 20})), Branches(Rng.percent(25)) {
+    if (WithMemory)
+      Memory.emplace(
+          B, Rng, !TargetCalls.empty(), [this](Ty To) { return value(To); },
+          [this](Ty To) { return argument(To); });
+  }
 
   Function &run() {
     Function *Body = Function::Create(FunctionType::get(B.getVoidTy(), false),
@@ -70,7 +77,7 @@ private:
         Rng.among({Count, Count, Count, Count, laneCount(MainType),
                    laneCount(MainType), 2 * Count, Count / 2, Rng.below(9)});
     return FixedVectorType::get(Like->getScalarType(),
-                                std::clamp(Count, 1U, MostLanes));
+                                std::clamp(Count, 1U, LongestVector));
   }
 
   Constant *constant(Ty To) {
@@ -113,7 +120,9 @@ private:
   Value *make(Ty To) {
     SaveAndRestore Deeper(Depth, Depth + 1);
     --ValuesLeft;
-    Value *New = nullptr;
+    if (Memory && Rng.percent(12))
+      Memory->store(Rng.percent(70) ? MainType : To);
+    Value *New = Memory && Rng.percent(35) ? Memory->load(To) : nullptr;
     while (!New)
       New = tryToMake(To);
     if (auto *I = dyn_cast<Instruction>(New);
@@ -240,7 +249,7 @@ private:
     unsigned Bits = To->getPrimitiveSizeInBits().getFixedValue();
     Ty From = Rng.percent(10) && Bits <= 128 ? B.getIntNTy(Bits) : element();
     unsigned Count = Bits / From->getScalarSizeInBits();
-    if (Bits % From->getScalarSizeInBits() || Count > MostLanes)
+    if (Bits % From->getScalarSizeInBits() || Count > LongestVector)
       return nullptr;
     if (Count > 1 || Rng.percent(20))
       From = FixedVectorType::get(From, Count);
@@ -395,6 +404,7 @@ private:
   unsigned HoleChance, Depth = 0;
   bool Branches, InLoop = false;
   Ty MainType = nullptr;
+  std::optional<RandomAccesses> Memory;
   /// The values that dominate the insertion point.
   std::vector<Value *> Available;
   std::vector<std::unique_ptr<Argument>> Arguments;
@@ -424,8 +434,8 @@ Function &withSignature(Function &From, Ty Result,
 }
 
 Function &randomFunction(Module &Unit, ArrayRef<Intrinsic::ID> TargetCalls,
-                         Random &Rng) {
-  return Generator(Unit, TargetCalls, Rng).run();
+                         bool WithMemory, Random &Rng) {
+  return Generator(Unit, TargetCalls, WithMemory, Rng).run();
 }
 
 } // namespace lanefold

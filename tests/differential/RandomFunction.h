@@ -14,7 +14,7 @@ namespace lanefold {
 /// is made by insertvalue alone, just before the return.
 llvm::Function &randomFunction(llvm::Module &Unit,
                                llvm::ArrayRef<llvm::Intrinsic::ID> TargetCalls,
-                               Random &Rng);
+                               bool WithMemory, Random &Rng);
 
 /// Replaces From with a function that has its body, takes Arguments, which are
 /// the body's, and returns Result.

@@ -4,6 +4,7 @@
 // matcher computes, and it reads a poison or undef lane as zero bits.
 
 #include "verify/encode/Encoder.h"
+#include "verify/encode/MemoryEncoder.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -429,6 +430,8 @@ Value Encoder::evaluate(const Expr &Node, Frame &In, Smt When, bool Copy) {
     return defined(flag(*In.Applied, Node.Number));
   case Expr::Knows:
     return defined(fact(Node));
+  case Expr::Memory:
+    return MemoryEncoder(*this).evaluate(Node, In, When);
   case Expr::LittleEndian:
     return defined(littleEndian());
   case Expr::HasFeature:

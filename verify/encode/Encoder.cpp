@@ -2,7 +2,9 @@
 
 #include "verify/encode/Encoder.h"
 
+#include "grammar/ir/Memory.h"
 #include "grammar/syntax/Limits.h"
+#include "verify/encode/MemoryEncoder.h"
 
 #include <numeric>
 
@@ -156,7 +158,7 @@ Value Encoder::stored(const Term &Leaf, Smt Lane) {
   Smt Bits =
       keepingFacts(Leaf, Unknown("bits of", Lanes.sort(Leaf.Ty.Element)));
   if (Leaf.Kind == Term::Input)
-    return {Bits, Poison, Undef, {}};
+    return MemoryEncoder(*this).pinned(Leaf, Lane, {Bits, Poison, Undef, {}});
   return {ite(Poison || Undef, Lanes.zero(Leaf.Ty.Element), Bits),
           Poison,
           Undef && !Poison,
@@ -192,10 +194,10 @@ Smt Encoder::requirements(const Term &Applied) {
 
 Smt Encoder::sized() {
   Smt All = True, Zero = Z.integer(0);
-  for (Smt Length : Lengths) {
+  for (auto [Shape, Length] : enumerate(Lengths)) {
     All = All && Zero < Length;
     if (How.Bound && !Length.isNumeral())
-      All = All && Length <= Z.integer(How.Bound);
+      All = All && Length <= Z.integer(MemoryEncoder(*this).longest(Shape));
   }
   for (unsigned Element = 0; Element < Encoded.Elements.size(); ++Element)
     All = All && Zero < Lanes.width(Element);
@@ -203,7 +205,7 @@ Smt Encoder::sized() {
 }
 
 Smt Encoder::matched() {
-  Smt All = sized();
+  Smt All = sized() && MemoryEncoder(*this).matched();
   for (const std::unique_ptr<Term> &Part : Encoded.Terms) {
     if (Part->InPattern && Part->Op) {
       Assumptions.insert({Assumption::Recognized, Part->Id});
@@ -382,7 +384,10 @@ Value Encoder::applied(const Term &Part, Smt Lane, Place From) {
 
 Value Encoder::read(unsigned Operand, Smt Lane, Frame &In, Smt When,
                     Access Kind) {
-  const Term &Part = *In.Applied->Operands[Operand];
+  // Memory comes after the operands.
+  const Term &Part = Operand < In.Applied->Operands.size()
+                         ? *In.Applied->Operands[Operand]
+                         : *Encoded.Memory;
   std::optional<int64_t> Count = length(Part.Ty.Shape).number();
   if (Count == 1)
     Lane = Z.integer(0);
@@ -465,7 +470,9 @@ Evaluation Encoder::root(const Term &Root, Smt Lane, unsigned Use,
   Top.Path = Pick ? PatternPath : ResultPath;
   Top.Picks = static_cast<bool>(Pick);
   Top.At = &Visits.emplace_back(LaneRead{nullptr, True, {}, {}});
-  Value Got = lane(Root, Lane, Top);
+  Value Got = &compared(Encoded) == Encoded.Memory
+                  ? MemoryEncoder(*this).byteAfter(Root, Lane, Top)
+                  : lane(Root, Lane, Top);
   Current.Pick = {};
   return {Got, std::move(Current.Nondets)};
 }
@@ -521,6 +528,9 @@ Smt Encoder::traps(bool OfPattern) {
     // Where the result traps, the pattern may trap in the mirrored lane, which
     // is an instance of the quantifier that Z3 does not think of.
     Smt Lane = Z.unknown("trapping lane", Z.integerSort());
+    if (OfPattern)
+      for (Smt Suspect : MemoryEncoder(*this).suspectLanes(*Part))
+        Some = Some || (within(Suspect, Count) && TrapsAt(Suspect));
     if (OfPattern)
       Lane = Count - Z.integer(1) - Lane;
     Some = Some || (within(Lane, Count) && TrapsAt(Lane));

@@ -186,6 +186,8 @@ public:
   llvm::SmallVector<Smt> Unknowns;
 
 private:
+  friend class MemoryEncoder;
+
   /// What becomes of a lane that a definition reads.
   enum class Access : uint8_t {
     Computes,

@@ -1,5 +1,6 @@
 #include "verify/encode/Refinement.h"
 
+#include "grammar/ir/Memory.h"
 #include "verify/encode/Witness.h"
 
 using namespace llvm;
@@ -100,7 +101,7 @@ public:
 
 private:
   Smt length() const {
-    return Encoded.length(Encoded.rule().Pattern->Ty.Shape);
+    return Encoded.length(comparedType(Encoded.rule()).Shape);
   }
   bool isScalar() const { return length().number() == 1; }
 

@@ -1,5 +1,6 @@
 #include "verify/encode/Search.h"
 
+#include "grammar/ir/Memory.h"
 #include "verify/encode/Witness.h"
 
 using namespace llvm;
@@ -133,7 +134,8 @@ Smt Search::matchesWithVariables() {
 
 void Search::addUse(unsigned Use) {
   for (int64_t Lane = 0;
-       Lane < Encoded.length(Encoded.rule().Pattern->Ty.Shape).number(); ++Lane)
+       Lane < Encoded.length(comparedType(Encoded.rule()).Shape).number();
+       ++Lane)
     Lanes.push_back(
         {Z.integer(Lane), Use, Encoded.result(Z.integer(Lane), Use)});
 }

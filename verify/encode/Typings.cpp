@@ -1,5 +1,6 @@
 #include "verify/encode/Typings.h"
 
+#include "grammar/ir/Memory.h"
 #include "grammar/syntax/Limits.h"
 #include "verify/encode/Encoder.h"
 
@@ -26,6 +27,8 @@ static bool changesElements(const Term &Part) {
 }
 
 bool canBeAbstract(const Transform &Of) {
+  if (accessesMemory(Of))
+    return false;
   return none_of(Of.Terms, [&](const std::unique_ptr<Term> &Part) {
     return changesElements(*Part) &&
            !(Of.Elements[Part->Ty.Element].Known &&

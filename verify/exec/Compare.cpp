@@ -78,6 +78,8 @@ Comparison Oracle::compare(Function &Before, Function &After, Random &Rng,
     Result.Outcome = Outcome;
     Result.Problem = Problem;
     Details << argumentsText(Before, Inputs[Round].Arguments);
+    if (const std::optional<MemoryInput> &Memory = Inputs[Round].Memory)
+      Details << Memory->text(Before.getContext());
     if (!Inputs[Round].CallsReturn)
       Details << "  and a call that does not return\n";
     printExpected(Details, Bounds[Round]);
@@ -92,7 +94,13 @@ Comparison Oracle::compare(Function &Before, Function &After, Random &Rng,
   for (unsigned Round = 0; Round < Rounds; ++Round) {
     FunctionInput Input{randomArguments(Before, Rng, true),
                         !MayExit || Rng.percent(50)};
+    Input.Memory = randomMemory(Before, Input.Arguments, Rng);
     Behaviour Bound = Model.upperBound(Before, Input);
+    if (Input.Memory && Bound.End == Ending::Returns) {
+      Input.Memory->Allowed = std::move(Bound.Touched);
+      Input.Memory->IsTight = true;
+      Bound = Model.upperBound(Before, Input);
+    }
     if (Bound.End != Ending::Returns)
       continue;
     Behaviour Actual = Model.lowerBound(After, Input, Rng);
@@ -112,7 +120,10 @@ Comparison Oracle::compare(Function &Before, Function &After, Random &Rng,
   if (!OnCpu || Bounds.empty() || !Cpu.canRun(Before) || !Cpu.canRun(After))
     return Result;
 
-  auto Outputs = Cpu.run({&Before, &After}, Inputs);
+  SmallSetVector<const Function *, 2> Both;
+  Both.insert(&Before);
+  Both.insert(&After);
+  auto Outputs = Cpu.run(Both.getArrayRef(), Inputs);
   if (!Outputs) {
     std::string Why = toString(Outputs.takeError());
     // LLVM cannot compile all valid IR, but a rewrite must not make it so.

@@ -1,5 +1,6 @@
 #include "verify/exec/Definition.h"
 
+#include "grammar/ir/Memory.h"
 #include "grammar/ir/Temporaries.h"
 #include "grammar/lower/Bindings.h"
 #include "runtime/ir/Instructions.h"
@@ -102,6 +103,8 @@ public:
       return call(E);
     case Expr::HasFlag:
       return Datum::truth(flagsOf(*Defined.Call) & E.Number);
+    case Expr::Memory:
+      return memory(E);
     case Expr::LittleEndian:
       return Datum::truth(Defined.Call->getDataLayout().isLittleEndian());
     default:
@@ -110,6 +113,7 @@ public:
   }
 
   bool UsedChoice = false, UsedUnknown = false, Unsupported = false;
+  Constant *Loaded = nullptr;
 
 private:
   Scalar type(const Expr &E) const {
@@ -123,6 +127,30 @@ private:
     if (Lane->getType()->isFloatingPointTy() && doesFloatArithmetic())
       Lane = flushed(Lane, *Defined.Call->getFunction());
     return {Datum::Known, laneBits(Lane)};
+  }
+
+  Datum memory(const Expr &E) {
+    // The heap decides what faults.
+    if (memoryForm(E) == MemoryForm::Faults)
+      return Datum::truth(false);
+    if (memoryForm(E) == MemoryForm::Loaded && Loaded)
+      return {isDefined(Loaded)  ? Datum::Known
+              : isPoison(Loaded) ? Datum::Poison
+                                 : Datum::AnyValue,
+              laneBits(Loaded)};
+    bool Advances = memoryForm(E) == MemoryForm::Advance;
+    Unsupported |=
+        !Loaded || (!Advances && memoryForm(E) != MemoryForm::Aligned);
+    if (Unsupported)
+      return {Datum::Poison};
+    Datum From = evaluate(E[0]), Number = evaluate(E[1]),
+          Stride = Advances ? evaluate(E[2]) : Datum::number(1);
+    if (auto State = std::max({From.State, Number.State, Stride.State}))
+      return {State};
+    APInt Bytes = (Number.Bits * Stride.Bits).trunc(From.Bits.getBitWidth());
+    return Advances ? Datum{Datum::Known, From.Bits + Bytes}
+                    : Datum::truth(Bytes.isStrictlyPositive() &&
+                                   From.Bits.urem(Bytes).isZero());
   }
 
   bool doesFloatArithmetic() const {
@@ -279,7 +307,7 @@ static std::optional<DefinedCall> matchSpelling(const Instruction &I,
   const auto &Call = cast<CallInst>(producerOf(I));
   if (Spelling.Name != calleeName(Call) || Spelling.Field != fieldOf(I) ||
       Spelling.Arguments.size() != Call.arg_size() ||
-      (Spelling.OnlyElement && !hasType(Spelling, *I.getType())))
+      Call.getType()->isVoidTy() != (Op.Access.Kind == MemoryAccess::Writes))
     return std::nullopt;
   DefinedCall Defined{&Call,  &Op, I.getType(),
                       VScale, 1,   SmallVector<unsigned>(Op.Operands.size())};
@@ -287,7 +315,7 @@ static std::optional<DefinedCall> matchSpelling(const Instruction &I,
     Defined.Lengths.push_back(Shape.Known);
   for (const ElementVariable &Element : Op.Elements)
     Defined.Elements.push_back(Element.Known);
-  bool Fits = bindType(Defined, Op.Result, *I.getType());
+  bool Fits = true;
   for (auto [Position, Formal, Actual] :
        enumerate(Spelling.Arguments, Call.args())) {
     if (Formal.Operand < 0) {
@@ -298,8 +326,13 @@ static std::optional<DefinedCall> matchSpelling(const Instruction &I,
     Fits &=
         bindType(Defined, Op.Operands[Formal.Operand]->Ty, *Actual->getType());
   }
+  if (Op.Access.Kind == MemoryAccess::Writes)
+    Defined.Result =
+        Call.getArgOperand(Defined.Arguments[storedOperand(Op)])->getType();
+  Fits &= bindType(Defined, Op.Result, *Defined.Result);
   settleTemporaries(Op, Defined.Elements);
-  if (!Fits || any_of(Op.Requirements, [&](const Expr *Condition) {
+  if (!Fits || (Spelling.OnlyElement && !hasType(Spelling, *Defined.Result)) ||
+      any_of(Op.Requirements, [&](const Expr *Condition) {
         return LaneEvaluator(Defined, 0, nullptr, {})
             .evaluate(*Condition)
             .isFalse();
@@ -318,12 +351,28 @@ DefinedCall::match(const Instruction &I, ArrayRef<const Operation *> Candidates,
   return std::nullopt;
 }
 
-LaneOutcome DefinedCall::lane(unsigned Position, LaneReader Read) const {
+LaneAccess DefinedCall::access(unsigned Position, LaneReader Read) const {
+  LaneEvaluator Evaluator(*this, Position, Read, std::nullopt);
+  Evaluator.Loaded = PoisonValue::get(Result->getScalarType());
+  Datum IsOn = Op->Access.When ? Evaluator.evaluate(*Op->Access.When)
+                               : Datum::truth(true);
+  if (IsOn.isFalse())
+    return {Ending::Returns, std::nullopt};
+  Datum Address = Evaluator.evaluate(*Op->Access.Address);
+  if (IsOn.State || Address.State)
+    return {Evaluator.Unsupported ? Ending::Unknown : Ending::Traps,
+            std::nullopt};
+  return {Ending::Returns, Address.Bits.getZExtValue()};
+}
+
+LaneOutcome DefinedCall::lane(unsigned Position, LaneReader Read,
+                              Constant *Loaded) const {
   llvm::Type *Element = Result->getScalarType();
   unsigned Width = laneWidth(Element);
   LaneOutcome Outcome{Ending::Returns, {}, Op->Freezes};
   auto Evaluate = [&](std::optional<APInt> Choice) {
     LaneEvaluator Evaluator(*this, Position, Read, std::move(Choice));
+    Evaluator.Loaded = Loaded;
     if (Op->Traps && !Evaluator.evaluate(*Op->Traps).isFalse())
       Outcome.End = Ending::Traps;
     Datum Lane = Evaluator.evaluate(*Op->Lane);

@@ -7,6 +7,12 @@
 
 namespace lanefold {
 
+struct LaneAccess {
+  Ending End;
+  /// As the definition gives it; nothing if the lane is not accessed.
+  std::optional<uint64_t> Address;
+};
+
 /// A call, and the operation that it spells at its types.
 struct DefinedCall {
   /// The first of Candidates that I spells: a call, or one of its results.
@@ -14,10 +20,14 @@ struct DefinedCall {
   match(const llvm::Instruction &I,
         llvm::ArrayRef<const Operation *> Candidates, unsigned VScale = 1);
 
-  LaneOutcome lane(unsigned Position, LaneReader Read) const;
+  /// Loaded is what memory holds for the lane, if the operation reads any.
+  LaneOutcome lane(unsigned Position, LaneReader Read,
+                   llvm::Constant *Loaded = nullptr) const;
+  LaneAccess access(unsigned Position, LaneReader Read) const;
 
   const llvm::CallInst *Call;
   const Operation *Op;
+  /// For a store, the type of what is stored.
   llvm::Type *Result;
   unsigned VScale;
   /// What the offset is multiplied by.

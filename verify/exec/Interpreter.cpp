@@ -16,7 +16,7 @@ namespace {
 /// For one lane: the values in its set, and the readings of its operands.
 constexpr size_t MostValues = 32, MostReadings = 256;
 /// For one function and input: the runs, and the lanes computed in all of them.
-constexpr size_t MostRuns = 256, MostSampledRuns = 8, MostLanes = 4096;
+constexpr size_t MostRuns = 256, MostSampledRuns = 8, LaneBudget = 4096;
 constexpr unsigned MostBlocks = 1000;
 /// Of an undef lane, an upper bound tries every value up to the first width,
 /// and a lower bound up to the second. Past that, a lower bound tries a few.
@@ -54,7 +54,9 @@ public:
       Random *Rng)
       : Owner(Owner), Input(Input), Choices(Choices), Rng(Rng) {}
 
-  void function(Function &F) {
+  void function(Function &F, Footprint &Touched) {
+    if (Input.Memory)
+      Memory.emplace(*Input.Memory, Touched, Rng);
     for (auto [Parameter, Given] : zip(F.args(), Input.Arguments))
       Values[&Parameter] = Given;
     BasicBlock *Block = &F.getEntryBlock();
@@ -83,6 +85,8 @@ private:
       for (Value *Result : Last->operands())
         Observed.append(constrain(
             valueOf(Result), Block.getParent()->getAttributes().getRetAttrs()));
+      if (Memory)
+        Observed.append(Memory->observe(Block.getContext()));
       return nullptr;
     }
     auto *Branch = dyn_cast<BranchInst>(Last);
@@ -178,7 +182,31 @@ private:
            !(isa<InsertElementInst>(I) && Operand == 1);
   }
 
+  void access(Instruction &I) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    SmallVector<ValueSets, 3> Operands(
+        map_range(Call ? Call->args() : I.operands(),
+                  [&](Value *V) { return valueOf(V); }));
+    std::optional<DefinedCall> Defined;
+    if (Call)
+      Defined = DefinedCall::match(*Call, Owner.operationsFor(*Call));
+    if (I.isVolatile() || I.isAtomic())
+      Observed.append(Operands.back());
+    ValueSets Result;
+    Ending How = Memory ? Memory->execute(I, Operands,
+                                          Defined ? &*Defined : nullptr, Result)
+                        : Ending::Unknown;
+    if (How != Ending::Returns)
+      stop(How);
+    else
+      Values[&I] = constrain(std::move(Result),
+                             Call ? Call->getAttributes().getRetAttrs()
+                                  : AttributeSet());
+  }
+
   void instruction(Instruction &I) {
+    if (usesHeap(I))
+      return access(I);
     if (auto *Store = dyn_cast<StoreInst>(&I))
       return Observed.append(valueOf(Store->getValueOperand()));
     if (auto *Call = dyn_cast<CallInst>(&I))
@@ -215,6 +243,10 @@ private:
     } else if (!isa<AssumeInst>(Call)) {
       for (const ValueSets &Passed : Operands)
         Observed.append(Passed);
+      if (Memory) {
+        Observed.append(Memory->observe(Call.getContext()));
+        Memory->scramble();
+      }
       if (!Input.CallsReturn && !Call.willReturn())
         stop(Ending::Returns);
     } else if (Operands[0][0][0]->isNullValue()) {
@@ -298,6 +330,7 @@ private:
   Enumeration &Choices;
   Random *Rng;
   bool Stopped = false;
+  std::optional<Heap> Memory;
   DenseMap<Value *, ValueSets> Values;
 };
 
@@ -305,7 +338,7 @@ private:
 
 static bool isSupported(const Instruction &I) {
   if (I.getType()->isVoidTy() && isa<IntrinsicInst>(I))
-    return isa<AssumeInst>(I);
+    return isa<AssumeInst>(I) || usesHeap(I);
   return (!I.getType()->isAggregateType() || isa<InsertValueInst>(I)) &&
          none_of(I.operand_values(), [](const Value *Operand) {
            const auto *Whole = dyn_cast<Constant>(Operand);
@@ -324,12 +357,14 @@ static Behaviour explore(Interpreter &Owner, Function &F,
       return {Ending::Unknown, {}};
     Lanes += laneCount(I.getType());
   }
-  Enumeration Choices(std::clamp(MostLanes / Lanes, size_t{1},
+  Enumeration Choices(std::clamp(LaneBudget / Lanes, size_t{1},
                                  Rng ? MostSampledRuns : MostRuns));
   Behaviour Bound;
+  if (Input.Memory)
+    Bound.Touched = Input.Memory->Allowed;
   do {
     Run Next(Owner, Input, Choices, Rng);
-    Next.function(F);
+    Next.function(F, Bound.Touched);
     Bound.End = Next.End;
     Bound.Runs.push_back(std::move(Next.Observed));
   } while (Bound.End == Ending::Returns && Choices.advance());
@@ -348,7 +383,7 @@ Behaviour Interpreter::lowerBound(Function &F, const FunctionInput &Input,
 ArrayRef<const Operation *> Interpreter::operationsFor(const CallInst &Call) {
   auto [Entry, IsNew] = ByCallee.try_emplace(calleeName(Call));
   if (IsNew)
-    Entry->second = Scope.operationsFor(Entry->first());
+    Entry->second = Scope.operationsFor(Entry->first(), /*WithMemory=*/true);
   return Entry->second;
 }
 

@@ -9,6 +9,7 @@
 #define LANEFOLD_VERIFY_EXEC_INTERPRETER_H
 
 #include "grammar/lower/Program.h"
+#include "verify/exec/Heap.h"
 #include "verify/exec/Lanes.h"
 
 namespace lanefold {
@@ -17,13 +18,16 @@ struct FunctionInput {
   std::vector<ValueSets> Arguments;
   /// If not, the program ends in the first unknown call without `willreturn`.
   bool CallsReturn = true;
+  std::optional<MemoryInput> Memory = std::nullopt;
 };
 
 struct Behaviour {
   /// Returns only if every run does.
   Ending End = Ending::Returns;
-  /// For each run, what it stored or passed to unknown calls, then its result.
+  /// For each run, what it stored or passed to unknown calls, then its result
+  /// and the bytes that are writable.
   std::vector<ValueSets> Runs;
+  Footprint Touched = {};
 };
 
 class Interpreter {

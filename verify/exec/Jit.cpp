@@ -18,11 +18,46 @@ namespace lanefold {
 
 using EntryPoint = void(const uint8_t *, uint8_t *);
 
-static Lanes call(EntryPoint *Entry, ArrayRef<ValueSets> Arguments,
+/// The interpreter's objects, with their addresses counted from Base.
+struct Objects {
+  explicit Objects(const MemoryInput &Input, LLVMContext &Context) {
+    const auto &Readable = Input.Allowed.Readable;
+    Bytes.resize(ObjectSpacing *
+                 (Readable.empty() ? 1 : Readable.rbegin()->first + 2));
+    Base = alignAddr(Bytes.data(), Align(ObjectSpacing));
+    for (auto [Begin, End] : make_second_range(Readable))
+      for (uint64_t Address = Begin;
+           Address < std::min(End, Begin + ObjectBytes); ++Address)
+        at(Address) = laneBits(Input.byte(Address, Context)).getZExtValue();
+  }
+
+  uint8_t &at(uint64_t Address) {
+    return Bytes[Base - reinterpret_cast<uintptr_t>(Bytes.data()) + Address];
+  }
+
+  std::vector<uint8_t> Bytes;
+  uintptr_t Base;
+};
+
+static Lanes call(EntryPoint *Entry, const FunctionInput &Input,
                   llvm::Type *Result) {
   std::vector<uint8_t> Out(packedSize(Result));
+  if (!Input.Memory) {
+    Entry(packed(Input.Arguments).data(), Out.data());
+    return unpacked(Out, Result);
+  }
+  Objects Memory(*Input.Memory, Result->getContext());
+  std::vector<ValueSets> Arguments = Input.Arguments;
+  for (ValueSets &Value : Arguments)
+    for (ValueSet &Lane : Value)
+      if (llvm::Type *Ty = Lane[0]->getType(); Ty->isPointerTy())
+        Lane = {pointerAt(Ty, laneBits(Lane[0]).getZExtValue() + Memory.Base)};
   Entry(packed(Arguments).data(), Out.data());
-  return unpacked(Out, Result);
+  Lanes Actual = unpacked(Out, Result, 1, Memory.Base);
+  for (uint64_t Address : Input.Memory->Allowed.Written)
+    Actual.push_back(ConstantInt::get(
+        llvm::Type::getInt8Ty(Result->getContext()), Memory.at(Address)));
+  return Actual;
 }
 
 Jit::Jit(Program &Scope) : Scope(Scope), Features(sys::getHostCPUFeatures()) {
@@ -66,16 +101,18 @@ bool Jit::canRun(const Function &F) const {
   return all_of(instructions(F), [&](const Instruction &I) {
     const auto *Call = dyn_cast<CallInst>(&I);
     if (!Call)
-      return !I.getType()->isScalableTy() && !isa<StoreInst>(I);
+      return !I.getType()->isScalableTy() && !I.isVolatile() && !I.isAtomic() &&
+             (!isa<StoreInst>(I) || usesHeap(I));
     Intrinsic::ID Id = Call->getIntrinsicID();
     if (!Id || !Intrinsic::isTargetIntrinsic(Id))
       return Id != Intrinsic::not_intrinsic;
     StringRef Name = Intrinsic::getBaseName(Id);
-    return any_of(Scope.operationsFor(Name), [&](const Operation *Op) {
-      return any_of(Op->Bindings, [&](const Binding &Spelling) {
-        return Spelling.Name == Name && has(Spelling);
-      });
-    });
+    return any_of(Scope.operationsFor(Name, /*WithMemory=*/true),
+                  [&](const Operation *Op) {
+                    return any_of(Op->Bindings, [&](const Binding &Spelling) {
+                      return Spelling.Name == Name && has(Spelling);
+                    });
+                  });
   });
 }
 
@@ -108,8 +145,8 @@ Jit::run(ArrayRef<const Function *> Functions, ArrayRef<FunctionInput> Inputs) {
       return Entry.takeError();
     auto CallAll = [&, F = F, Position = Position] {
       for (const FunctionInput &Input : Inputs)
-        Results[Position].push_back(call(Entry->toPtr<EntryPoint>(),
-                                         Input.Arguments, F->getReturnType()));
+        Results[Position].push_back(
+            call(Entry->toPtr<EntryPoint>(), Input, F->getReturnType()));
     };
     if (std::string Crash = crashOf(CallAll); !Crash.empty())
       return createStringError(Crash);

@@ -31,6 +31,9 @@ unsigned laneWidth(const llvm::Type *Ty) {
 }
 
 APInt laneBits(const Constant *Lane) {
+  // An address is an integer that is cast.
+  if (isa<ConstantExpr>(Lane))
+    Lane = cast<Constant>(Lane->getOperand(0));
   return bitsOf(*Lane).value_or(APInt::getZero(laneWidth(Lane->getType())));
 }
 

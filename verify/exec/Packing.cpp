@@ -1,5 +1,7 @@
 #include "verify/exec/Packing.h"
 
+#include "verify/exec/Heap.h"
+
 #include "runtime/ir/Instructions.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -17,8 +19,8 @@ static llvm::Type *withIntegers(llvm::Type *Ty, unsigned Bits) {
 }
 
 static SmallVector<llvm::Type *> fieldsOf(llvm::Type *Ty) {
-  return Ty->isStructTy() ? to_vector(Ty->subtypes())
-                          : SmallVector<llvm::Type *>{Ty};
+  return Ty->isStructTy() || Ty->isVoidTy() ? to_vector(Ty->subtypes())
+                                            : SmallVector<llvm::Type *>{Ty};
 }
 
 static unsigned scaledCount(llvm::Type *Ty, unsigned VScale) {
@@ -87,7 +89,8 @@ std::vector<uint8_t> packed(ArrayRef<ValueSets> Arguments) {
   return In;
 }
 
-Lanes unpacked(ArrayRef<uint8_t> Bytes, llvm::Type *Whole, unsigned VScale) {
+Lanes unpacked(ArrayRef<uint8_t> Bytes, llvm::Type *Whole, unsigned VScale,
+               uintptr_t Origin) {
   Lanes Actual;
   const uint8_t *Next = Bytes.data();
   for (llvm::Type *Ty : fieldsOf(Whole))
@@ -96,7 +99,10 @@ Lanes unpacked(ArrayRef<uint8_t> Bytes, llvm::Type *Whole, unsigned VScale) {
       APInt Bits(8 * laneBytes(Ty), 0);
       LoadIntFromMemory(Bits, Next, laneBytes(Ty));
       Actual.push_back(
-          constantFromBits(Ty->getScalarType(), Bits.trunc(laneWidth(Ty))));
+          Origin && Ty->isPtrOrPtrVectorTy()
+              ? pointerAt(Ty->getScalarType(), Bits.getZExtValue() - Origin)
+              : constantFromBits(Ty->getScalarType(),
+                                 Bits.trunc(laneWidth(Ty))));
     }
   return Actual;
 }

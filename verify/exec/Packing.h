@@ -14,8 +14,9 @@ llvm::Function &passInMemory(llvm::Function &F, const llvm::Twine &Name,
 
 std::vector<uint8_t> packed(llvm::ArrayRef<ValueSets> Arguments);
 size_t packedSize(llvm::Type *Whole, unsigned VScale = 1);
+/// Addresses count from Origin, if there is one.
 Lanes unpacked(llvm::ArrayRef<uint8_t> Bytes, llvm::Type *Whole,
-               unsigned VScale = 1);
+               unsigned VScale = 1, uintptr_t Origin = 0);
 
 } // namespace lanefold
 

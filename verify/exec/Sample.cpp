@@ -1,5 +1,6 @@
 #include "verify/exec/Sample.h"
 
+#include "grammar/ir/Memory.h"
 #include "grammar/ir/Temporaries.h"
 #include "grammar/lower/Bindings.h"
 #include "grammar/syntax/Limits.h"
@@ -170,7 +171,7 @@ private:
       if (Argument.Operand >= 0 &&
           !fix(Applied.Operands[Argument.Operand]->Ty, *Ty))
         return false;
-    return fix(Applied.Ty, *Signature->getReturnType());
+    return stores(Applied) || fix(Applied.Ty, *Signature->getReturnType());
   }
 
   const Rule &General;
@@ -190,6 +191,8 @@ public:
     for (const std::unique_ptr<Expr> &Part : General.Exprs)
       if (Part->Kind == Expr::Knows)
         fact(*Part);
+      else if (Part->Kind == Expr::Memory && Part->Yields == Sort::Integer)
+        distance(*Part);
     for (int64_t Lane = 0; General.Demanding && Lane < lanes(*General.Pattern);
          ++Lane)
       expect(Encoded.demanded(Z.integer(Lane)), 60);
@@ -229,6 +232,12 @@ private:
     Precise.push_back(equal(Known, Knows.Yields == Sort::Lane
                                        ? Z.bits(Rng.lane(Ty))
                                        : Z.integer(1 + Rng.below(Ty.Bits))));
+  }
+
+  void distance(const Expr &Apart) {
+    Encoder::Frame Top = Encoded.ruleFrame();
+    Precise.push_back(equal(Encoded.evaluate(Apart, Top).Bits,
+                            Z.integer(int64_t{Rng.below(48)} - 16)));
   }
 
   void constant(const Term &Part) {

@@ -1,5 +1,6 @@
 #include "verify/exec/TestCase.h"
 
+#include "grammar/ir/Memory.h"
 #include "verify/exec/Lanes.h"
 #include "verify/exec/Targets.h"
 #include "verify/pair/WritePair.h"
@@ -22,7 +23,7 @@ namespace lanefold {
 static SmallVector<const Term *> inputsOf(const ConcretePair &Pair) {
   SmallVector<const Term *> Inputs;
   for (const std::unique_ptr<Term> &Part : Pair.Terms)
-    if (Part->Kind == Term::Input)
+    if (Part->Kind == Term::Input && Part.get() != Pair.Memory)
       Inputs.push_back(Part.get());
   return Inputs;
 }
@@ -50,6 +51,17 @@ TestCase::TestCase(const Rule &General, const ConcretePair &Pair,
   chooseTarget(General, Rng);
 }
 
+static MemoryEffects effectsOf(StringRef Callee, const ConcretePair &Pair) {
+  for (const std::unique_ptr<Term> &Part : Pair.Terms)
+    if (accesses(*Part) &&
+        any_of(Part->Op->Bindings, [&](const Binding &Spelling) {
+          return Spelling.Name == Callee;
+        }))
+      return MemoryEffects::argMemOnly(stores(*Part) ? ModRefInfo::Mod
+                                                     : ModRefInfo::Ref);
+  return MemoryEffects::none();
+}
+
 /// The matcher calls a function only if the module declares it, and declares it
 /// harmless. False if some operation has no spelling at these types.
 bool TestCase::declareCallees() {
@@ -58,7 +70,7 @@ bool TestCase::declareCallees() {
     writeFunction(Pair, *Root, "", Unit, {Scalable})->eraseFromParent();
   for (Function &Callee : Unit)
     if (!Callee.isIntrinsic()) {
-      Callee.setDoesNotAccessMemory();
+      Callee.setMemoryEffects(effectsOf(Callee.getName(), Pair));
       Callee.setDoesNotThrow();
       Callee.setWillReturn();
     }
@@ -201,6 +213,26 @@ Function &TestCase::onTwoEdges(Function &Edge) const {
   return Both;
 }
 
+/// Has a loop of two trips carry an operand of the result, and leave it as it
+/// is.
+static void carryInLoop(Function &In, unsigned Operand) {
+  BasicBlock *Entry = &In.back();
+  auto *Root = cast<Instruction>(Entry->getTerminator()->getOperand(0));
+  BasicBlock *Loop = Entry->splitBasicBlock(Root, "loop"),
+             *Exit = Loop->splitBasicBlock(Loop->getTerminator(), "exit");
+  IRBuilder<> Builder(Root);
+  Value *Start = Root->getOperand(Operand);
+  PHINode *Carried = Builder.CreatePHI(Start->getType(), 2),
+          *Again = Builder.CreatePHI(Builder.getInt1Ty(), 2);
+  Carried->addIncoming(Start, Entry);
+  Carried->addIncoming(Carried, Loop);
+  Again->addIncoming(Builder.getTrue(), Entry);
+  Again->addIncoming(Builder.getFalse(), Loop);
+  Root->setOperand(Operand, Carried);
+  Loop->getTerminator()->eraseFromParent();
+  BranchInst::Create(Loop, Exit, Again, Loop);
+}
+
 /// Passes the result through one more lane move, which leaves it as it is.
 /// Without that a tree may already be what its rule would make of it.
 static void addIdentityMove(Function &In) {
@@ -246,6 +278,9 @@ Function &TestCase::write(const Term &Root, StringRef Name) {
     addIdentityMove(*Written);
   if (Pair.Pattern->Op->Kind == Operation::Phi)
     Written = &onTwoEdges(*Written);
+  for (auto [Position, Operand] : enumerate(Root.Operands))
+    if (Root.InPattern && Operand->Op && Operand->Op->Kind == Operation::Phi)
+      carryInLoop(*Written, Position);
   if (!Features.empty())
     Written->addFnAttr("target-features", Features);
   return *Written;

@@ -1,5 +1,6 @@
 #include "verify/exec/TestOperation.h"
 
+#include "grammar/ir/Memory.h"
 #include "runtime/ir/Instructions.h"
 #include "verify/exec/Definition.h"
 #include "verify/exec/Emulator.h"
@@ -137,7 +138,23 @@ private:
     });
   }
 
+  /// The interpreter runs the definition, with memory for it to access.
+  std::string compareAccess() {
+    constexpr unsigned Rounds = 24;
+    if (!IsNative) {
+      giveUp("the emulator has no memory to give them");
+      return "";
+    }
+    Comparison Found = Judge.compare(*Alone, *Alone, Rng, Rounds);
+    Checked += Found.Executed;
+    return Found.Outcome == Comparison::Agrees
+               ? ""
+               : Found.Details + moduleText({Alone});
+  }
+
   std::string compare() {
+    if (Op.Access.Kind != MemoryAccess::None)
+      return compareAccess();
     I = cast<Instruction>(Alone->back().getTerminator()->getOperand(0));
     std::vector<FunctionInput> Inputs;
     std::vector<InstructionBound> Bounds;
@@ -318,7 +335,9 @@ OperationResult testOperation(const Operation &Op, const TestPlan &Plan,
   std::unique_ptr<Rule> Applied = derive(Op).InRange;
   Random Rng(Plan.Seed, Op.Name);
   for (const Binding &Spelling : Op.Bindings) {
-    if (isCatchAll(Op, Spelling))
+    // The interpreter has its own reading of loads, stores and addresses.
+    if (isCatchAll(Op, Spelling) ||
+        (Spelling.Kind == Binding::Instruction && usesMemory(Op)))
       continue;
     SpellingTest Test(Op, Spelling, Judge, Rng, false),
         Scalable(Op, Spelling, Judge, Rng, true);

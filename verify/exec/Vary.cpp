@@ -1,6 +1,8 @@
 #include "verify/exec/Vary.h"
 
+#include "verify/exec/Heap.h"
 #include "verify/exec/Lanes.h"
+#include "verify/exec/VaryMemory.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -33,6 +35,8 @@ public:
         &Variation::feedArgument, &Variation::feedArgument,
         &Variation::store,        &Variation::call,
         &Variation::annotateCall, &Variation::flushDenormals};
+    if (any_of(instructions(F), usesHeap) && Rng.percent(60))
+      varyMemory(F, Rng);
     constexpr unsigned MostTries = 40;
     for (unsigned Left = 1 + Rng.below(3), Try = 0; Left && Try < MostTries;
          ++Try) {

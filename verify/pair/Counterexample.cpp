@@ -1,6 +1,8 @@
 #include "verify/pair/Counterexample.h"
 
+#include "grammar/ir/Memory.h"
 #include "verify/encode/Witness.h"
+#include "verify/pair/InstanceMemory.h"
 #include "verify/pair/WritePair.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -15,24 +17,29 @@ namespace {
 
 /// Whether lanes are only ever moved, so that names can stand for their bits.
 bool onlyMoves(const Transform &Pair, unsigned Element) {
-  return none_of(Pair.Terms, [&](const std::unique_ptr<Term> &Part) {
-    if (!Part->Op)
-      return false;
-    for (auto [Position, Operand] : enumerate(Part->Operands))
-      if (Part->Op->isIndex(Position) && Operand->Ty.Element == Element)
-        return true;
-    return any_of(Part->Op->Exprs, [&](const std::unique_ptr<Expr> &Given) {
-      const Expr &Subject = Given->Kind == Expr::Width ? *Given
-                            : Given->Operands.empty() ? *Given
-                                                      : *Given->Operands.back();
-      bool Looks = Given->Kind == Expr::Width || Given->Kind == Expr::Fold ||
-                   (Given->Kind == Expr::Call &&
-                    Given->Function != Primitive::IsPoison) ||
-                   (Given->Kind == Expr::Equal && Subject.Yields == Sort::Lane);
-      return Looks && (Part->Elements[Subject.Element] == Element ||
-                       Part->Elements[Given->Element] == Element);
-    });
-  });
+  return !Pair.Memory &&
+         none_of(Pair.Terms, [&](const std::unique_ptr<Term> &Part) {
+           if (!Part->Op)
+             return false;
+           for (auto [Position, Operand] : enumerate(Part->Operands))
+             if (Part->Op->isIndex(Position) && Operand->Ty.Element == Element)
+               return true;
+           return any_of(
+               Part->Op->Exprs, [&](const std::unique_ptr<Expr> &Given) {
+                 const Expr &Subject = Given->Kind == Expr::Width ? *Given
+                                       : Given->Operands.empty()
+                                           ? *Given
+                                           : *Given->Operands.back();
+                 bool Looks = Given->Kind == Expr::Width ||
+                              Given->Kind == Expr::Fold ||
+                              (Given->Kind == Expr::Call &&
+                               Given->Function != Primitive::IsPoison) ||
+                              (Given->Kind == Expr::Equal &&
+                               Subject.Yields == Sort::Lane);
+                 return Looks && (Part->Elements[Subject.Element] == Element ||
+                                  Part->Elements[Given->Element] == Element);
+               });
+         });
 }
 
 void forEachInputLane(Encoder &Pair,
@@ -100,10 +107,12 @@ public:
         Parts.push_back(Mask);
     });
     if (!Pair.LittleEndian && any_of(Pair.Terms, [](const auto &Part) {
-          return Part->Op && Part->Op->Kind == Operation::Bitcast;
+          return Part->Op &&
+                 (Part->Op->Kind == Operation::Bitcast || accesses(*Part));
         }))
       Parts.emplace_back("big-endian");
-    return Parts.empty() ? "" : "  with " + join(Parts, ", ") + "\n";
+    return (Parts.empty() ? "" : "  with " + join(Parts, ", ") + "\n") +
+           (Pair.Memory ? describeMemory(Pair, leaf(*Pair.Memory)) : "");
   }
 
   /// The two rows, with their lanes in columns and a mark below lane Marked.
@@ -112,15 +121,15 @@ public:
     constexpr StringRef UpperName = "pattern", LowerName = "result";
     // Where undef becomes poison, its value does not matter.
     bool Chosen = !Example.holds(Lower[Marked].Poison);
-    bool Brackets = isVector(*Pair.Pattern);
+    bool Brackets = isVector(compared(Pair));
     size_t Indent = std::max(UpperName.size(), LowerName.size()) + 2;
     std::string Top = ("  " + UpperName).str(),
                 Bottom = ("  " + LowerName).str();
     std::string Mark;
     size_t Column = Indent + 2;
     for (size_t Lane = 0; Lane < Upper.size(); ++Lane) {
-      std::string Above = lane(Upper[Lane], Pair.Pattern->Ty.Element, Chosen),
-                  Below = lane(Lower[Lane], Pair.Pattern->Ty.Element, Chosen);
+      std::string Above = lane(Upper[Lane], comparedType(Pair).Element, Chosen),
+                  Below = lane(Lower[Lane], comparedType(Pair).Element, Chosen);
       std::string Open = Brackets && Lane == 0 ? "<" : "";
       std::string Close = !Brackets ? "" : Lane + 1 < Upper.size() ? "," : ">";
       if (Lane == Marked)
@@ -257,7 +266,7 @@ Verdict showFailure(Search &Done, const Model &Example) {
   }
   ArrayRef<Value> Pattern = Done.patternLanes();
   std::vector<Value> Result = Done.resultLanes();
-  size_t Lanes = Pair.rule().Shapes[Pair.rule().Pattern->Ty.Shape].Known;
+  size_t Lanes = Pair.rule().Shapes[comparedType(Pair.rule()).Shape].Known;
   size_t First = 0;
   while (First + 1 < Result.size() &&
          !Example.holds(Pair.demanded(Pair.solver().integer(
@@ -265,8 +274,10 @@ Verdict showFailure(Search &Done, const Model &Example) {
                         differs(Pattern[First], Result[First])))
     ++First;
   size_t Lane = First % Lanes;
-  Shown.Reason = Print.isVector(*Pair.rule().Pattern) ? "lane " + utostr(Lane)
-                                                      : "the value";
+  Shown.Reason = &compared(Pair.rule()) == Pair.rule().Memory
+                     ? "byte " + utostr(Lane) + " of memory"
+                 : Print.isVector(*Pair.rule().Pattern) ? "lane " + utostr(Lane)
+                                                        : "the value";
   Shown.Reason += Example.holds(Result[First].Poison) ? " becomes poison"
                   : First >= Lanes ? " can differ from one use to the next"
                                    : " differs";

@@ -2,6 +2,7 @@
 
 #include "grammar/ir/Builder.h"
 #include "grammar/syntax/Limits.h"
+#include "verify/pair/InstanceMemory.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -44,6 +45,9 @@ public:
     Pair->LittleEndian = truth(Encoded.littleEndian());
     Pair->Pattern = &copy(*General.Pattern);
     Pair->Result = &copy(*General.Result);
+    layOutMemory(
+        Encoded, *Pair, [&](Smt Open) { return fixed(Open); },
+        [&](const Term &Part) -> const Term & { return copy(Part); });
     for (int64_t Lane = 0; General.Demanding && Lane < lanes(*General.Pattern);
          ++Lane)
       Pair->Demanded.push_back(truth(Encoded.demanded(Z.integer(Lane))));

@@ -1,8 +1,10 @@
 #include "verify/pair/WritePair.h"
 
+#include "grammar/ir/Memory.h"
 #include "grammar/lower/Bindings.h"
 #include "runtime/ir/Instructions.h"
 #include "verify/pair/Attributes.h"
+#include "verify/pair/InstanceMemory.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/ConstantRange.h"
@@ -24,15 +26,15 @@ public:
     SmallVector<const Term *> Inputs;
     SmallVector<llvm::Type *> Types;
     for (const std::unique_ptr<Term> &Member : Pair.Terms)
-      if (Member->Kind == Term::Input) {
+      if (Member->Kind == Term::Input && Member.get() != Pair.Memory) {
         auto Listed = Style.PartlyUndef.find(Member.get());
         size_t Count = Listed == Style.PartlyUndef.end() ? 1 : Listed->second;
         Inputs.append(Count, Member.get());
         Types.append(Count, type(Member->Ty));
       }
-    Function *Made =
-        Function::Create(FunctionType::get(type(Root.Ty), Types, false),
-                         Function::ExternalLinkage, Name, Into);
+    Function *Made = Function::Create(
+        FunctionType::get(resultType(*Pair.Pattern), Types, false),
+        Function::ExternalLinkage, Name, Into);
     Builder.SetInsertPoint(BasicBlock::Create(Into.getContext(), "", Made));
     for (auto [Input, Argument] : zip(Inputs, Made->args())) {
       Argument.setName(Input->Name);
@@ -52,7 +54,9 @@ public:
       if (Unused->InPattern == (&Root == Pair.Pattern))
         forEachTerm(*Unused, Emit);
     forEachTerm(Root, Emit);
-    Builder.CreateRet(demandedLanes(Values[&Root]));
+    Builder.CreateRet(stores(*Pair.Pattern) ? nullptr
+                                            : demandedLanes(Values[&Root]));
+    statePointerFacts(Pair, Inputs, *Made);
     return Made;
   }
 
@@ -71,6 +75,11 @@ private:
     return Shape.Kind == ShapeVariable::Vector
                ? VectorType::get(Element, Shape.Known, Style.Scalable)
                : Element;
+  }
+
+  llvm::Type *resultType(const Term &Part) const {
+    return stores(Part) ? llvm::Type::getVoidTy(Into.getContext())
+                        : type(Part.Ty);
   }
 
   void promise(const Term &Input, Argument &On) const {
@@ -128,7 +137,7 @@ private:
     if (Part.Mask)
       for (const Expr *Entry : Part.Mask->Operands)
         Mask.push_back(static_cast<int>(Entry->Number));
-    llvm::Type *Ty = type(Part.Ty);
+    llvm::Type *Ty = resultType(Part);
     if (Part.Op->Kind == Operation::Phi)
       return Operands[0];
     if (Part.Op->Kind == Operation::Traced)
@@ -142,7 +151,7 @@ private:
     if (!Made)
       Made = call("lanefold." + Part.Op->Name.str(), Operands, Ty);
     setFlags(*Made, Part.Flags);
-    return Builder.Insert(Made, Part.Name);
+    return Builder.Insert(Made, stores(Part) ? "" : Part.Name);
   }
 
   Instruction *call(const std::string &Name, ArrayRef<Value *> Arguments,
@@ -163,7 +172,7 @@ private:
               ? Operands[Passed.Operand]
               : ConstantInt::get(Builder.getIntNTy(Passed.ImmediateBits),
                                  Passed.Immediate, true, true));
-    if (Spelling.OnlyElement && !hasType(Spelling, *Ty))
+    if (Spelling.OnlyElement && !Ty->isVoidTy() && !hasType(Spelling, *Ty))
       return nullptr;
     Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Spelling.Name);
     // Nothing says what else a function of the user's returns.

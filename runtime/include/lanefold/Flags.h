@@ -4,6 +4,8 @@
 #ifndef LANEFOLD_FLAGS_H
 #define LANEFOLD_FLAGS_H
 
+#include <cstdint>
+
 namespace llvm {
 class Instruction;
 } // namespace llvm
@@ -24,8 +26,10 @@ enum Flag : unsigned short {
   Reciprocal = 1 << 10,
   Contract = 1 << 11,
   Approximate = 1 << 12,
+  InBounds = 1 << 13,
+  NoSignedOffsetWrap = 1 << 14,
 };
-constexpr unsigned FlagCount = 13;
+constexpr unsigned FlagCount = 15;
 /// The flags that let a result differ from the exact one.
 constexpr unsigned LooseFlags =
     Reassociate | Reciprocal | Contract | Approximate;
@@ -41,6 +45,13 @@ enum ElementKinds : unsigned char {
 
 /// A constant index is read as a number only if it has at most this many bits.
 constexpr unsigned IndexBits = 62;
+
+/// Vectors longer than this are left alone.
+constexpr int64_t MostLanes = 1 << 16;
+/// Pointers that are so many bytes apart have no known distance.
+constexpr int64_t FarthestDistance = 1 << 20;
+/// A pointer with narrower offsets is left alone.
+constexpr unsigned FewestOffsetBits = 32;
 
 enum class Primitive : unsigned char {
 #define PRIMITIVE(Id, ...) Id,

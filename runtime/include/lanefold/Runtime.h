@@ -175,6 +175,8 @@ struct Node : Typed {
   /// The versions of the graph in which it was priced, and in which no rule
   /// applied to it.
   unsigned PricedIn, SettledIn;
+  /// Of a load or a store.
+  uint8_t AlignmentLog;
   bool HasDemand, Simplified, Queued, Traceable;
 };
 
@@ -228,6 +230,15 @@ struct BindingInfo {
   int8_t Field = -1;
 };
 
+/// A node for a store has the type of what is stored, and one use.
+struct AccessInfo {
+  enum Form : uint8_t { None, Reads, Writes };
+
+  Form Kind = None;
+  /// Positions among the operands.
+  uint8_t Pointer = 0, Stored = 0;
+};
+
 struct OperationInfo {
   const char *Name = "";
   uint8_t Arity = 0;
@@ -251,6 +262,9 @@ struct OperationInfo {
   bool Lanewise = false;
   /// Exact needs constant Controls without undef lanes.
   Reads Coarse = {}, Exact = {};
+  AccessInfo Access = {};
+
+  bool stores() const { return Access.Kind == AccessInfo::Writes; }
 };
 
 struct RuleInfo {
@@ -270,7 +284,7 @@ struct RuleSet {
   llvm::ArrayRef<OperationInfo> Operations;
   llvm::ArrayRef<RuleInfo> Rules;
   /// Positions in Operations, or 0.
-  uint16_t Bitcast, Phi;
+  uint16_t Bitcast, Phi, Load, PointerAdd;
   /// How far below a scalar root the nearest vector can be.
   unsigned ScalarReach;
   /// Each tries rules until one is accepted, and is null if it has none. They
@@ -300,6 +314,14 @@ public:
   bool knows(Fact Which, const Node *N, int64_t Bound = 0) const;
   /// For a fact that is a lane or a number.
   Lane measure(Fact Which, const Node *N) const;
+
+  /// Whether Access would load or store the same at the root.
+  bool isUnclobbered(const Node *Access);
+  // The facts about pointers, named as in rules.
+  bool aligned(const Node *Pointer, int64_t Bytes) const;
+  bool dereferenceable(const Node *Pointer, int64_t Bytes) const;
+  bool hasDistance(const Node *From, const Node *To) const;
+  int64_t distance(const Node *From, const Node *To) const;
 
   /// These return a Kind of 0 if there is no such type.
   Typed integerType(int64_t Bits) const;
@@ -331,9 +353,6 @@ private:
   const bool *Enabled;
   Node *loadOperand(Node *N, unsigned Position);
 };
-
-/// Vectors longer than this are left alone.
-constexpr int64_t MostLanes = 1 << 16;
 
 /// The first position below Count that passes Test, or -1.
 template <typename Predicate> int64_t firstOf(int64_t Count, Predicate Test) {
