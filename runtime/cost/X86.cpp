@@ -158,7 +158,12 @@ private:
 
   /// Where the high bits are known, each pack joins two registers.
   Price truncation(const Placed &Here, Price Alone) const {
-    int Packs = std::max(1, registers(*Here.N.Operands[0]) - registers(Here.N));
+    const Node &From = *Here.N.Operands[0];
+    int Packs = std::max(1, registers(From) - registers(Here.N));
+    // Within the last register, the high block must first be extracted.
+    if (Avx2 && !Avx512 && registers(From) > 1 &&
+        Here.N.Shape * Here.N.Bits <= BlockBits)
+      Packs += 2;
     const auto *Cut = dyn_cast_or_null<TruncInst>(Here.Twin);
     // Without it, its bounds would no longer be free.
     if (Cut && saturates(Cut->getOperand(0), *Cut))
