@@ -128,17 +128,33 @@ static const Node *repeatedBy(const Node &New, ArrayRef<Node *> Erased) {
   return Found == Erased.end() ? nullptr : *Found;
 }
 
+/// Compares the least prices, and the most only if those are equal.
+bool Gate::mayPay(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
+                  bool WinsTie, Node &Root) {
+  auto Total = [&](ArrayRef<Node *> All) {
+    Price Sum;
+    for (Node *N : All)
+      Sum = Sum + Model.of(*N, Root);
+    return Sum;
+  };
+  Price New = Total(Created), Old = Total(Erased);
+  return New.Least == Old.Least ? WinsTie || New.Most < Old.Most
+                                : New.Least < Old.Least;
+}
+
 Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
                        bool WinsTie, Node &Root) {
   if (WinsTie && Created.size() == 1 &&
       isMergedAnyway(*Created[0], Erased, Root))
     return {};
+  if (Provisional)
+    return {mayPay(Created, Erased, WinsTie, Root)};
   Decision Result;
   SmallVector<Node *, 8> Unmatched(Erased);
   for (Node *New : Created) {
     Price Charged = Model.of(*New, Root, reshapes(*New, Created, Erased),
                              repeatedBy(*New, Erased));
-    Result.New += Charged.Least == Charged.Most || Provisional ||
+    Result.New += Charged.Least == Charged.Most ||
                           takeTwins(*New, Charged, Unmatched, Root)
                       ? Charged.Least
                       : Charged.Most;

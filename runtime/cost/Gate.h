@@ -42,6 +42,8 @@ public:
 private:
   Decision compare(llvm::ArrayRef<Node *> Created,
                    llvm::ArrayRef<Node *> Erased, bool WinsTie, Node &Root);
+  bool mayPay(llvm::ArrayRef<Node *> Created, llvm::ArrayRef<Node *> Erased,
+              bool WinsTie, Node &Root);
   bool isMergedAnyway(const Node &New, llvm::ArrayRef<Node *> Erased,
                       const Node &Root);
   bool reshapes(const Node &New, llvm::ArrayRef<Node *> Created,
