@@ -59,7 +59,7 @@ static Status generalizePair() {
     return giveUp("this pair is no rule: " + Exact.Error);
 
   std::optional<GeneralRule> Found =
-      generalize(*Read.Pair, Scope, Until.share(90));
+      generalize(*Read.Pair, Scope, Until.share(96));
   if (!Found && Exact.prove(Until).Found.Kind != Verdict::Proved)
     return giveUp("no rule that covers this pair could be proved; a longer "
                   "--timeout may help");

@@ -9,7 +9,8 @@ namespace lanefold {
 unsigned Clause::cost() const {
   unsigned Sum = Tests.size() - 1 + (Domain != nullptr);
   for (const Formula *Test : Tests)
-    Sum += Test->Cost;
+    // To an eye that knows masks, `m[i] == -1 or` is hardly there.
+    Sum += Test != Tests.back() && Test->AsksPoison ? 0 : Test->Cost;
   return Sum;
 }
 

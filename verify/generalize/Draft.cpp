@@ -57,6 +57,7 @@ Draft::Judgement Draft::prove(TimeBudget Until, size_t First) const {
            << Found.Counterexample;
     if (Found.Kind == Verdict::Wrong || Found.Kind == Verdict::Undecided)
       return {std::move(Found), &Instance};
+    Found.Milliseconds = Best.Found.Milliseconds += Found.Milliseconds;
     if (Best.Found.Kind != Verdict::Proved)
       Best.Found = std::move(Found);
   }

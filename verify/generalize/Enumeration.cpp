@@ -100,8 +100,9 @@ private:
     const Formula &Value = *A.Value;
     if (Value.Yields <= Unit::Lanes) {
       for (const Symbol *List : Words.Lists)
-        if (Value.Reads ||
-            (Value.Varies ? &Value != Words.lane() : &Value == Zero))
+        if (Value.Reads    ? Words.Leaves.contains(&Value) || !Value.Varies
+            : Value.Varies ? &Value != Words.lane()
+                           : &Value == Zero)
           tryOne(*List, A);
       for (const Symbol *Finder : Words.Finders)
         if (Value.Cost == 1 ||
@@ -113,7 +114,7 @@ private:
     if (Value.Yields != Unit::Lane || !Words.isInteger(Value))
       return;
     if (Value.Like >= 0 && Value.Cost <= 3)
-      for (StringRef Name : {".negated", ".~", ".log2", ".trailing_zeros"})
+      for (StringRef Name : {".negated", ".~", ".trailing_zeros", ".log2"})
         tryOne(Words.named(Name), A);
     if (Value.Head->Source && Value.Cost <= 2)
       for (StringRef Name : {".unsigned", ".signed", ".sign_mask", ".low_mask"})
@@ -135,7 +136,8 @@ private:
     if (Left.Yields == Right.Yields || IsPlain(Left) || IsPlain(Right)) {
       if (!IsPlain(Left) || Left.Reads)
         tryOne(Add, A, &B);
-      tryOne(Subtract, A, &B);
+      if (!IsPlain(Left) || Left.Reads || Right.Varies || Right.Reads)
+        tryOne(Subtract, A, &B);
     }
     // Products of what a match may vary are rare, and hard to prove.
     if (Right.Varies || Right.Reads)
@@ -146,11 +148,16 @@ private:
         (!IsPlain(Left) || Left.Reads) && Right.Cost == 1) {
       tryOne(Divide, A, &B);
       tryOne(Modulo, A, &B);
+      if (&Left == Words.lane())
+        tryOne(Words.named("block"), A, &B);
     }
   }
 
   void tryLanes(const Known &A, const Known &B) {
     const Formula &Left = *A.Value, &Right = *B.Value;
+    if (Left.Head->Count && Left.Yields == Unit::Lane &&
+        Words.isInteger(Left) && is_contained(Words.Domains, &Right))
+      tryOne(Words.named(".selector"), A, &B);
     auto IsOperand = [&](const Formula &Value) {
       return Value.isNumber()
                  ? Value.Cost == 1 && Value.Yields != Unit::Lanes && Cost <= 4

@@ -31,6 +31,8 @@ void Formulas::defineNumbers() {
                return Result == NoNumber ? Datum{0, Datum::OutOfRange}
                                          : Datum{Result};
              },
+         // An order leaves more room for accidents than an equation.
+         .Cost = Sign.contains('<') || Sign.contains('>') ? 2U : 1U,
          .Binds = Binds,
          .Divides = Sign == "/" || Sign == "%"});
   };
@@ -48,6 +50,16 @@ void Formulas::defineNumbers() {
   });
   Define("%", Symbol::Product,
          [](int64_t A, int64_t B) { return B > 0 ? mod(A, B) : NoNumber; });
+  Builtins["block"] = &add(
+      {.Format = "block($0, $1)",
+       .Yields = Unit::Lanes,
+       .Compute =
+           [](const Arguments &On) {
+             return On.B.Number > 0
+                        ? Datum{On.A.Number - mod(On.A.Number, On.B.Number)}
+                        : Datum{0, Datum::OutOfRange};
+           },
+       .Divides = true});
   Define("==", Symbol::Comparison, std::equal_to());
   Define("!=", Symbol::Comparison, std::not_equal_to());
   Define("<", Symbol::Comparison, std::less());
@@ -98,6 +110,10 @@ void Formulas::defineLanes() {
   Binary("bv_lshr", [](Bits A, Bits B) { return A.lshr(B); });
   Binary("bv_ashr", [](Bits A, Bits B) { return A.ashr(B); });
   Binary("bv_udiv", [](Bits A, Bits B) { return !B ? ~B : A.udiv(B); });
+  Binary("selector", [](Bits A, Bits B) {
+    return A.getZExtValue() %
+           PowerOf2Ceil(std::clamp<uint64_t>(B.getZExtValue(), 2, 128));
+  });
   Binary("bv_umin", [](Bits A, Bits B) { return A.ult(B) ? A : B; });
   Binary("bv_umax", [](Bits A, Bits B) { return A.ult(B) ? B : A; });
   Binary("bv_smin", [](Bits A, Bits B) { return A.slt(B) ? A : B; });
@@ -111,7 +127,9 @@ void Formulas::defineLanes() {
                              {"sle", &APInt::sle},
                              {"sgt", &APInt::sgt},
                              {"sge", &APInt::sge}})
-    Binary(Name, [Holds](Bits A, Bits B) { return (A.*Holds)(B); });
+    Define(
+        Name, Name + "($0, $1)", Symbol::Atom,
+        [Holds](Bits A, Bits B) { return (A.*Holds)(B); }, 2);
   using Checked = APInt (APInt::*)(Bits, bool &) const;
   for (auto [Name, Operate] :
        {std::pair<StringRef, Checked>("add_wraps", &APInt::uadd_ov),
@@ -190,6 +208,10 @@ const Formula *Formulas::make(const Symbol &Head,
     New.Domain = Head.Count;
     New.Cost -= Lane->Cost;
   }
+  New.AsksPoison =
+      !Operands.empty() && Operands[0]->Head->Count && Operands[0]->Cost == 1 &&
+      (Head.Format == "is_poison($0)" ||
+       (&Head == &named("==") && Operands[1]->Head->Format == "-1"));
   return Found = &New;
 }
 

@@ -76,6 +76,9 @@ struct Formula {
   /// The length of the first list that it subscripts with that lane, if any.
   const Formula *Domain = nullptr;
 
+  /// Whether it is the test that a lane of a mask or a constant is poison.
+  bool AsksPoison = false;
+
   bool isNumber() const { return Yields < Unit::Lane; }
 };
 
@@ -88,6 +91,7 @@ public:
   /// An operator on numbers by its sign, and one on lanes by its sign or name
   /// after a '.'.
   const Symbol &named(llvm::StringRef Sign) const { return *Builtins.at(Sign); }
+  bool has(llvm::StringRef Sign) const { return Builtins.contains(Sign); }
   const Formula *make(const Symbol &Head,
                       llvm::ArrayRef<const Formula *> Operands = {});
   const Formula *make(llvm::StringRef Sign,

@@ -1,6 +1,7 @@
 #include "verify/generalize/Generalize.h"
 
 #include "verify/generalize/GuardSearch.h"
+#include "verify/generalize/LimitedProof.h"
 #include "verify/generalize/Polish.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -15,6 +16,13 @@ namespace {
 constexpr Preferences Taste{0.05, 0.03};
 constexpr Pins Everything{true, true, true, true};
 
+/// A match says something if it has about as few poison lanes as the example.
+double livelinessOf(const Outcome &Example) {
+  return Example.LiveLanes == Example.Lanes
+             ? 1
+             : 0.75 * Example.LiveLanes / Example.Lanes;
+}
+
 /// One try at a rule, with some things pinned.
 class Attempt {
 public:
@@ -22,9 +30,7 @@ public:
       : Outlined(Shape, Fixed, Scope), Fixed(Fixed), Scope(Scope),
         Open(Outlined.write(Wording()), Scope) {}
 
-  /// Limits are conditions that make the proof easier.
-  std::optional<GeneralRule> run(bool IsModest, TimeBudget ProofsUntil,
-                                 TimeBudget Until) {
+  std::optional<GeneralRule> run(TimeBudget Until) {
     const Rule *Blank = Outlined.instanceIn(Open);
     if (!Blank)
       return std::nullopt;
@@ -36,13 +42,16 @@ public:
       Probes.push_back(Drawn.draw());
     Vocabulary Words(Blank, 0, Example, ArrayRef(Probes).take_front(ForValues));
     Outlined.locateHoles(*Blank);
-    fillHoles(Outlined.Holes, *Blank, Example, Words, Drawn,
-              ProofsUntil.share(30));
+    if (Outcome Found = Drawn.run(Example); Found.Kind != Outcome::Rejected)
+      Drawn.Liveliness = livelinessOf(Found);
+    fillHoles(Outlined.Holes, *Blank, Example, Words, Drawn, Until.share(15));
+    for (const Hole &Filled : Outlined.Holes)
+      if (Filled.Kind == Hole::Index && Filled.Filling && Filled.Filling->Reads)
+        Words.Cases.insert(Formulas::discount(
+            Words.make("==", {Words.lane(), Filled.Filling}), 2));
     Probes.push_back(Example);
     Base.Fillings = Outlined.printHoles(
         Words, to_vector(make_pointer_range(std::as_const(Probes))));
-    if (IsModest)
-      addLimits(*Blank, Words, Example);
 
     Draft Filled(Outlined.write(Base), Scope);
     const Rule *Unguarded = Outlined.instanceIn(Filled);
@@ -52,28 +61,25 @@ public:
     Outcome Found = Source.run(Example);
     if (Found.Kind == Outcome::Wrong || Found.Kind == Outcome::Rejected)
       return std::nullopt;
-    Source.Liveliness = Found.LiveLanes == Found.Lanes
-                            ? 1
-                            : 0.75 * Found.LiveLanes / Found.Lanes;
+    Source.Liveliness = livelinessOf(Found);
+    Source.FirstIsTypical = true;
     GuardSearch Search(Source, Words, Example,
-                       gatherSamples(Source, Example, ProofsUntil.share(30)),
-                       Taste);
-    Wording Guarded;
-    auto [Proved, Undecided] = Search.run(
-        [&] {
-          Guarded = withGuard(Search, Words);
-          return std::make_unique<Draft>(Outlined.write(Guarded), Scope);
-        },
-        *Unguarded, ProofsUntil.share(60), ProofsUntil);
-    IsUndecided = Undecided;
-    if (!Proved || !covers(*Proved))
+                       gatherSamples(Source, Example, Until.share(15)), Taste);
+    LimitedProof Proof(Outlined, *Blank, Example, Words, Scope);
+    if (Search.run(
+            [&] {
+              return Proof.prove(withGuard(Search, Words), Until.share(90));
+            },
+            *Unguarded, Until.share(40)) != Verdict::Proved ||
+        !covers(*Proof.Written))
       return std::nullopt;
 
+    Wording Guarded = Proof.Limited;
     std::vector<const Match *> Passing = Search.accepted();
-    Polisher Last(Outlined, Guarded, std::move(Proved),
+    Polisher Last(Outlined, Guarded, std::move(Proof.Written),
                   {make_pointee_range(Passing).begin(),
                    make_pointee_range(Passing).end()},
-                  Scope, Until);
+                  Proof.milliseconds(), Scope, Until);
     Guarded.Fillings = Outlined.printHoles(Words, Passing);
     if (none_of(Guarded.Operands, [&](const auto &Inlined) {
           return mentions(join(*Guarded.Fillings, " "),
@@ -84,10 +90,9 @@ public:
     Last.dropFlags();
     Last.openOperands();
     Last.widenToClass();
-    return GeneralRule{Last.Proved->formatted(), notes(Last.Current)};
+    return GeneralRule{Last.Proved->formatted(),
+                       notes(Last.Current, Proof.Limits)};
   }
-
-  bool IsUndecided = false;
 
 private:
   bool covers(const Draft &Written) {
@@ -97,28 +102,6 @@ private:
     Random Rng(0, "example");
     Match Example = Outlined.example(*Instance);
     return Trial(*Instance, Rng).run(Example, 1).Kind != Outcome::Rejected;
-  }
-
-  /// Lanes of whole bytes, short reductions and constants without undef.
-  void addLimits(const Rule &Blank, Vocabulary &Words, const Match &Example) {
-    for (const Formula *Value : Words.Values) {
-      if (Value->Cost > 1)
-        break;
-      int64_t Seen = Words.evaluate(*Value, Example, 0).Number;
-      std::string Text = print(*Value);
-      if (Value->Yields == Unit::Bits && !Fixed.Widths && Seen >= 8 &&
-          Seen <= 64 && isPowerOf2_64(Seen))
-        Base.Guards.push_back(join(map_to_vector(ArrayRef{8, 16, 32, 64},
-                                                 [&](int Bits) {
-                                                   return Text +
-                                                          " == " + itostr(Bits);
-                                                 }),
-                                   " or "));
-      if (hasFold(Blank) && !Fixed.Lengths &&
-          is_contained(Words.Domains, Value))
-        Base.Guards.push_back(Text +
-                              " <= " + itostr(std::max<int64_t>(Seen, 8)));
-    }
   }
 
   /// A clause that gives a constant or a type its one value goes in the
@@ -143,7 +126,10 @@ private:
       else if (Part && Part->Kind == Term::Lanes &&
                !mentions(join(Lines, " ") + " " + join(*With.Fillings, " "),
                          Name))
-        With.Operands[Part] = print(*Test.Operands[1]);
+        With.Operands[Part] = !Words.isBoolean(*Test.Operands[0])
+                                  ? print(*Test.Operands[1])
+                              : Test.Operands[1] == Words.literal(0) ? "false"
+                                                                     : "true";
       else
         Line = Kept;
     }
@@ -164,7 +150,7 @@ private:
     return With;
   }
 
-  std::vector<std::string> notes(const Wording &With) const {
+  std::vector<std::string> notes(const Wording &With, TypeLimits Limits) const {
     std::vector<std::string> Notes;
     for (auto [IsFixed, What] : {std::pair(Fixed.Constants, "the constants"),
                                  {Fixed.Masks, "the masks and indices"}})
@@ -176,24 +162,19 @@ private:
                                          : IsMasks && Part->Mask;
                             }))
         Notes.push_back(What + std::string(" stay as in the example"));
-    if (Fixed.Widths)
-      Notes.emplace_back("the lane types stay as in the example");
-    if (Fixed.Lengths)
-      Notes.emplace_back("the lengths stay as in the example");
-    for (const Term *Part : With.FixedElements)
-      Notes.push_back(("the lane type of '" + Outlined.nameOf(*Part) +
-                       "' stays as in the example")
-                          .str());
-    for (const Term *Part : With.FixedLengths)
-      Notes.push_back(("the length of '" + Outlined.nameOf(*Part) +
-                       "' stays as in the example")
-                          .str());
+    if (Fixed.Widths || !With.FixedElements.empty())
+      Notes.emplace_back(
+          "the lane types that the pattern names stay as in the example");
+
+    if (!With.FixedLengths.empty())
+      Notes.emplace_back(
+          "the lengths that the pattern names stay as in the example");
     for (auto [Blank, Text] : zip(Outlined.Holes, *With.Fillings))
       if (!Blank.Filling && !Fixed.Masks && !Fixed.Constants)
         Notes.push_back("no formula does better than the example's " + Text);
-    if (!Base.Guards.empty())
-      Notes.emplace_back(
-          "the first guards are there only to keep the proof quick");
+    if (Limits.Widths != TypeLimits::Any)
+      Notes.emplace_back("the proof for all types took too long, so the rule "
+                         "is for some; try a longer --timeout");
     return Notes;
   }
 
@@ -230,34 +211,25 @@ std::optional<GeneralRule> generalize(ConcretePair &Pair, DraftScope Scope,
     return isRightAsItIs(Tried, Scope, Trimming);
   });
   if (std::optional<Outline> Traced = asTraced(Shape, Scope.Rules))
-    if (auto Found =
-            Attempt(*Traced, {}, Scope).run(false, Until.share(40), Until))
+    if (auto Found = Attempt(*Traced, {}, Scope).run(Until.share(60)))
       return Found;
 
   Outline::Terms Parts = Shape.patternTerms();
+  bool HasConstants = any_of(Parts, [&](const Term *Part) {
+    return Part->Kind == Term::Lanes && !constantLanes(Pair, *Part).back().Kind;
+  });
   bool HasMasks = any_of(Parts, [](const Term *Part) {
     return Part->Op && (Part->Mask || Part->Op->Indices);
   });
-  Pins Fixed;
-  for (bool IsModest = false; !Until.hasPassed();) {
-    Attempt Next(Shape, Fixed, Scope);
-    if (auto Found = Next.run(IsModest, Until.share(50), Until))
+  // Without a guard that can be proved, more has to stay as it is.
+  for (Pins Fixed : {Pins{}, Pins{.Constants = true}, Pins{.Masks = true},
+                     Pins{true, true}, Pins{true, true, true}}) {
+    if (Until.hasPassed() ||
+        (!HasConstants && Fixed.Constants && !Fixed.Masks) ||
+        (!HasMasks && Fixed.Masks && !Fixed.Widths))
+      continue;
+    if (auto Found = Attempt(Shape, Fixed, Scope).run(Until.share(90)))
       return Found;
-    // Types make a proof hard, and masks and constants a guard.
-    if (Next.IsUndecided && !IsModest)
-      IsModest = true;
-    else if (Next.IsUndecided && !Fixed.Widths)
-      Fixed.Widths = true;
-    else if (Next.IsUndecided && !Fixed.Lengths)
-      Fixed.Lengths = true;
-    else if (!Fixed.Constants)
-      Fixed.Constants = true;
-    else if (!Fixed.Masks && HasMasks)
-      Fixed.Masks = true;
-    else if (!Fixed.Widths)
-      Fixed.Widths = true;
-    else
-      break;
   }
   return std::nullopt;
 }

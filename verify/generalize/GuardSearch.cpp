@@ -13,10 +13,10 @@ static std::optional<Label> labelOf(const Sampler &Source, const Outcome &Found,
   if (Found.Kind != Outcome::Right)
     return Found.Kind == Outcome::Wrong ? std::optional(Label::Wrong)
                                         : std::nullopt;
-  // Nearly any rule is right on one lane.
-  bool IsTelling = Found.LiveLanes &&
-                   Found.LiveLanes >= Source.Liveliness * Found.Lanes &&
-                   Given.longest() > 1;
+  // A guard that lets undef lanes through on purpose is seldom provable.
+  if (Given.hasUndefLane())
+    return std::nullopt;
+  bool IsTelling = Source.isTelling(Given, Found);
   return IsTelling ? Label::Right : Label::Slight;
 }
 
@@ -138,9 +138,9 @@ bool GuardSearch::weaken(size_t Position) {
       continue;
     // Poison lanes are common, and what holds only on odd types is not.
     double Price = Taste.Brevity * (Test->Cost + 1) *
-                   (Words.isPoisonTest(*Test) ? 0
-                    : Test->Reads             ? 1
-                                              : 3);
+                   (Test->AsksPoison ? 0
+                    : Test->Reads    ? 1
+                                     : 3);
     if (double Gain = std::log1p(More / Weight) - Price; Gain > BestGain) {
       BestGain = Gain;
       Best = New;
@@ -259,36 +259,23 @@ std::vector<std::string> GuardSearch::printGuard() {
   return Lines;
 }
 
-GuardSearch::Result
-GuardSearch::run(function_ref<std::unique_ptr<Draft>()> Write,
-                 const Rule &Layout, TimeBudget Until, TimeBudget ProofsUntil) {
+std::optional<Verdict::Form>
+GuardSearch::run(function_ref<Draft::Judgement()> Prove, const Rule &Layout,
+                 TimeBudget Until) {
   constexpr unsigned MostProofs = 12;
-  size_t Suspect = 0;
-  for (unsigned Proofs = 0; Proofs < MostProofs; ++Proofs) {
-    if (!settle(Until))
-      return {};
-    std::unique_ptr<Draft> Written = Write();
-    if (!*Written)
-      return {};
-    auto [Found, Failed] = Written->prove(ProofsUntil, Suspect);
-    if (Found.Kind == Verdict::Proved)
-      return {std::move(Written)};
+  for (unsigned Proofs = 0; Proofs < MostProofs && settle(Until); ++Proofs) {
+    auto [Found, Failed] = Prove();
     if (!Found.Instance ||
         Match::blank(*Failed).Terms.size() != Match::blank(Layout).Terms.size())
-      return {nullptr, Found.Kind == Verdict::Undecided};
-    Suspect = find_if(Written->Instances,
-                      [Failed = Failed](const auto &Instance) {
-                        return Instance.get() == Failed;
-                      }) -
-              Written->Instances.begin();
+      return Found.Kind;
     Match Wrong =
         Match::read(Layout, *Found.Instance, *Found.Instance->Pattern);
     Wrong.Instance = Source.instanceLike(*Failed);
     Source.run(Wrong);
     if (!add({Wrong, Label::Wrong}))
-      return {};
+      break;
   }
-  return {};
+  return std::nullopt;
 }
 
 } // namespace lanefold

@@ -30,16 +30,10 @@ public:
   GuardSearch(Sampler &Source, Vocabulary &Words, llvm::ArrayRef<Match> Seeds,
               std::vector<Sample> Known, Preferences Taste);
 
-  struct Result {
-    /// Null unless it is proved.
-    std::unique_ptr<Draft> Proved;
-    /// If it is not: a guard was found, but the prover could not decide it.
-    bool IsUndecided = false;
-  };
-  /// Write gives the rule with the current guard. Layout is that of the
-  /// samples.
-  Result run(llvm::function_ref<std::unique_ptr<Draft>()> Write,
-             const Rule &Layout, TimeBudget Until, TimeBudget ProofsUntil);
+  /// Prove judges the rule with the current guard, and keeps that draft alive.
+  /// Layout is the rule that the samples are of. Nothing if there is no guard.
+  std::optional<Verdict::Form> run(llvm::function_ref<Draft::Judgement()> Prove,
+                                   const Rule &Layout, TimeBudget Until);
 
   /// In the order in which to test them.
   llvm::ArrayRef<Clause> guard() const { return Guard; }

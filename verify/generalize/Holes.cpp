@@ -15,7 +15,7 @@ struct Filling {
   unsigned Cost;
   double Votes = 0;
 
-  double merit() const { return Votes - 0.02 * Cost * (2 + std::abs(Votes)); }
+  double merit() const { return Votes - 0.05 * Cost * (2 + std::abs(Votes)); }
 };
 
 class HoleSearch {
@@ -130,16 +130,14 @@ private:
                         : Unit::Condition);
       if (!Wrong)
         Found.push_back(
-            {Value, Value->Cost + IsOdd + (Fuller ? ForFuller : 0)});
+            {Value,
+             Value->Cost +
+                 IsOdd * (Value->Varies || Blank.Kind != Hole::Lanes ? 1 : 3) +
+                 (Fuller ? ForFuller : 0)});
       if (Wrong | Fuller && Value->Cost <= 3)
         Arms.emplace_back(Value, Wrong | Fuller);
     }
-    std::vector<const Formula *> Tests(Words.Cases.begin(), Words.Cases.end());
-    for (const Formula *Value : Words.Values)
-      if (Value->Cost == 1 && Value->Reads && !Value->Varies &&
-          Value->isNumber())
-        Tests.push_back(Words.make("==", {Words.lane(), Value}));
-    for (const Formula *Test : Tests) {
+    for (const Formula *Test : Words.Cases) {
       uint64_t Holds = 0;
       for (size_t Lane : seq(Blank.Wanted.size()))
         Holds |= uint64_t{Words.evaluate(*Test, Example, Lane).holds()}
@@ -211,7 +209,10 @@ private:
           return UINT_MAX;
     Outcome Found = Source.run(Given, Rounds);
     return Found.Kind == Outcome::Rejected ||
-                   (!Found.WrongLanes && !Found.LiveLanes)
+                   (!Found.WrongLanes &&
+                    (!Found.LiveLanes ||
+                     (Rounds == Trial::Thorough &&
+                      Found.LiveLanes < Source.Liveliness * Found.Lanes)))
                ? UINT_MAX
                : Found.WrongLanes;
   }
@@ -244,7 +245,7 @@ private:
     double Weight = Witness.longest() > 1 ? 1 : 0.2;
     for (ArrayRef<Filling *> Group : groups(Number, Witness)) {
       Holes[Number].Filling = Group[0]->Value;
-      bool IsRight = !distance(Witness, Trial::Thorough / 2);
+      bool IsRight = !distance(Witness, Trial::Thorough - 1);
       for (Filling *Option : Group)
         Option->Votes += IsRight ? Weight : -Weight;
     }

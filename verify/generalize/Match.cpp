@@ -115,6 +115,14 @@ unsigned Match::longest() const {
   return Longest;
 }
 
+bool Match::hasUndefLane() const {
+  return any_of(Terms, [](const MatchedTerm &Part) {
+    return any_of(Part.Lanes, [](const LaneValue &Lane) {
+      return Lane.Kind == LaneValue::Undef;
+    });
+  });
+}
+
 Typing Match::typing(const Rule &Matched) const {
   Typing Types = Typing::of(Matched);
   for (auto [Part, Found] : zip(Matched.Terms, Terms)) {

@@ -100,6 +100,7 @@ struct Match {
   int64_t get(Cell At) const;
   void set(Cell At, int64_t Number);
   unsigned longest() const;
+  bool hasUndefLane() const;
   /// The types that it gives the pattern of Matched.
   Typing typing(const Rule &Matched) const;
   llvm::hash_code hash() const;

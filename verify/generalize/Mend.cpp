@@ -33,7 +33,13 @@ public:
 
   std::vector<Offer> run() {
     offerFlags();
-    offerGuard();
+    // What an undef lane of a constant does is often too hard to prove.
+    bool HasConstant = any_of(parameters(Wrong), [](Parameter Part) {
+      return Part.Kind == Parameter::Constant;
+    });
+    if (!offerGuard(/*ShunsUndef=*/false, Until.share(HasConstant ? 50 : 90)) &&
+        HasConstant)
+      offerGuard(/*ShunsUndef=*/true, Until.share(90));
     offerFreezes();
     return std::move(Offers);
   }
@@ -213,8 +219,10 @@ private:
     return Wrong.ResultWhere;
   }
 
-  void offerGuard() {
+  /// Returns whether a guard was proved.
+  bool offerGuard(bool ShunsUndef, TimeBudget Until) {
     Sampler Source(Alike, Failure);
+    Source.ShunsUndef = ShunsUndef;
     Source.run(Failure);
     std::vector<Sample> Known = gatherSamples(Source, Failure, Until.share(25));
     Known.push_back({Failure, Label::Wrong});
@@ -237,13 +245,14 @@ private:
             (Shortest > 1 || Kind == Label::Slight || Old.Given.longest() < 3))
           Seeds.push_back(Old.Given);
     if (Seeds.empty())
-      return;
+      return false;
     for (size_t Count = 0; Count < MostProbes; ++Count)
       Probes.push_back(Source.Rng.among(Known).Given);
     Vocabulary Words(Alike, Steps, Seeds, Probes);
     GuardSearch Search(Source, Words, Seeds, std::move(Known), Taste);
     Offer Change;
-    auto Write = [&] {
+    std::unique_ptr<Draft> Written;
+    auto Prove = [&] {
       std::vector<std::string> Lines = Search.printGuard();
       for (auto [Held, Line] : zip(Search.guard(), Lines))
         if (Lines.size() > 1 && Held.Tests.size() > 1 && !Held.Domain)
@@ -256,12 +265,15 @@ private:
               (IsLast ? "" : " before '" + Next.split('\n').first.str() + "'"),
           {lineBefore(Next, "if " + Guard)},
           IsLast ? Guard : ""};
-      return draftOf(Change);
+      Written = draftOf(Change);
+      return Written->prove(Until, Suspect);
     };
+    if (Search.run(Prove, Wrong, Until.share(60)) != Verdict::Proved)
+      return false;
     // Where a flag is to blame, a long guard only steers around it.
-    if (Search.run(Write, Wrong, Until.share(60), Until.share(90)).Proved &&
-        (Offers.empty() || Search.guard().size() < 3))
+    if (Offers.empty() || Search.guard().size() < 3)
       Offers.push_back(Change);
+    return true;
   }
 
   std::string declaredNames() const {

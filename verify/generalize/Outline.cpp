@@ -101,6 +101,17 @@ static std::optional<Outline> peeled(Outline From) {
   if (!New.Op || !haveOneHead(*From.Pair, Old, New) ||
       From.patternTerms().contains(&New))
     return std::nullopt;
+  // Two casts to one type are one cast between their operands.
+  if (const Term &Inner = *Old.Operands[0];
+      Old.Op->Kind == Operation::Bitcast && Inner.Op &&
+      Inner.Ty != New.Operands[0]->Ty) {
+    Term &Cast = From.Pair->newTerm(Term::Apply, Inner.Ty, {});
+    Cast.Op = New.Op;
+    Cast.Operands = New.Operands;
+    From.Pattern = &Inner;
+    From.Result = &Cast;
+    return From;
+  }
   unsigned Differences = 0;
   for (auto [Left, Right] : zip(Old.Operands, New.Operands))
     if (!isSame(*From.Pair, Left, Right)) {

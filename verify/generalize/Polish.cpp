@@ -14,23 +14,35 @@ bool Polisher::seemsRight(const Rule &Instance) {
   Random Rng(0, "polish");
   Trial Runner(Instance, Rng);
   size_t Stride = 1 + Passing.size() / MostTried;
+  size_t Live = 0;
   for (size_t Position = 0; Position < Passing.size(); Position += Stride) {
-    Outcome::Form Found = Runner.run(Passing[Position]).Kind;
+    Outcome Result = Runner.run(Passing[Position]);
+    Outcome::Form Found = Result.Kind;
+    Live += Result.LiveLanes == Result.Lanes ? Stride : 0;
     // The first is the example.
     if (Found == Outcome::Wrong || (!Position && Found == Outcome::Rejected))
       return false;
   }
-  return true;
+  // An operation that the guard makes poison is right, but of no use.
+  MostLive = std::max(MostLive, Live);
+  return 3 * Live >= MostLive;
+}
+
+bool Polisher::isProved(const Draft &Written) const {
+  std::chrono::milliseconds Likely(static_cast<int64_t>(2 * ProofMilliseconds));
+  return Written
+             .prove(TimeBudget(
+                 std::min(std::max(Likely, Until.left() / 4), Until.left())))
+             .Found.Kind == Verdict::Proved;
 }
 
 bool Polisher::adopt(const Wording &Next) {
   std::string Text = Outlined.write(Next);
-  if (Until.hasPassed() || Text == Proved->Text)
+  if (!hasTime() || Text == Proved->Text)
     return false;
   auto Written = std::make_unique<Draft>(Text, Scope);
   const Rule *Instance = Outlined.instanceIn(*Written);
-  if (!Instance || !seemsRight(*Instance) ||
-      Written->prove(Until.share(50)).Found.Kind != Verdict::Proved)
+  if (!Instance || !seemsRight(*Instance) || !isProved(*Written))
     return false;
   Current = Next;
   Proved = std::move(Written);
@@ -152,12 +164,11 @@ bool Polisher::widen(const Operation &Op) {
   SmallVector<StringRef> Members;
   for (StringRef Name : Largest->second) {
     if (Name != Op.Name) {
-      if (Until.hasPassed())
+      if (!hasTime())
         continue;
       Next.Set = ("{" + Name + "}").str();
       Draft Member(Outlined.write(Next), Scope);
-      if (!Member || !seemsRight(*Member.Instances[0]) ||
-          Member.prove(Until.share(25)).Found.Kind != Verdict::Proved)
+      if (!Member || !seemsRight(*Member.Instances[0]) || !isProved(Member))
         continue;
     }
     Members.push_back(Name);
@@ -173,6 +184,7 @@ bool Polisher::widen(const Operation &Op) {
 }
 
 void Polisher::widenToClass() {
+  seemsRight(*Outlined.instanceIn(*Proved));
   SetVector<const Operation *> Ops;
   for (bool OnBothSides : {true, false})
     for (const Term *Old : reverse(Outlined.Pattern))

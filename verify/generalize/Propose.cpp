@@ -57,12 +57,9 @@ private:
     Excuses &All = ByDomain[Domain];
     for (const Formula *Test : Words.Cases)
       if (Domain && Test->Varies && All.Tests.size() < 64 &&
-          Test->Domain == Domain)
+          (Test->Domain == Domain ||
+           (!Test->Domain && Test->Head == &Words.named("=="))))
         All.Tests.push_back(Test);
-    for (const Formula *Test : Words.Values)
-      if (Domain && Test->Cost == 1 && Test->Reads && !Test->Varies &&
-          Test->Yields == Unit::Lanes && All.Tests.size() < 64)
-        All.Tests.push_back(Words.make("==", {Words.lane(), Test}));
     for (const Match &Seed : Seeds) {
       auto &Lanes = All.At.emplace_back(Clause{{}, Domain}.lanes(Words, Seed));
       uint64_t &Useful = All.Useful.emplace_back();
@@ -93,9 +90,13 @@ private:
     }
     auto Make = [&] {
       const Formula *Test = Words.make(Head, Operands);
+      // The pattern itself can say that a constant or an index has one value.
+      if (Head.Format == "$0 == $1" && Operands[0]->Cost == 1 &&
+          Operands[0]->Head->Source && Words.literalValue(*Operands[1]))
+        Formulas::discount(Test, Operands[1]->Cost > 1 ? 4 : 2);
       return Negated ? Words.negate(*Test) : Test;
     };
-    if (Cost <= 3 ||
+    if (Cost <= 2 + Head.Cost ||
         (Cost <= 5 && Head.Format == "$0 == $1" && Operands[0]->Cost == 1 &&
          !Operands[1]->Reads && Operands[1]->Head->Format == "$0 + $1"))
       Alternatives.insert(Make());
@@ -162,16 +163,23 @@ private:
   void compareNumber(const Formula &Left) {
     for (const Formula *Right : Words.Values) {
       unsigned Cost = Left.Cost + Right->Cost;
-      if (Cost > (Left.Varies ? 6 : Left.Reads ? 5 : 4))
+      if (Cost > (Left.Varies && !Left.Head->Format.starts_with("find") ? 6
+                  : Left.Reads && !Left.Varies && Left.Cost < 3         ? 5
+                                                                        : 4))
         break;
       bool Mixes = Left.Yields != Right->Yields && Left.Yields != Unit::Plain &&
                    Right->Yields != Unit::Plain;
       if (!Right->isNumber() || Right == &Left ||
+          (Right == Words.literal(0) && Left.Head == &Words.named("-")) ||
           (Right->Reads && !Left.Reads) || (Right->Varies && !Left.Varies) ||
           (Mixes && (Cost > 2 || Left.Reads)))
         continue;
       consider(Equal, {&Left, Right});
-      if (Cost <= 3 || (Cost == 4 && (!Right->Varies || Left.Cost == 1)))
+      // A sum or a difference is ordered only against another name.
+      bool HasLiteral =
+          Words.literalValue(*Right) && Left.Head->Binds == Symbol::Sum;
+      if (!HasLiteral &&
+          (Cost <= 3 || (Cost == 4 && (!Right->Varies || Left.Cost == 1))))
         for (const Symbol *Order : ArrayRef(Orders).drop_front(Cost > 3))
           consider(*Order, {&Left, Right});
     }
@@ -182,9 +190,12 @@ private:
           for (StringRef Sign : {"<=", ">="})
             consider(Words.named(Sign), {&Left, Number});
       }
-    if (Left.Yields == Unit::Bits && Left.Cost == 1)
+    if (Left.Yields == Unit::Bits && Left.Operands.empty()) {
       consider(Equal,
                {Words.make("%", {&Left, Words.literal(8)}), Words.literal(0)});
+      for (int64_t Bits : {8, 16, 32})
+        consider(Words.named(">="), {&Left, Words.literal(Bits)});
+    }
   }
 
   void compareLane(const Formula &Left) {
@@ -197,9 +208,10 @@ private:
     if (IsRead)
       for (StringRef Name : {".defined", ".is_poison", ".is_undef"})
         Test(Name);
-    if (IsRead)
+    if (IsRead && !Words.isBoolean(Left))
       Test(".sign");
-    if (IsInteger && IsRead) {
+
+    if (IsInteger && IsRead && !Words.isBoolean(Left)) {
       Test(".is_power_of_two");
       consider(Words.named(".is_low_mask"), &Left);
     }

@@ -34,6 +34,20 @@ unsigned Sampler::instanceLike(const Rule &Other) const {
   return Found == Instances.end() ? 0 : Found - Instances.begin();
 }
 
+/// Nearly any rule is right on one lane, or on lanes of a few bits.
+bool Sampler::isTelling(const Match &Given, const Outcome &Found) const {
+  constexpr unsigned FewestBits = 4;
+  const Rule &Instance = *Instances[Given.Instance];
+  for (auto [Part, Own, Usual] : zip(Instance.Terms, Given.Terms, First.Terms))
+    if (!Instance.Elements[Part->Ty.Element].Known &&
+        Own.Element.Bits < (FirstIsTypical
+                                ? std::min(FewestBits, Usual.Element.Bits)
+                                : FewestBits))
+      return false;
+  return Found.LiveLanes && Found.LiveLanes >= Liveliness * Found.Lanes &&
+         (Given.longest() > 1 || (FirstIsTypical && First.longest() == 1));
+}
+
 uint64_t Sampler::work() const {
   constexpr uint64_t ForADraw = 150;
   uint64_t Sum = Draws * ForADraw;
@@ -45,6 +59,8 @@ uint64_t Sampler::work() const {
 Outcome Sampler::run(Match &Given, unsigned Rounds) {
   ++Draws;
   Outcome Found = Trials[Given.Instance].run(Given, Rounds);
+  if (ShunsUndef && Found.Kind != Outcome::Rejected && Given.hasUndefLane())
+    Found.Kind = Outcome::Wrong;
   auto IsAlike = [&](const Match &Other) {
     return llvm::equal(Given.Terms, Other.Terms,
                        [](const MatchedTerm &Left, const MatchedTerm &Right) {
@@ -270,12 +286,30 @@ int64_t Sampler::valueFor(Cell At, Match &Given) {
                                      1LL << Rng.below(IndexBits)});
   }
   Scalar Ty = Given.Terms[At.In.Owner].Element;
-  if (Ty.kind() == FloatKind || Rng.percent(60))
-    return Datum::of({.Bits = Rng.lane(Ty)}).Number;
-  int64_t Bits = Ty.Bits, Other = Rng.among(Given.Terms).Element.Bits;
+  // Guards often tie one constant to others.
+  auto Related = [&] {
+    Parameter Any = Rng.among(Parameters);
+    const MatchedTerm &Other =
+        Given.Terms[Any.Kind == Parameter::Constant ? Any.Owner : 0];
+    return Any != At.In && Other.Element == Ty && !Other.Lanes.empty()
+               ? Other.Lanes[At.Position % Other.Lanes.size()].Bits.sextOrTrunc(
+                     Ty.Bits)
+               : APInt(Ty.Bits, Rng.below(2));
+  };
+  if (Ty.kind() == FloatKind || Rng.percent(50))
+    return Datum::of({.Bits = Rng.lane(Ty) -
+                              (Ty.kind() != FloatKind && Rng.percent(15))})
+        .Number;
+  if (Rng.percent(30)) {
+    APInt Sum = Related();
+    Sum += Rng.percent(50) ? Related() : -Related();
+    return Datum::of({.Bits = Sum}).Number;
+  }
+  int64_t Bits = Ty.Bits,
+          Other = Given.Terms[Rng.below(Given.Terms.size())].Element.Bits;
   return Rng.among<int64_t>(
-      {0, 0, 1, -1, -1, Bits - 1, Bits - 1, Rng.below(Bits), Rng.below(Bits),
-       Other, Other * At.Position,
+      {0, 0, 1, -1, -1, -2, Bits - 1, Bits - 1, Rng.below(Bits),
+       Rng.below(Bits), Other, Other * At.Position,
        int64_t(maskTrailingOnes<uint64_t>(Rng.below(8)))});
 }
 
@@ -317,7 +351,7 @@ Match Sampler::mutate(Match From) {
 }
 
 Outcome Sampler::repair(Match &Given) {
-  constexpr unsigned Quick = 2, Options = 6, MostSteps = 16;
+  constexpr unsigned Quick = 2, Options = 8, MostSteps = 16;
   auto Distance = [](const Outcome &Found) {
     // A lane that is poison is right, but teaches nothing.
     return Found.Kind == Outcome::Rejected
@@ -325,6 +359,12 @@ Outcome Sampler::repair(Match &Given) {
                : 2 * Found.WrongLanes + 3 * (Found.Lanes - Found.LiveLanes);
   };
   Outcome Last = run(Given, Quick);
+  for (unsigned Option = 0;
+       Parameters.empty() && Option < Options && Last.Kind == Outcome::Wrong;
+       ++Option) {
+    drawFacts(Given);
+    Last = run(Given, Quick);
+  }
   for (unsigned Step = 0, Idle = 0;
        Step < MostSteps && Idle < 4 && Last.Kind == Outcome::Wrong &&
        !Parameters.empty();

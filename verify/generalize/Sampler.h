@@ -32,6 +32,8 @@ public:
   /// Changes Given to get past the rule's own guards, with some luck.
   void satisfy(Match &Given) { Trials[Given.Instance].satisfy(Given); }
 
+  /// Whether it says something that the rule is right on Given.
+  bool isTelling(const Match &Given, const Outcome &Found) const;
   /// The instance with the operations of Other, or else the first.
   unsigned instanceLike(const Rule &Other) const;
   Trial &trial(unsigned Instance) { return Trials[Instance]; }
@@ -41,6 +43,10 @@ public:
   Random Rng{0, "generalize"};
   /// The share of its lanes that a telling match does not leave poison.
   double Liveliness = 0.5;
+  /// Whether the first match is a typical one, and no counterexample.
+  bool FirstIsTypical = false;
+  /// Counts a match as wrong if a constant has an undef lane.
+  bool ShunsUndef = false;
 
 private:
   void changeTypes(Typing &Types, const Rule &Typed);

@@ -224,7 +224,30 @@ void Trial::startRound(Style Next) {
   }
 }
 
-LaneValue Trial::input(const Term &Part) {
+/// Few values, and some near a constant, so that comparisons go both ways.
+APInt Trial::likelyLane(Scalar Ty, unsigned Position) {
+  SmallVector<const APInt *> Constants;
+  for (auto [Matched, State] : zip(Current->Terms, States))
+    for (const std::vector<LaneValue> *Lanes :
+         {&Matched.Lanes, &State.Constant})
+      if (!Lanes->empty() && Matched.Element == Ty &&
+          Lanes->front().Bits.getBitWidth() == Ty.Bits)
+        Constants.push_back(&(*Lanes)[Position % Lanes->size()].Bits);
+  if (!Constants.empty() && Rng.percent(60)) {
+    APInt Near = *Rng.among(Constants);
+    return Rng.percent(60)
+               ? Near
+               : (Rng.percent(70) ? Near : -Near) + Rng.below(3) - 1;
+  }
+  const APInt *Usual = find_if(Palette, [&](const APInt &Other) {
+    return Other.getBitWidth() == Ty.Bits;
+  });
+  if (Usual == Palette.end())
+    return Palette.emplace_back(Rng.lane(Ty));
+  return Rng.percent(65) ? *Usual : Rng.lane(Ty);
+}
+
+LaneValue Trial::input(const Term &Part, unsigned Position) {
   const MatchedTerm &Input = Current->Terms[Part.Id];
   APInt Bits = APInt::getZero(Input.Element.Bits);
   constexpr unsigned HoleChance = 30;
@@ -242,25 +265,10 @@ LaneValue Trial::input(const Term &Part) {
   if (IsIndex) {
     Bits = APInt(64, Rng.below(Current->longest() + 1))
                .zextOrTrunc(Input.Element.Bits);
-  } else if (Inputs != Style::Palette && Inputs != Style::FlaggedPalette) {
-    Bits = Rng.lane(Input.Element);
   } else {
-    // Few values, some near a constant, so that comparisons go both ways.
-    const auto *Usual = find_if(Palette, [&](const APInt &Other) {
-      return Other.getBitWidth() == Input.Element.Bits;
-    });
-    const MatchedTerm &Other = Current->Terms[Rng.below(Current->Terms.size())];
-    if (Usual != Palette.end() && Rng.percent(65))
-      Bits = *Usual;
-    else if (!Other.Lanes.empty() &&
-             Other.Lanes[0].Bits.getBitWidth() == Input.Element.Bits)
-      Bits = (Rng.among(Other.Lanes).Bits + Rng.below(3) - 1) *
-             APInt(64, Rng.percent(70) ? 1 : -1, true)
-                 .sextOrTrunc(Input.Element.Bits);
-    else
-      Bits = Rng.lane(Input.Element);
-    if (Usual == Palette.end())
-      Palette.push_back(Bits);
+    Bits = Inputs == Style::Palette || Inputs == Style::FlaggedPalette
+               ? likelyLane(Input.Element, Position)
+               : Rng.lane(Input.Element);
   }
   return {.Bits = keepingFacts(Input, Bits)};
 }
@@ -325,7 +333,7 @@ LaneValue Trial::lane(const Term &Part, int64_t Position) {
     if (Part.Kind == Term::Input) {
       Slot &Drawn = State.Inputs[Position];
       if (Drawn.Round != Round)
-        Drawn = {Round, input(Part)};
+        Drawn = {Round, input(Part, Position)};
       Stored = &Drawn.Lane;
     } else if (Part.Value) {
       Stored = &State.Constant[Position];

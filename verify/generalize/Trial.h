@@ -110,7 +110,8 @@ private:
   void prepareTerm(const Term &Part);
   llvm::APInt keepingFacts(const MatchedTerm &Input, const llvm::APInt &Bits);
   void startRound(Style Next);
-  LaneValue input(const Term &Part);
+  llvm::APInt likelyLane(Scalar Ty, unsigned Position);
+  LaneValue input(const Term &Part, unsigned Position);
   llvm::APInt open(Scalar Ty);
   LaneValue lane(const Term &Part, int64_t Position);
   LaneValue bitcast(const Term &Applied, int64_t Position);

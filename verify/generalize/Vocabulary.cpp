@@ -25,6 +25,9 @@ Vocabulary::Vocabulary(ArrayRef<const Rule *> Instances, size_t StepsBefore,
               [&](const Term &Part) { Parts.push_back(&Part); });
   for (const Term *Part : reverse(Parts))
     follow(*Part, lane());
+  for (const Formula *Leaf : Leaves)
+    if (Leaf->Operands.empty() && Leaf->Reads && Leaf->Yields == Unit::Lanes)
+      Cases.insert(discount(make("==", {lane(), Leaf}), 2));
   enumerateValues(*this, Seeds, Probes);
   nameFacts();
 }
@@ -35,11 +38,10 @@ bool Vocabulary::isInteger(const Formula &Lane) const {
              IntegerKind;
 }
 
-bool Vocabulary::isPoisonTest(const Formula &Test) {
-  return !Test.Operands.empty() && Test.Operands[0]->Head->Count &&
-         Test.Operands[0]->Cost == 1 &&
-         (Test.Head == &named(".is_poison") ||
-          (Test.Head == &named("==") && Test.Operands[1] == literal(-1)));
+bool Vocabulary::isBoolean(const Formula &Lane) const {
+  return Lane.Like >= 0 &&
+         Named.Elements[Named.Terms[Lane.Like]->Ty.Element].Known ==
+             Scalar::integer(1);
 }
 
 /// A name under `...` is bound several times, and so names no one value.
@@ -284,6 +286,7 @@ const Formula *Vocabulary::ratio(const Term &Wide, const Term &Narrow) {
     return nullptr;
   const Formula *Parts = discount(make("/", {Over, Under}), 1);
   Leaves.insert(Parts);
+  Cases.insert(discount(make("==", {make("%", {Over, Under}), literal(0)}), 2));
   return Parts;
 }
 
@@ -336,7 +339,8 @@ void Vocabulary::followDefinition(const Expr &Part, const Term &Applied,
              translate(Inner[0], Applied, Position));
     if (Inner.Kind != Expr::If)
       return false;
-    if (const Formula *Test = translate(Inner[0], Applied, Position)) {
+    if (const Formula *Test = translate(Inner[0], Applied, Position);
+        Test && Test->Yields == Unit::Condition) {
       Cases.insert(discount(Test, 2));
       Cases.insert(negate(*Test));
     }
@@ -361,6 +365,22 @@ const Formula *Vocabulary::translate(const Expr &Part, const Term &Applied,
     return Indices.lookup(Applied.Operands[Part.Subject->Id]->Id);
   case Expr::Named:
     return Operand(0);
+  case Expr::LaneOf: {
+    const Formula *Subscript = Operand(0);
+    const Symbol *Lanes =
+        Constants.lookup(Applied.Operands[Part.Subject->Id]->Id);
+    return Subscript && Lanes ? make(*Lanes, Subscript) : nullptr;
+  }
+  case Expr::Call: {
+    std::string Name = "." + info(Part.Function).Name.str();
+    for (const Expr *Number : drop_begin(Part.Operands))
+      Name += itostr(Number->Number);
+    const Formula *Lane =
+        Part.Function == Primitive::Field || Part.Function == Primitive::Sign
+            ? Operand(0)
+            : nullptr;
+    return Lane && has(Name) ? make(Name, Lane) : nullptr;
+  }
   case Expr::At: {
     const Formula *Subscript = Operand(1);
     const Symbol *Mask =
@@ -376,7 +396,7 @@ const Formula *Vocabulary::translate(const Expr &Part, const Term &Applied,
     return nullptr;
   constexpr StringRef Signs[] = {"+", "-", "*", "/", "%", "<", "<=", "=="};
   const Formula *Left = Operand(0), *Right = Operand(1);
-  if (!Left || !Right)
+  if (!Left || !Right || !Left->isNumber() || !Right->isNumber())
     return nullptr;
   return Part.Kind == Expr::LessEqual && Right->Reads
              ? make(">=", {Right, Left})

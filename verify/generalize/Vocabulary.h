@@ -23,9 +23,7 @@ public:
   /// The term that stands for all with that element type, or -1.
   int like(unsigned Element) const { return Likes.lookup_or(Element, -1); }
   bool isInteger(const Formula &Lane) const;
-  /// Whether it asks if the lane of a mask or a constant is poison.
-  bool isPoisonTest(const Formula &Test);
-
+  bool isBoolean(const Formula &Lane) const;
   /// Numbers and lanes.
   std::vector<const Formula *> Values;
   /// What loops can run over.
