@@ -12,7 +12,7 @@ namespace lanefold {
 /// enough offsets below this to wrap in 32 bits; a larger one may lead
 /// anywhere.
 constexpr int64_t FarthestOffset = 1 << 24;
-/// Examples have their memory from about this address on.
+/// Memory lies above this address, and in an example not far above.
 constexpr int64_t PlainOrigin = 256;
 constexpr unsigned ByteBits = 8;
 
@@ -46,9 +46,9 @@ Smt MemoryEncoder::matched() {
     if (Part->InPattern && accesses(*Part))
       Owner.Assumptions.insert({Assumption::Unclobbered, Part->Id});
   }
+  All = All && Z.integer(PlainOrigin) <= origin();
   if (seeksExample())
-    All = All &&
-          within(origin() - Z.integer(PlainOrigin), Z.integer(PlainOrigin));
+    All = All && origin() < Z.integer(2 * PlainOrigin);
   return All;
 }
 
@@ -244,11 +244,12 @@ Value MemoryEncoder::offset(const Expr &Part, Frame &In, Smt When) {
                          {From, Count.Bits, Stride.Bits});
   if (Form != MemoryForm::Wraps && accessesMemory(Encoded))
     Broken = Broken && !(contains(From, Zero) && contains(To, Zero));
+  Smt Crosses = !equal(From < Zero, To < Zero);
   if (seeksExample() && Encoded.Memory)
     Broken = Form == MemoryForm::LeavesObject
                  ? !contains(From, Zero) || !contains(To, Zero)
-             : Form == MemoryForm::Wraps ? Bytes < Zero
-                                         : To < Zero;
+             : Form == MemoryForm::Wraps ? Bytes < Zero || Crosses
+                                         : Crosses;
   Result.Bits = !equal(Count.Bits, Zero) && Broken;
   return Result;
 }
