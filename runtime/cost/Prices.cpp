@@ -169,6 +169,12 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
   }
 }
 
+/// One instruction loads a word and inserts it. For a narrower lane that takes
+/// as long as two.
+bool insertsLaterLane(const Instruction &I) {
+  return isa<InsertElementInst>(I) && !isa<UndefValue>(I.getOperand(0));
+}
+
 bool onlyAddresses(const Instruction &I) {
   return isa<GetElementPtrInst>(
       isa<BinaryOperator, CastInst>(I) && I.hasOneUse() ? *I.user_back() : I);
@@ -457,6 +463,12 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
       mayBeSplit(Machine, N))
     Alone.Most += static_cast<int>(std::min<int64_t>(
         HighestPrice, (N.length() * N.Bits / 4) >> N.AlignmentLog));
+  // The backend puts a vector of an odd length together from pieces.
+  if (Here.is(Instruction::Load) && N.Shape > 0 && !isPowerOf2_32(N.Shape))
+    Alone.Most += popcount(static_cast<unsigned>(N.Shape));
+  if (Here.is(Instruction::Load) && !N.Shape && N.Bits >= 32 &&
+      Here.usersAre(insertsLaterLane))
+    Alone = mayBeFree(Alone);
   // A scalar can be loaded straight into a vector register.
   if ((Here.is(Instruction::BitCast) ||
        (Here.is(Instruction::InsertElement) && N.Operands[2]->Index == 0)) &&
