@@ -37,7 +37,9 @@ Program::Program(Sources Loaded, Diagnostics &Errors)
     chooseRules(File);
   DenseMap<const SourceFile *, StringSet<>> RuleNames;
   for (RuleDeclaration &Declared : Rules)
-    if (Declared.Tree && Errors.errorCount() <= limits::Errors && !isSpent())
+    if (Declared.Tree && Errors.errorCount() <= limits::Errors && !isSpent() &&
+        (Hidden.empty() || !Declared.File->IsShippedRules ||
+         !callsHidden(*Declared.Tree)))
       attempt([&] {
         StringRef Name = Declared.Tree->Text;
         if (!RuleNames[Declared.File].insert(Name).second)
@@ -133,6 +135,19 @@ bool Program::canBeHidden(const Syntax &Class) const {
                 [&](StringRef Name) { return canBeHidden(ByName.at(Name)); });
 }
 
+bool Program::callsHidden(const Syntax &Tree, bool InStep) const {
+  // A class just loses the member, unless it must keep in step with another.
+  InStep |= Tree.Kind == Syntax::Header && Tree.Children.size() > 2;
+  auto IsHidden = [&](const Syntax &Name) {
+    const Syntax *Class = InStep ? Classes.lookup(Name.Text) : nullptr;
+    return Hidden.contains(Name.Text) || (Class && callsHidden(*Class, true));
+  };
+  return (Tree.Kind == Syntax::Call && Hidden.contains(calleeName(Tree))) ||
+         (Tree.Kind == Syntax::Set && any_of(Tree.Children, IsHidden)) ||
+         any_of(Tree.Children,
+                [&](const Syntax &Part) { return callsHidden(Part, InStep); });
+}
+
 void Program::declare(const Syntax &Tree, const SourceFile &File) {
   StringRef Name = Tree.Text;
   auto Earlier = ByName.find(Name);
@@ -170,7 +185,7 @@ void Program::declare(const Syntax &Tree, const SourceFile &File) {
                    "' gives it another intrinsic");
   if (Tree.Kind == Syntax::Class) {
     Classes[Name] = &Tree[0];
-    if (!File.Own)
+    if (!File.Own || File.IsShippedRules)
       ShippedClasses.insert(&Tree[0]);
     return;
   }

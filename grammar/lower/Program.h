@@ -70,6 +70,8 @@ private:
 
   static bool canBeHidden(llvm::ArrayRef<OperationDeclaration *> Overloads);
   bool canBeHidden(const Syntax &Class) const;
+  /// Whether Tree calls an operation whose name the program has taken.
+  bool callsHidden(const Syntax &Tree, bool InStep = false) const;
   void declare(const Syntax &Tree, const SourceFile &File);
   void extend(const Syntax &Tree);
   /// Lists the rules of File, each at the end or in place of the one that it

@@ -170,6 +170,10 @@ const SourceFile *Sources::load(StringRef Path, StringRef Where,
   Files.push_back(
       {Path.str(), *Text, std::move(Declarations), {}, true, Imports});
   SourceFile &File = Files.back();
+  File.IsShippedRules = any_of(SearchPath, [&](StringRef Folder) {
+    return sys::fs::equivalent(Folder + "/lanefold",
+                               sys::path::parent_path(Real));
+  });
   File.Visible.push_back(&File);
   for (const SourceFile *Imported : make_second_range(Imports))
     for (const SourceFile *Seen : Imported->Visible)

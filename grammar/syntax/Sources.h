@@ -25,6 +25,8 @@ struct SourceFile {
   bool Own = false;
   /// Each Import among Declarations that was found, and the file it names.
   std::vector<std::pair<const Syntax *, const SourceFile *>> Imports = {};
+  /// It stands in the folder of the shipped rules.
+  bool IsShippedRules = false;
 };
 
 /// The rules that File declares or imports, even if an import leaves them out.

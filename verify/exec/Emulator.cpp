@@ -148,7 +148,7 @@ Emulator::run(const Function &F, StringRef Features,
   if (std::error_code Failed =
           sys::fs::createUniqueDirectory("lanefold", Folder))
     return createStringError("no folder can be made: " + Failed.message());
-  scope_exit Remove([&] { (void)sys::fs::remove_directories(Folder); });
+  scope_exit Remove([&] { std::ignore = sys::fs::remove_directories(Folder); });
   std::string Code = (Folder + "/code.o").str(),
               Program = (Folder + "/program").str(),
               Output = (Folder + "/results").str();
