@@ -1,7 +1,6 @@
 // `rule` declarations to IR: one Rule for each choice of operations.
 
 #include "grammar/lower/Lower.h"
-#include "grammar/lower/Names.h"
 #include "grammar/lower/RuleLowering.h"
 #include "grammar/syntax/Limits.h"
 
@@ -136,37 +135,10 @@ private:
 
 } // namespace
 
-static bool isShipped(const SourceFile &File, const Program &Scope) {
-  for (const SourceFile &Importer : Scope.sources().all())
-    for (auto [Import, Imported] : Importer.Imports)
-      if (Import->Text.starts_with("lanefold/") &&
-          is_contained(Imported->Visible, &File))
-        return true;
-  return false;
-}
-
-/// Whether Tree calls or ranges over a shipped operation whose name a file has
-/// taken for one of its own.
-static bool needsHiddenOperation(const Syntax &Tree, const SourceFile &File,
-                                 const Program &Scope) {
-  auto IsHidden = [&](StringRef Name) {
-    return Scope.findOperation(Name, Scope.sources().all().front()) !=
-           Scope.findOperation(Name, File);
-  };
-  return (Tree.Kind == Syntax::Call && IsHidden(calleeName(Tree))) ||
-         any_of(Tree.Children, [&](const Syntax &Part) {
-           return Tree.Kind == Syntax::Set
-                      ? IsHidden(Part.Text)
-                      : needsHiddenOperation(Part, File, Scope);
-         });
-}
-
 std::vector<std::unique_ptr<Rule>> lowerRule(const Syntax &Tree,
                                              const SourceFile &File,
                                              Program &Scope,
                                              Diagnostics &Warnings) {
-  if (needsHiddenOperation(Tree, File, Scope) && isShipped(File, Scope))
-    return {};
   return Instantiator(Tree, File, Scope, Warnings).run();
 }
 
