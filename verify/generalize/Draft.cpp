@@ -4,6 +4,7 @@
 #include "grammar/syntax/Format.h"
 
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/raw_ostream.h"
 
 #include <cmath>
 

@@ -2,6 +2,8 @@
 
 #include "verify/generalize/SortBy.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 #include <cmath>
 
 using namespace llvm;
@@ -64,7 +66,7 @@ std::vector<Sample> gatherSamples(Sampler &Source, const Match &Centre,
 }
 
 GuardSearch::GuardSearch(Sampler &Source, Vocabulary &Words,
-                         ArrayRef<Match> Seeds, std::vector<Sample> Known,
+                         ArrayRef<Match> Seeds, ArrayRef<Sample> Known,
                          Preferences Taste)
     : Source(Source), Words(Words), Pool(proposeClauses(Words, Seeds)),
       Taste(Taste) {
@@ -247,9 +249,8 @@ bool GuardSearch::settle(TimeBudget Until) {
 }
 
 std::vector<std::string> GuardSearch::printGuard() {
-  std::vector<const Match *> Reaching;
-  for (const Sample &Old : Samples)
-    Reaching.push_back(&Old.Given);
+  auto Reaching =
+      map_to_vector(Samples, [](const Sample &Old) { return &Old.Given; });
   std::vector<std::string> Lines;
   for (const Clause &Held : Guard) {
     Lines.push_back(Held.print(Words, Reaching));

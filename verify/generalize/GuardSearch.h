@@ -28,7 +28,7 @@ public:
   /// The guard holds on some of Seeds, and so on the seed if there is just one.
 
   GuardSearch(Sampler &Source, Vocabulary &Words, llvm::ArrayRef<Match> Seeds,
-              std::vector<Sample> Known, Preferences Taste);
+              llvm::ArrayRef<Sample> Known, Preferences Taste);
 
   /// Prove judges the rule with the current guard, and keeps that draft alive.
   /// Layout is the rule that the samples are of. Nothing if there is no guard.

@@ -7,6 +7,8 @@
 #include "grammar/ir/Contract.h"
 
 #include "llvm/ADT/Hashing.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace lanefold {
 

@@ -153,7 +153,9 @@ private:
       for (StringRef Use : Uses)
         Change.Edits.push_back({Use, Uses.size() > 1 ? Own : Value});
       if (Uses.size() > 1)
-        Lets += (Lets.empty() ? "let " : "\n  let ") + Own + " = " + Value;
+        Lets +=
+            ((Lets.empty() ? "let " : "\n  let ") + Twine(Own) + " = " + Value)
+                .str();
     }
     if (!Lets.empty()) {
       const Syntax *First =
@@ -249,14 +251,14 @@ private:
     for (size_t Count = 0; Count < MostProbes; ++Count)
       Probes.push_back(Source.Rng.among(Known).Given);
     Vocabulary Words(Alike, Steps, Seeds, Probes);
-    GuardSearch Search(Source, Words, Seeds, std::move(Known), Taste);
+    GuardSearch Search(Source, Words, Seeds, Known, Taste);
     Offer Change;
     std::unique_ptr<Draft> Written;
     auto Prove = [&] {
       std::vector<std::string> Lines = Search.printGuard();
       for (auto [Held, Line] : zip(Search.guard(), Lines))
         if (Lines.size() > 1 && Held.Tests.size() > 1 && !Held.Domain)
-          Line = "(" + Line + ")";
+          Line = ("(" + Twine(Line) + ")").str();
       std::string Guard = withLoopNames(
           join(Lines, " and "), Wrong.Pattern->Where.str() + declaredNames());
       bool IsLast = Next.data() == Wrong.ResultWhere.data();

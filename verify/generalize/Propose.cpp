@@ -96,7 +96,7 @@ private:
         Formulas::discount(Test, Operands[1]->Cost > 1 ? 4 : 2);
       return Negated ? Words.negate(*Test) : Test;
     };
-    if (Cost <= 2 + Head.Cost ||
+    if (Cost <= (Operands.size() == 2 ? 2 + Head.Cost : 3) ||
         (Cost <= 5 && Head.Format == "$0 == $1" && Operands[0]->Cost == 1 &&
          !Operands[1]->Reads && Operands[1]->Head->Format == "$0 + $1"))
       Alternatives.insert(Make());

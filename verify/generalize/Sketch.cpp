@@ -390,7 +390,8 @@ private:
                             Sized ? filling(Hole::Width, Part) : "_");
     for (const Term *Other : Of.Pattern)
       if (std::string Name = Of.Names.at(Other);
-          Text == ": <len(" + Name + ") x int(bits(" + Name + "))>" &&
+          Text == (": <len(" + Twine(Name) + ") x int(bits(" + Name + "))>")
+                      .str() &&
           Other->Ty == Part.Ty)
         return ": type(" + Name + ")";
     return Text;
@@ -477,7 +478,7 @@ using Points = std::vector<std::pair<const Match *, int64_t>>;
 
 /// Value, or Otherwise where it cannot be evaluated.
 static std::string printTotal(Formulas &Words, const Formula &Value,
-                              const Formula *Count, Points At,
+                              const Formula *Count, const Points &At,
                               StringRef Otherwise) {
   bool Branches = Value.Head == &Words.named("?:");
   const Formula &First = Branches ? *Value.Operands[0] : Value;
