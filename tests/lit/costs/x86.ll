@@ -41,3 +41,55 @@ define <16 x i8> @merged_anyway(<16 x i8> %a, <16 x i8> %b) nounwind {
   %r = shufflevector <16 x i8> %s, <16 x i8> poison, <16 x i32> <i32 1, i32 0, i32 3, i32 2, i32 5, i32 4, i32 7, i32 6, i32 9, i32 8, i32 11, i32 10, i32 13, i32 12, i32 15, i32 14>
   ret <16 x i8> %r
 }
+
+; CHECK-LABEL: saturating_pack:
+; CHECK-NOT: vpm{{in|ax}}
+; CHECK: vpackuswb
+; PRICE-DAG: call llvm.smax.v16i16 in saturating_pack costs 0 to 0
+; PRICE-DAG: call llvm.umin.v16i16 in saturating_pack costs 0 to 0
+define <16 x i8> @saturating_pack(<16 x i16> %a) nounwind {
+  %low = call <16 x i16> @llvm.smax(<16 x i16> %a, <16 x i16> zeroinitializer)
+  %high = call <16 x i16> @llvm.umin(<16 x i16> %low, <16 x i16> splat (i16 255))
+  %r = trunc <16 x i16> %high to <16 x i8>
+  ret <16 x i8> %r
+}
+
+; CHECK-LABEL: sum_of_two_products:
+; CHECK-NOT: vpmovsx
+; CHECK: vpmaddwd
+; PRICE: sext in sum_of_two_products costs 0 to
+define <4 x i32> @sum_of_two_products(<8 x i16> %a) nounwind {
+  %even = shufflevector <8 x i16> %a, <8 x i16> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  %odd = shufflevector <8 x i16> %a, <8 x i16> poison, <4 x i32> <i32 1, i32 3, i32 5, i32 7>
+  %x = sext <4 x i16> %even to <4 x i32>
+  %y = sext <4 x i16> %odd to <4 x i32>
+  %xx = mul <4 x i32> %x, %x
+  %yy = mul <4 x i32> %y, %y
+  %r = add <4 x i32> %xx, %yy
+  ret <4 x i32> %r
+}
+
+; CHECK-LABEL: shift_by_immediate:
+; CHECK: vpsrad $3
+; CHECK-NEXT: ret
+; PRICE: ashr in shift_by_immediate costs 1 to 1
+define <8 x i32> @shift_by_immediate(<8 x i32> %a) nounwind {
+  %r = ashr <8 x i32> %a, splat (i32 3)
+  ret <8 x i32> %r
+}
+
+; CHECK-LABEL: control_before_loop:
+; CHECK: vmovdqa {{.*}}LCPI
+; CHECK: # %loop
+; CHECK: vpshufb %
+; PRICE: shufflevector in control_before_loop costs 1 to 2
+define void @control_before_loop(ptr %p, i1 %again) nounwind {
+  br label %loop
+loop:
+  %a = load volatile <16 x i8>, ptr %p
+  %r = shufflevector <16 x i8> %a, <16 x i8> zeroinitializer, <16 x i32> <i32 3, i32 16, i32 9, i32 16, i32 1, i32 16, i32 7, i32 16, i32 0, i32 16, i32 2, i32 16, i32 8, i32 16, i32 5, i32 16>
+  store volatile <16 x i8> %r, ptr %p
+  br i1 %again, label %loop, label %done
+done:
+  ret void
+}
