@@ -41,6 +41,17 @@ constexpr Identity Identities[] = {
   {"v-", "insert($a, $(undef|poison|freeze(poison: $X)), $k)", "$a", "$(true|never_poison($a))"},
   {"v-", "shuffle($v, $(undef|poison), $m): $R", "shuffle($v, $(undef|poison|$v), $m): $R"},
 
+  // Memory.
+  {"Mrs-", "extract(load($A): $V, $N)", "load(ptradd($A, $N * $S)): $R"},
+  {"Mrv-", "insert(poison, load($A), 0): $R", "load($A): $R", "dereferenceable($A, $N * $S)"},
+  {"Mrs-", "select($s, load($A): $R, load($B))", "select($s, extract(load($A): <2 x $X>, 0), extract(load($A): <2 x $X>, 1))", "distance($A, $B) == $($S|$S|$N)"},
+  {"Mrv-", "masked_load($A, $c, $a)", "select($c, load($A), $a)", "dereferenceable($A, $(4|$N) * $S)"},
+  {"Mrv-", "select($c, masked_load($A, $c, $b), $a)", "masked_load($A, $c, $a)", "$(true|never_undef($c))"},
+  {"Mr-", "store($a, $A)", "store($a, $A)"},
+  {"Mr-", "store(load($A): $R, $($A|$A|$B))", "nothing"},
+  {"Mrv-", "store(insert(load($A): $R, $x, $N), $A)", "store($x, ptradd($A, $N * $S))"},
+  {"Mrv-", "store(select($c, $a, load($A)), $A)", "masked_store($a, $A, $c)", "$(true|never_poison($c) and never_undef($c))"},
+
   // Integer algebra.
   {"i", ASSOCIATIVE "($a, $b)", ASSOCIATIVE "($b, $a)"},
   {"i", ASSOCIATIVE "(" ASSOCIATIVE "($a, $b), $d)", ASSOCIATIVE "($a, " ASSOCIATIVE "($b, $d))"},

@@ -20,10 +20,12 @@ namespace lanefold {
 ///   $m        a mask from $V to $R $l     a mask from $V to $V
 ///   $N        a small number       $W     the length of $V
 ///   $X        the lane type        $F     a new operation's name
+///   $A $B     pointers             $S     the bytes in a lane
 ///   $(a|b)    one of these         $1(a|b) the same position at each $1
 struct Identity {
   /// What $R must be, as letters:
   ///   i f b 4  lanes that are integers, floats, i1; <4 x float>
+  ///   M        lanes that memory can hold
   ///   v s      a vector, a scalar
   ///   < > I F  $P has narrower, wider or any integers, or floats
   ///   L        $V may be long

@@ -6,6 +6,7 @@
 #include "verify/exec/Lanes.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/NoFolder.h"
@@ -142,7 +143,8 @@ private:
         {6, &Generator::compare},     {4, &Generator::intrinsic},
         {12, &Generator::targetCall}, {2, &Generator::freeze},
         {4, &Generator::reduction},   {5, &Generator::diamond},
-        {3, &Generator::loop},        {6, &Generator::fields}};
+        {3, &Generator::loop},        {8, &Generator::recurrence},
+        {6, &Generator::fields}};
     for (;;)
       if (auto [Chance, Make] = Rng.among(Makers); Rng.below(30) < Chance)
         return (this->*Make)(To);
@@ -393,6 +395,53 @@ private:
                    Header, After);
     B.SetInsertPoint(After);
     return Rng.percent(50) ? Phi : Next;
+  }
+
+  /// Parts of a vector that a loop carries, and steps whole or in those parts.
+  Value *recurrence(Ty To) {
+    unsigned Count = laneCount(To);
+    if (!Branches || InLoop || 2 * Count > LongestVector)
+      return nullptr;
+    SaveAndRestore Inside(InLoop, true);
+    Ty Wide = FixedVectorType::get(To->getScalarType(), 2 * Count);
+    Value *Start = value(Wide, 40);
+    BasicBlock *Before = B.GetInsertBlock(), *Header = block(),
+               *After = block();
+    B.CreateBr(Header);
+    B.SetInsertPoint(Header);
+    PHINode *Again = B.CreatePHI(B.getInt1Ty(), 2), *Phi = B.CreatePHI(Wide, 2);
+    auto Part = [&](unsigned First) {
+      return To->isVectorTy()
+                 ? B.CreateShuffleVector(Phi, createStrideMask(First, 2, Count))
+                 : B.CreateExtractElement(Phi, First);
+    };
+    auto Stepped = [&](Value *Old) {
+      Value *By = value(Old->getType(), 70);
+      if (Rng.percent(30))
+        std::swap(Old, By);
+      Value *New = B.CreateBinOp(
+          To->isFPOrFPVectorTy() ? LastFloat
+                                 : Rng.among({LastInteger, Instruction::Sub}),
+          Old, By);
+      return Rng.percent(15) ? B.CreateFreeze(New) : New;
+    };
+    Value *Even = Available.emplace_back(Part(0)), *Next = nullptr;
+    if (To->isVectorTy() && Rng.percent(60)) {
+      Value *Low = Stepped(Even), *High = Stepped(Part(1));
+      Next =
+          B.CreateShuffleVector(Low, High,
+                                Rng.percent(70) ? createInterleaveMask(Count, 2)
+                                                : mask(Count, 2 * Count));
+    } else {
+      Next = Stepped(Phi);
+    }
+    Again->addIncoming(B.getTrue(), Before);
+    Again->addIncoming(B.getFalse(), B.GetInsertBlock());
+    Phi->addIncoming(Start, Before);
+    Phi->addIncoming(Next, B.GetInsertBlock());
+    B.CreateCondBr(Again, Header, After);
+    B.SetInsertPoint(After);
+    return Rng.percent(60) ? Even : Part(Rng.below(2));
   }
 
   Module &Unit;

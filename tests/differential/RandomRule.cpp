@@ -112,7 +112,8 @@ public:
       Clauses.insert(0, " for each in {add, xor}");
       Body = withCallsRenamed(Body, "add", "each");
     }
-    bool MaySpread = !ThroughPhi && !StringRef(Body).contains("traced(") &&
+    bool MaySpread = !ThroughPhi && !First.Conditions.contains('M') &&
+                     !StringRef(Body).contains("traced(") &&
                      !StringRef(Clauses).contains("demanding");
     StringRef Form = Rng.percent(4)                   ? "canonical "
                      : Rng.percent(10) && !ThroughPhi ? "try "
@@ -155,6 +156,7 @@ private:
           .Case("f", Ty.isFloat())
           .Case("b", Ty.Element.Bits == 1)
           .Case("4", Ty.concrete() == "<4 x float>")
+          .Case("M", Ty.Element.Bits % 8 == 0)
           .Case("v", Ty.Length)
           .Case("s", !Ty.Length)
           .Case("<", Ty.Element.Bits > 1)
@@ -164,7 +166,7 @@ private:
   }
 
   static bool bindsAll(StringRef Pattern, StringRef Text) {
-    return all_of(StringRef("abdpqvwzxycsuCkjml"), [&](char Hole) {
+    return all_of(StringRef("abdpqvwzxycsuABCkjml"), [&](char Hole) {
       std::string Token{'$', Hole};
       return Pattern.contains(Token) || !Text.contains(Token);
     });
@@ -329,6 +331,11 @@ private:
               ? Variable
               : mask(Current.Source.Length,
                      (Letter == 'm' ? Current.Result : Current.Source).Length));
+    case 'A':
+    case 'B':
+      return Same(fresh("address"));
+    case 'S':
+      return Same(utostr(Current.Result.Element.Bits / 8));
     case 'N':
       return Same(utostr(Rng.below(4)));
     case 'W':

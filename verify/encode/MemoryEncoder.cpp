@@ -374,7 +374,7 @@ Value MemoryEncoder::overwrite(Frame &In, const Writer &Found, Smt Byte,
 }
 
 Value MemoryEncoder::byteAfter(const Term &Root, Smt Byte,
-                               Encoder::Place From) {
+                               const Encoder::Place &From) {
   if (!stores(Root))
     return Owner.lane(*Encoded.Memory, Byte, From);
   if (Root.Op->Rounds && Owner.How.Level != Elements::AnyEnvironment)

@@ -32,7 +32,7 @@ public:
   /// Of an Expr::Memory.
   Value evaluate(const Expr &Part, Encoder::Frame &In, Smt When);
   /// A byte of memory once Root has run, which is a store or stands for none.
-  Value byteAfter(const Term &Root, Smt Byte, Encoder::Place From);
+  Value byteAfter(const Term &Root, Smt Byte, const Encoder::Place &From);
   /// A lane of an input, with the address that a pair gives it, if any.
   Value pinned(const Term &Input, Smt Lane, Value Free) const;
 
