@@ -74,6 +74,23 @@ static APFloat converted(APFloat Float, const fltSemantics &Format) {
   return Float;
 }
 
+/// A NaN keeps its sign and its payload's high bits. If none of those is set,
+/// the NaN must become quiet. Anything else gives zero.
+static APInt resizedNaN(const APFloat &Float, const fltSemantics &Format) {
+  APInt Infinity = APFloat::getInf(Format, Float.isNegative()).bitcastToAPInt();
+  if (!Float.isNaN())
+    return APInt::getZero(Infinity.getBitWidth());
+  unsigned From = APFloat::semanticsPrecision(Float.getSemantics()) - 1,
+           To = APFloat::semanticsPrecision(Format) - 1;
+  APInt Payload = Float.bitcastToAPInt()
+                      .trunc(From)
+                      .concat(APInt::getZero(To))
+                      .extractBits(To, From);
+  if (Payload.isZero())
+    Payload.setSignBit();
+  return Infinity | Payload.zext(Infinity.getBitWidth());
+}
+
 static APInt onFloats(Primitive Function, ArrayRef<APInt> Operands,
                       PrimitiveType From, PrimitiveType To) {
   auto Result = [](const APFloat &Float) {
@@ -128,6 +145,7 @@ static APInt onFloats(Primitive Function, ArrayRef<APInt> Operands,
   case Primitive::FloatLess: return truth(A < Operand(1));
   case Primitive::FloatEqual: return truth(A == Operand(1));
   case Primitive::FloatConvert: return Result(converted(A, *To.Float));
+  case Primitive::ResizeNaN: return resizedNaN(A, *To.Float);
   // Out of range, any value will do.
   case Primitive::FloatToInteger: return ToInteger(To.Bits + 1, true).value_or(APInt()).zextOrTrunc(To.Bits);
   case Primitive::FloatFits: return truth(ToInteger(Operands[1].getZExtValue(), false).has_value());

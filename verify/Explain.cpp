@@ -1,5 +1,7 @@
 #include "verify/Explain.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace lanefold {
@@ -41,7 +43,8 @@ std::optional<Diagnostic> explain(const Transform &Claim,
       return std::nullopt;
     Said.Kind = Diagnostic::Note;
     Said.Message += " is proved, and fires, only for";
-    Said.Details = "  " + Limits + "\n";
+    for (StringRef Limit : split(Limits, "; "))
+      Said.Details += ("  " + Limit + "\n").str();
     return Said;
   }
   case Verdict::Wrong:
@@ -52,6 +55,7 @@ std::optional<Diagnostic> explain(const Transform &Claim,
     break;
   case Verdict::Undecided:
     Said.Message += " is undecided: ";
+    Said.Details += Found.Advice;
     break;
   }
   Said.Message += Found.Reason;

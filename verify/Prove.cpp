@@ -1,12 +1,15 @@
 #include "verify/Prove.h"
 
 #include "grammar/syntax/Diagnostics.h"
+#include "verify/Stuck.h"
+#include "verify/encode/EveryWidth.h"
 #include "verify/encode/Obligations.h"
 #include "verify/encode/Refinement.h"
 #include "verify/encode/Search.h"
 #include "verify/encode/Typings.h"
 #include "verify/pair/Instance.h"
 #include "verify/pair/PairProof.h"
+#include "verify/smt/Circuit.h"
 #include "verify/smt/Reuse.h"
 
 using namespace llvm;
@@ -18,18 +21,32 @@ namespace {
 /// sought among vectors of at most these lengths.
 constexpr unsigned Bounds[] = {1, 2, 3, 4, 8, 16, 32, 33, 64, 65, 128, 257};
 
+std::vector<unsigned> sizes(const Typing &Case) {
+  std::vector<unsigned> All = Case.Lengths;
+  for (std::optional<Scalar> Element : Case.Elements)
+    All.push_back(Element.value_or(Scalar{}).Bits);
+  return All;
+}
+
+bool isAsLarge(const Typing &Case, const Typing &Other) {
+  return std::ranges::equal(sizes(Case), sizes(Other), std::greater_equal());
+}
+
 class RuleProof {
 public:
-  RuleProof(Solver &Z, const Rule &Claimed)
-      : Z(Z), Claimed(Claimed),
-        TriesAnyEnvironment(Claimed.Kind == Rule::Written &&
-                            any_of(Claimed.Terms, [](const auto &Part) {
-                              return Part->Op && Part->Op->Rounds;
-                            })) {}
+  RuleProof(Solver &Z, const Rule &Claimed, ProofProgress &Reached)
+      : Z(Z), Claimed(Claimed), Reached(Reached),
+        Rounds(any_of(
+            Claimed.Terms,
+            [](const auto &Part) { return Part->Op && Part->Op->Rounds; })),
+        TriesAnyEnvironment(Claimed.Kind == Rule::Written && Rounds) {}
 
   Verdict run() {
     if (Claimed.Kind != Rule::Written)
       return proveOfOperation();
+    if (Typing Open = Typing::of(Claimed);
+        hasFold(Claimed) && !hasFixedLengths(Open) && holdsAtEveryWidth(Open))
+      return proved({Open});
     Verdict Listed = proveAtLengths(lengthCases(Claimed));
     return Listed.Kind == Verdict::NeverApplies
                ? proveAtLengths(unlistedLengths(Z, Claimed))
@@ -70,26 +87,70 @@ private:
 
   Verdict proveAtLengths(std::vector<Typing> Lengths) {
     Lengths = applicable(std::move(Lengths));
-    if (canBeAbstract(Claimed) && !canSearch(Typing::of(Claimed)) &&
-        all_of(Lengths, [&](const Typing &Case) {
-          return isSafe({Case, Elements::WithoutHeavy}, Effort::Modest) &&
-                 refinesLightly(Case);
-        }))
+    if (!canSearch(Typing::of(Claimed)) &&
+        (!Rounds || looksAtOpenTypes(Claimed)) &&
+        all_of(Lengths, [&](const Typing &Case) { return holdsOpen(Case); }))
       return proved(std::move(Lengths));
 
     std::vector<Typing> Widths = widthCases(Claimed, Lengths);
     if (Widths.empty())
       return proveEach(std::move(Lengths));
-    Verdict Listed = proveEach(applicable(std::move(Widths)));
-    return Listed.Kind == Verdict::NeverApplies
-               ? proveEach(applicable(unlistedWidths(Z, Claimed, Lengths)))
-               : Listed;
+    Verdict Listed = proveEach(applicable(Widths));
+    if (Listed.Kind == Verdict::NeverApplies)
+      return proveEach(applicable(unlistedWidths(Z, Claimed, Lengths)));
+    if (Listed.Kind != Verdict::Proved)
+      return Listed;
+    // These only add to the coverage, so the rule may be wrong for them.
+    for (Typing &Case : tiedCases(Z, Claimed, Widths))
+      if (isSafe({Case}, Effort::Glance) && refinesQuickly(Case))
+        Listed.Assumed.Cases.push_back(std::move(Case));
+    Listed.Assumed.Assumptions = Assumptions;
+    return Listed;
   }
 
+  /// Whether one proof covers all the types that Case leaves open.
+  bool holdsOpen(const Typing &Case) {
+    auto Abstractly = [&](Effort Budget) {
+      GaveOut = false;
+      return isSafe({Case, Elements::WithoutHeavy}, Budget) &&
+             refinesLightly(Case, Budget);
+    };
+    bool Tries = canBeAbstract(Claimed) && !NeedsArithmetic;
+    if (Tries && Abstractly(Effort::Glance))
+      return true;
+    bool MayStill = !Tries || GaveOut;
+    NeedsArithmetic = holdsAtEveryWidth(Case);
+    return NeedsArithmetic ||
+           (MayStill && canBeAbstract(Claimed) && Abstractly(Effort::Modest));
+  }
+
+  /// Hard cases come last, so that a proof that gets stuck has most to show.
   Verdict proveEach(std::vector<Typing> Cases) {
-    for (const Typing &Case : Cases)
+    Reached = {Cases, {}, {}};
+    std::vector<Typing> Hard;
+    for (const Typing &Case : Cases) {
+      Reached.Current = Case;
+      MayPostpone = Cases.size() > 1;
+      Postponed = any_of(
+          Hard, [&](const Typing &Other) { return isAsLarge(Case, Other); });
+      std::optional<Verdict> Failed =
+          Postponed ? std::nullopt : decide(Case, Cases);
+      if (Failed && (Failed->Kind != Verdict::Undecided || !MayPostpone))
+        return *Failed;
+      (Postponed || Failed ? Hard : Reached.Proved).push_back(Case);
+    }
+    MayPostpone = false;
+    sort(Hard, [](const Typing &A, const Typing &B) {
+      return std::pair(sum_of(sizes(A)), sizes(A)) <
+             std::pair(sum_of(sizes(B)), sizes(B));
+    });
+    for (const Typing &Case : Hard) {
+      Reached.Current = Case;
       if (std::optional<Verdict> Failed = decide(Case, Cases))
         return *Failed;
+      Reached.Proved.push_back(Case);
+    }
+    Reached.Current.reset();
     return proved(std::move(Cases));
   }
 
@@ -124,10 +185,33 @@ private:
   /// Whether a query that rules out any failure has no example. Every proof
   /// ends here, so the contract gets all that it assumed.
   bool accepts(const Answer &Found, const Encoder &Encoded) {
+    GaveOut |= !Found.isKnown();
     if (Found.Impossible)
       Assumptions.insert(Encoded.assumptions().begin(),
                          Encoded.assumptions().end());
     return Found.Impossible;
+  }
+
+  bool holdsAtEveryWidth(const Typing &Case) {
+    if (Claimed.Kind != Rule::Written || is_contained(BeyondArithmetic, Case))
+      return false;
+    std::optional<std::set<Assumption>> Assumed =
+        proveAtEveryWidth(Z, Claimed, Case);
+    if (Assumed)
+      Assumptions.merge(*Assumed);
+    else
+      BeyondArithmetic.push_back(Case);
+    return Assumed.has_value();
+  }
+
+  bool refinesAsCircuit(const Encoding &How, Effort Budget) {
+    Encoder Encoded(Z, Claimed, How);
+    for (Smt Fails : Refinement(Encoded).likelyFailures()) {
+      Answer Found = solveAsCircuit(Z, Fails, Budget);
+      if (accepts(Found, Encoded) || !Found.isKnown())
+        return Found.Impossible;
+    }
+    return false;
   }
 
   std::vector<Typing> applicable(std::vector<Typing> Cases) {
@@ -158,7 +242,7 @@ private:
     for (Refinement Query(Encoded); Query.widen();)
       if (accepts(Z.solve(Query.failure(), Budget), Encoded))
         return true;
-    Approximated = Encoded.elements().isApproximate();
+    Approximated |= Encoded.elements().isApproximate();
     return false;
   }
 
@@ -186,7 +270,37 @@ private:
     return isSafe(How, Budget) && refines(How, Budget);
   }
 
-  /// Nothing if the rule holds in this case.
+  bool refinesAtSmallCost(const Typing &Case) {
+    // Where the rule itself fixes its types, a search is soon quicker than more
+    // guesses.
+    return (canSearch(Typing::of(Claimed)) &&
+            (refinesLightly(Case, Effort::Glance) ||
+             refinesBySearch({Case, Elements::WithoutHeavy},
+                             Effort::Modest))) ||
+           refinesLightly(Case);
+  }
+  bool refinesByFloatCases(const Typing &Case) {
+    return Rounds && (Approximated || GaveOut) &&
+           refinesAsCircuit({Case, Elements::FloatCases}, Effort::Great);
+  }
+  bool refinesByArithmetic(const Typing &Case) {
+    return !Rounds && (Approximated || GaveOut) && holdsAtEveryWidth(Case);
+  }
+  bool refinesAtAGlance(const Typing &Case) {
+    return !Rounds && Approximated && refines({Case}, Effort::Glance);
+  }
+
+  /// The way that proved the last case most likely proves the next.
+  bool refinesQuickly(const Typing &Case) {
+    auto *Found =
+        find_if(Methods, [&](auto Try) { return (this->*Try)(Case); });
+    if (Found == Methods.end())
+      return false;
+    std::rotate(Methods.begin(), Found, Found + 1);
+    return true;
+  }
+
+  /// Nothing if the rule holds in this case, or if the case is Postponed.
   std::optional<Verdict> decide(const Typing &Case, ArrayRef<Typing> All) {
     if (!isSafe({Case}, Effort::Modest)) {
       for (unsigned Bound : Bounds)
@@ -200,21 +314,18 @@ private:
             "the solver cannot tell whether its subscripts and "
             "masks are in range");
     }
-    // Where the rule itself fixes its types, a search is soon quicker than more
-    // guesses.
-    if (canSearch(Typing::of(Claimed)) &&
-        (refinesLightly(Case, Effort::Glance) ||
-         refinesBySearch({Case, Elements::WithoutHeavy}, Effort::Modest)))
-      return std::nullopt;
-    if (refinesLightly(Case))
-      return std::nullopt;
-    bool IsHeavy = Approximated;
-    if (IsHeavy && refines({Case}, Effort::Glance))
+    if (refinesQuickly(Case))
       return std::nullopt;
     if (!std::exchange(Probed, true))
       if (std::optional<Verdict> Failed = probe(Case, All))
         return Failed;
-    if (IsHeavy && refines({Case}, Effort::Modest))
+    GaveOut = false;
+    if (Approximated &&
+        (refinesAsCircuit({Case}, Rounds ? Effort::Great : Effort::Modest) ||
+         (Rounds && refines({Case, Elements::FloatCases}, Effort::Modest)) ||
+         refines({Case}, Effort::Modest)))
+      return std::nullopt;
+    if (Postponed = GaveOut && MayPostpone; Postponed)
       return std::nullopt;
 
     Encoding How{withPlainElements(Claimed, Case)};
@@ -377,8 +488,18 @@ private:
 
   Solver &Z;
   const Rule &Claimed;
+  ProofProgress &Reached;
   std::set<Assumption> Assumptions;
-  bool TriesAnyEnvironment, Approximated = false, Probed = false;
+  std::vector<Typing> BeyondArithmetic;
+  SmallVector<bool (RuleProof::*)(const Typing &)> Methods{
+      &RuleProof::refinesAtSmallCost, &RuleProof::refinesByFloatCases,
+      &RuleProof::refinesByArithmetic, &RuleProof::refinesAtAGlance};
+  const bool Rounds;
+  bool TriesAnyEnvironment, NeedsArithmetic = false, Probed = false;
+  /// Whether some query left slow arithmetic out, and whether one went past its
+  /// budget.
+  bool Approximated = false, GaveOut = false;
+  bool MayPostpone = false, Postponed = false;
 };
 
 } // namespace
@@ -386,10 +507,13 @@ private:
 Verdict prove(const Transform &Claimed, const ProofOptions &Options) {
   auto Start = std::chrono::steady_clock::now();
   Verdict Result;
+  ProofProgress Reached;
   try {
     withSolver(Options, [&](Solver &Z) {
-      Result = Claimed.IsPair ? provePair(Z, cast<ConcretePair>(Claimed))
-                              : RuleProof(Z, cast<Rule>(Claimed)).run();
+      Reached = {};
+      Result = Claimed.IsPair
+                   ? provePair(Z, cast<ConcretePair>(Claimed))
+                   : RuleProof(Z, cast<Rule>(Claimed), Reached).run();
       // A counterexample should not depend on what was proved before.
       return Result.Kind == Verdict::Proved;
     });
@@ -398,6 +522,8 @@ Verdict prove(const Transform &Claimed, const ProofOptions &Options) {
   } catch (const InputError &TooLarge) {
     Result = Verdict::undecided(TooLarge.Message);
   }
+  if (Result.Kind == Verdict::Undecided)
+    adviseOn(Claimed, Reached, Result);
   Result.Milliseconds = std::chrono::duration<double, std::milli>(
                             std::chrono::steady_clock::now() - Start)
                             .count();

@@ -27,6 +27,8 @@ struct Verdict {
   llvm::StringRef Where;
   /// Indented lines that show the failure.
   std::string Counterexample;
+  /// Indented lines that say how far an undecided proof came, and what to try.
+  std::string Advice;
   /// The failure as an Alive2 @src and @tgt.
   std::string Pair;
   double Milliseconds = 0;

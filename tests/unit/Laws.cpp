@@ -3,8 +3,12 @@
 
 #include "verify/smt/Laws.h"
 
+#include "verify/exec/Primitives.h"
 #include "verify/smt/Bits.h"
+#include "verify/smt/FloatLaws.h"
+#include "verify/smt/FoldLaws.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <doctest/doctest.h>
@@ -129,7 +133,99 @@ bool regroups(Primitive Function, StringRef Type) {
   return Z.solve(!Holds, Effort::Full).Impossible;
 }
 
+/// Whether the laws on reductions hold of any lanes, at these three lengths.
+bool reduces(Primitive Function, unsigned First, unsigned Second,
+             unsigned Third) {
+  static Solver Z(std::chrono::hours(1), nullptr);
+  Exactly Lanes(Z, type("i2"), type("i2"));
+  auto Combine = [&](Smt A, Smt B) {
+    return Lanes.call(Function, {A, B}, 0, 0);
+  };
+  auto Fold = [&](const char *Name, unsigned Count) {
+    Smt Lane = Z.fresh(Z.integerSort());
+    OpenFold Made{Function, Z.integer(Count), Lane,
+                  Z.unknown(Name, Z.bitsSort(2), Lane)};
+    Made.Whole = Made.at(Z.integer(0));
+    for (unsigned Next = 1; Next < Count; ++Next)
+      Made.Whole = Combine(Made.Whole, Made.at(Z.integer(Next)));
+    return Made;
+  };
+  OpenFold A = Fold("a", First), B = Fold("b", Second), C = Fold("c", Third);
+  auto Mask = [&](Smt Lane) { return Z.unknown("m", Z.integerSort(), Lane); };
+  FoldLaws State(Z, Combine);
+  return all_of(
+      ArrayRef{State.inSameOrder(A, B), State.reversed(A, B),
+               State.permuted(A, B, Mask), State.halved(A, B),
+               State.joined(A, B, C), State.unrolled(A), State.uniform(A)},
+      [](Smt Law) { return Z.solve(!Law, Effort::Great).Impossible; });
+}
+
+/// With both signs: every special case, and numbers that round or overflow.
+SmallVector<APInt> floatSamples(const fltSemantics &Format) {
+  SmallVector<APInt> All;
+  for (const APFloat &Value :
+       {APFloat::getZero(Format), APFloat::getSmallest(Format),
+        APFloat::getOne(Format), APFloat(Format, 2), APFloat(Format, "0.3"),
+        APFloat::getLargest(Format), APFloat::getInf(Format),
+        APFloat::getSNaN(Format)})
+    append_values(All, Value.bitcastToAPInt(), neg(Value).bitcastToAPInt());
+  return All;
+}
+
 } // namespace
+
+TEST_CASE("reductions obey their laws at each length") {
+  for (const PrimitiveInfo &Function : primitives())
+    if (Function.has(PrimitiveInfo::Associative) &&
+        Function.has(PrimitiveInfo::Commutative))
+      for (auto [First, Second, Third] :
+           {std::tuple(1, 1, 1), {2, 1, 1}, {3, 3, 2}, {3, 1, 2}, {4, 2, 2}}) {
+        INFO(Function.Name.str(), " of ", First, " and ", Second);
+        CHECK(reduces(Function.Id, First, Second, Third));
+      }
+  CHECK_FALSE(reduces(Primitive::Subtract, 2, 2, 1));
+}
+
+TEST_CASE("the ratio of two widths is that of the lengths") {
+  Solver Z(std::chrono::minutes(10), nullptr);
+  constexpr int Most = 6;
+  bool Holds = true;
+  for (int All = 0; All < Most * Most * Most * Most * Most; ++All) {
+    int Left = All;
+    auto Next = [&] {
+      return Z.integer(1 + std::exchange(Left, Left / Most) % Most);
+    };
+    Holds &=
+        Laws::inverseRatio(Next(), Next(), Next(), Next(), Next()).isTrue();
+  }
+  CHECK(Holds);
+}
+
+TEST_CASE("float arithmetic is its special cases around its core") {
+  Solver Z(std::chrono::minutes(10), nullptr);
+  using enum Primitive;
+  for (Scalar Type : {type("half"), type("bfloat"), type("double")})
+    for (Primitive Function : {FloatAdd, FloatSubtract, FloatMultiply,
+                               FloatDivide, FloatFused, FloatRoot}) {
+      SmallVector<APInt> All = floatSamples(Type.semantics());
+      size_t Arity = info(Function).operands().size(), Wrong = 0;
+      // A third operand is tried at a sample of the triples.
+      size_t Tuples = size_t{1} << 4 * Arity, Stride = Arity == 3 ? 11 : 1;
+      for (size_t Tuple = 0; Tuple < Tuples; Tuple += Stride) {
+        auto Operands = map_to_vector(seq(Arity), [&](size_t Position) {
+          return All[(Tuple >> 4 * Position) % All.size()];
+        });
+        auto Terms = map_to_vector(
+            Operands, [&](const APInt &Lane) { return Z.bits(Lane); });
+        Wrong +=
+            !splitIntoCases(Z, Exactly(Z, Type, Type), Function, Terms, 0, Type)
+                 .simplified()
+                 .is(Z.bits(computePrimitive(Function, Operands, Type, Type)));
+      }
+      INFO(info(Function).Name.str(), " of ", Type.name());
+      CHECK(Wrong == 0);
+    }
+}
 
 TEST_CASE("each primitive obeys the laws that it is given") {
   for (const PrimitiveInfo &Function : primitives()) {

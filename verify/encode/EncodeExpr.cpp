@@ -294,33 +294,6 @@ Value Encoder::fold(const Expr &Node, Frame &In, Smt Count,
   return Whole;
 }
 
-/// All that is known is that equal lanes give equal reductions. No lane may be
-/// undef, since openings cannot be picked under a quantifier.
-Value Encoder::foldAnyLength(const Expr &Node, Smt Count,
-                             function_ref<Value(Smt)> Part) {
-  if (How.Inputs != Undefs::None || !Quantified.empty())
-    throw GaveUp{"the length of a reduction must follow from the pattern's"};
-  Smt Lane = Z.unknown("folded lane", Z.integerSort()),
-      Outside = !within(Lane, Count);
-  SmallVector<Smt> &Instances = Lanes.laws().Assumed;
-  size_t Before = Instances.size();
-  Quantified.push_back(Lane);
-  Value Body = Part(Lane);
-  Quantified.pop_back();
-  for (Smt &Law : drop_begin(Instances, Before))
-    Law = forAll(Lane, Law);
-  Smt Whole = Z.fresh(Body.Bits.sort());
-  for (const auto &[Function, Length, Old] : OpenReductions)
-    if (Function == Node.Function && Length.is(Count) &&
-        Old.Whole.sort() == Whole.sort())
-      Axioms.push_back(
-          !forAll(Lane, Outside || equal(Old.Parts[0], Body.Bits)) ||
-          equal(Old.Whole, Whole));
-  OpenReductions.emplace_back(Node.Function, Count,
-                              Laws::Reduction{{Body.Bits}, Whole});
-  return {Whole, !forAll(Lane, Outside || !Body.Poison), False, {}};
-}
-
 Value Encoder::evaluate(const Expr &Node, Frame &In, Smt When, bool Copy) {
   auto Part = [&](size_t Position) {
     return evaluate(Node[Position], In, When, false);
@@ -355,6 +328,8 @@ Value Encoder::evaluate(const Expr &Node, Frame &In, Smt When, bool Copy) {
   case Expr::And:
   case Expr::Or:
   case Expr::If: {
+    if (In.SkipsChoice && Node.Kind == Expr::If && Node[1].Kind == Expr::Choice)
+      return evaluate(Node[2], In, When, Copy);
     Value Test = Part(0);
     auto Arm = [&](bool Taken) {
       if (Node.Kind != Expr::If && Taken == (Node.Kind == Expr::Or))
@@ -363,8 +338,13 @@ Value Encoder::evaluate(const Expr &Node, Frame &In, Smt When, bool Copy) {
                       When && (Taken ? Test.Bits : !Test.Bits), Copy);
     };
     Value Chosen = Arm(!Test.Bits.isFalse());
-    if (!Test.Bits.isTrue() && !Test.Bits.isFalse())
-      Chosen = ite(Test.Bits, Chosen, Arm(false));
+    if (!Test.Bits.isTrue() && !Test.Bits.isFalse()) {
+      Value Other = Arm(false);
+      // Nothing sees the bits of an operation's poison, so they need no case.
+      if (In.Applied && Chosen.Poison.isTrue())
+        Chosen.Bits = Other.Bits;
+      Chosen = ite(Test.Bits, Chosen, Other);
+    }
     Chosen.Poison = Test.Poison || Chosen.Poison;
     return Chosen;
   }
@@ -410,7 +390,10 @@ Value Encoder::evaluate(const Expr &Node, Frame &In, Smt When, bool Copy) {
                : Blank;
   }
   case Expr::Choice:
+    if (In.SkipsChoice)
+      return defined(Lanes.zero(Element));
     if (!In.Choice.isSet()) {
+      SaveAndRestore Asking(Choosing, &In);
       Place From = In.From;
       From.Picks &= !ResultTerms.contains(In.Applied);
       In.Choice = open({Nondet::Choice,
@@ -444,6 +427,30 @@ Value Encoder::evaluate(const Expr &Node, Frame &In, Smt When, bool Copy) {
   default:
     return arithmetic(Node, In, When);
   }
+}
+
+Smt Encoder::plainChoice(unsigned Element) {
+  Frame &In = *Choosing;
+  SaveAndRestore Exactly(In.SkipsChoice, true);
+  SaveAndRestore Loops(In.Loops);
+  In.Loops[0] = In.Lane;
+  Smt Exact = evaluate(*In.Applied->Op->Lane, In, True, true).Bits;
+  if (Element != In.Applied->Ty.Element ||
+      Encoded.Elements[Element].Kinds != FloatKind)
+    return Element == In.Applied->Ty.Element ? Exact : Lanes.zero(Element);
+  Smt Passed = Exact;
+  for (const Frame::Read &Operand : reverse(In.Reads)) {
+    unsigned From = In.Applied->Operands[Operand.Operand]->Ty.Element;
+    Smt Bits = Operand.Got.Bits;
+    if (Encoded.Elements[From].Kinds == FloatKind)
+      Passed = ite(Lanes.call(Primitive::IsNaN, Bits, From, From),
+                   From == Element
+                       ? Bits
+                       : Lanes.call(Primitive::ResizeNaN, Bits, From, Element),
+                   Passed);
+  }
+  return ite(Lanes.call(Primitive::IsNaN, Exact, Element, Element), Passed,
+             Exact);
 }
 
 /// A lane that a constant list takes from Source. If it is undef there, it is a

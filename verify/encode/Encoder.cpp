@@ -281,10 +281,12 @@ Smt Encoder::open(Nondet Unfixed, Place From) {
     return Key.is(Current.Lane);
   });
   Unfixed.At = From.At;
-  if (From.Picks && Current.Pick)
-    Unfixed.Taken = Current.Pick(Unfixed);
-  else
-    Unfixed.Taken = anything(Unfixed);
+  Unfixed.AtAnyLane = ReadsAnyLane;
+  if (!From.Picks && !From.Frozen && Unfixed.Kind != Nondet::Choice &&
+      Unfixed.Keys.size() == 1)
+    PlainReads.try_emplace(Unfixed.Source, Unfixed.Site);
+  Unfixed.Taken =
+      From.Picks && Current.Pick ? pick(Unfixed) : anything(Unfixed);
   if (From.Picks == static_cast<bool>(Current.Pick))
     Current.Nondets.push_back(Unfixed);
   return Unfixed.Taken;
@@ -370,7 +372,7 @@ Value Encoder::applied(const Term &Part, Smt Lane, Place From) {
   if (From.Picks && (Part.Op->Freezes || Part.Op->Chooses) &&
       !ResultTerms.contains(&Part))
     assumeUnshared(Part);
-  if (Part.Op->Rounds && How.Level != Elements::AnyEnvironment)
+  if (Part.Op->Rounds && !mayFlush())
     Assumptions.insert({Assumption::IEEE});
   Frame In = definitionFrame(Part, Lane);
   In.From = From;
@@ -418,8 +420,7 @@ Value Encoder::read(unsigned Operand, Smt Lane, Frame &In, Smt When,
     Below.Pieces.clear();
   Below.At = &Visits.emplace_back(LaneRead{In.From.At, When, {}, {}});
   Value Got = lane(Part, Lane, Below);
-  if (Kind == Access::Computes && In.Applied->Op->Rounds &&
-      How.Level == Elements::AnyEnvironment &&
+  if (Kind == Access::Computes && In.Applied->Op->Rounds && mayFlush() &&
       Encoded.Elements[Part.Ty.Element].Kinds & FloatKind)
     Got.Bits = Z.unknown("flushed", Got.Bits.sort(), Got.Bits);
   In.Reads.push_back({Operand, Lane, Got, Below.At});
@@ -435,6 +436,8 @@ Value Encoder::bitcast(Frame &In, Smt Lane, Smt When) {
   if (From == To)
     return read(0, Lane, In, When, Access::Passes);
   std::optional<Scalar> Source = Lanes.known(From), Target = Lanes.known(To);
+  if (How.Level == Elements::Symbolic && (!Source || !Target))
+    return bitcastAtAnyWidth(In, Lane, When);
   if (!Source || !Target)
     throw GaveUp{"a bitcast needs known widths"};
   unsigned Size = std::gcd(Source->Bits, Target->Bits);
@@ -506,7 +509,7 @@ Smt Encoder::traps(bool OfPattern) {
     if (!Part->Op || !Part->Op->Traps || Part->InPattern != OfPattern ||
         (!OfPattern && !isPair() && !ResultTerms.contains(Part.get())))
       continue;
-    if (Part->Op->Rounds && How.Level != Elements::AnyEnvironment)
+    if (Part->Op->Rounds && !mayFlush())
       Assumptions.insert({Assumption::IEEE});
     if (OfPattern && Part->Op->Chooses && !ResultTerms.contains(Part.get()))
       assumeUnshared(*Part);

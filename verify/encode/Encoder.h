@@ -10,6 +10,7 @@
 #define LANEFOLD_VERIFY_ENCODE_ENCODER_H
 
 #include "verify/smt/Elements.h"
+#include "verify/smt/FoldLaws.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -59,6 +60,8 @@ struct Nondet {
   bool Frozen = false;
   /// Its key has the root's lane, so that no other lane shares it.
   bool Private = false;
+  /// It stands for the openings of all the lanes that a quantifier reads.
+  bool AtAnyLane = false;
   const LaneRead *At = nullptr;
   Smt Taken;
 };
@@ -79,6 +82,12 @@ enum class Undefs : uint8_t {
   Partial
 };
 
+/// That element Wide has Parts times the bits of element Narrow.
+struct Ratio {
+  unsigned Wide, Narrow;
+  Smt Parts;
+};
+
 struct Encoding {
   Typing Types;
   Elements::Precision Level = Elements::Exact;
@@ -91,6 +100,8 @@ struct Encoding {
   bool LaneByLane = false;
   /// If set, it has the only masks and indices that the guards allow.
   std::optional<Model> Pinned;
+  /// Those that hold wherever the rule applies.
+  llvm::SmallVector<Ratio, 0> Ratios;
 };
 
 class Encoder {
@@ -124,6 +135,8 @@ public:
     };
     llvm::SmallVector<Read, 3> Reads;
     Smt Choice;
+    /// Whether `condition ? choice : exact` is read as `exact`.
+    bool SkipsChoice = false;
   };
 
   Encoder(Solver &Z, const Transform &Encoded, Encoding How);
@@ -150,6 +163,9 @@ public:
   Smt keepingFacts(const Term &Leaf, Smt Bits);
   /// The unknown that stands for an opening.
   Smt anything(const Nondet &Unfixed);
+  /// While a Picker is asked for a choice: one that gives the exact result, or
+  /// passes an operand's NaN on.
+  Smt plainChoice(unsigned Element);
 
   /// That lengths and widths are positive.
   Smt sized();
@@ -184,6 +200,8 @@ public:
   bool Tolerated = false;
   /// Every unknown lane, if it goes LaneByLane.
   llvm::SmallVector<Smt> Unknowns;
+  /// The reductions of unknown length.
+  std::vector<OpenFold> OpenFolds;
 
 private:
   friend class MemoryEncoder;
@@ -200,6 +218,7 @@ private:
   unsigned elementOf(const Expr &Part, const Frame &In) const {
     return In.Applied ? In.Applied->Elements[Part.Element] : Part.Element;
   }
+  bool mayFlush() const { return How.Level <= Elements::AnyEnvironment; }
   bool isPair() const { return Encoded.IsPair; }
   Value defined(Smt Bits) const { return {Bits, False, False, {}}; }
   Smt unknown(const llvm::Twine &Name, SmtSort Sort, llvm::ArrayRef<Smt> Keys);
@@ -228,7 +247,10 @@ private:
   Value leaf(const Term &Part, Smt Lane, Place From);
   Value applied(const Term &Part, Smt Lane, Place From);
   Value bitcast(Frame &In, Smt Lane, Smt When);
+  Value bitcastAtAnyWidth(Frame &In, Smt Lane, Smt When);
+  Value atAnyLane(Smt Position, llvm::function_ref<Value(Smt)> Part);
   Smt open(Nondet Unfixed, Place From);
+  Smt pick(const Nondet &Unfixed);
   Value undefLane(const Term &Source, Smt Key, Smt Lane, Value Stored,
                   Place From);
   Value copiedLane(const Term &Source, Smt SourceLane, Value Stored,
@@ -252,8 +274,15 @@ private:
   Smt True, False;
   llvm::SmallVector<Smt> Lengths, Axioms;
   std::vector<std::pair<Primitive, Laws::Reduction>> Reductions;
-  /// Reductions of unknown length; each has one part, for lane "folded lane".
-  std::vector<std::tuple<Primitive, Smt, Laws::Reduction>> OpenReductions;
+  /// By site, for traps and for lanes: whether the pattern picks there for any
+  /// lane at once, and if so the site in the result that it imitates, or 0.
+  llvm::DenseMap<std::pair<unsigned, unsigned>, std::pair<bool, unsigned>>
+      Pickings;
+  /// For an input or a constant, a site at which the result reads it in place.
+  llvm::DenseMap<const Term *, unsigned> PlainReads;
+  bool ReadsAnyLane = false;
+  /// The operation whose choice is being picked.
+  Frame *Choosing = nullptr;
   std::set<Assumption> Assumptions;
   llvm::SmallVector<const Expr *> Asked;
   /// The result's terms. Those that were matched keep the choices they made.

@@ -3,6 +3,8 @@
 #include "grammar/ir/Memory.h"
 #include "verify/encode/Witness.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace llvm;
 
 namespace lanefold {
@@ -60,15 +62,21 @@ public:
       : Encoded(Encoded), Z(Encoded.solver()), Ways(Ways), Further(Further),
         FirstUse(FirstUse), Traps(Encoded.resultTraps()) {}
 
-  Smt fails() {
+  /// At Lane, which is set to a new unknown if it is unset.
+  Smt fails(Smt &Lane) {
     Smt Never = Z.boolean(false);
-    Attempt First = attempt(FirstUse);
+    if (!Lane.isSet())
+      Lane = anyLane();
+    Attempt First = attempt(FirstUse, Lane);
+    PicksLaneByLane = all_of(First.Pattern.Nondets, [](const Nondet &Unfixed) {
+      return Unfixed.Private || Unfixed.AtAnyLane;
+    });
     Smt Bad = Traps.Lane.Bits ||
               (First.Matters && differs(First.Pattern.Lane, First.Result.Lane));
     DenseSet<unsigned> Seen, Repeated, Shared, Frozen;
     for (const Nondet &Unfixed : First.Pattern.Nondets) {
-      if (Unfixed.Kind == Nondet::InputUse &&
-          !DependsOnRoot.contains(Unfixed.Site))
+      if (Unfixed.AtAnyLane || (Unfixed.Kind == Nondet::InputUse &&
+                                !DependsOnRoot.contains(Unfixed.Site)))
         continue;
       if (!Unfixed.Private || !Seen.insert(Unfixed.Site).second)
         (Unfixed.Private || isScalar() ? Repeated : Shared)
@@ -78,11 +86,13 @@ public:
     }
     Bad = Bad || disagree(First, First, Repeated, Never);
     if (!Shared.empty())
-      Bad = Bad || disagree(First, attempt(FirstUse), Shared, Never);
+      Bad = Bad || disagree(First, attempt(FirstUse, anyLane()), Shared, Never);
     if (!Frozen.empty())
-      Bad = Bad || disagree(First, attempt(FirstUse + 1), Frozen, Never);
+      Bad = Bad ||
+            disagree(First, attempt(FirstUse + 1, anyLane()), Frozen, Never);
     if (choosesThroughUndef(First))
-      Bad = Bad || onlyPatternVaries(First, attempt(FirstUse + 1), Never);
+      Bad = Bad ||
+            onlyPatternVaries(First, attempt(FirstUse + 1, anyLane()), Never);
 
     // The pattern traps if any reads make it, so those that gave the result's
     // lane and those that made the result trap can both be ruled out.
@@ -98,6 +108,8 @@ public:
 
   /// Whether guessFurther has anything to offer.
   bool CanGoFurther = false;
+  /// Whether no two lanes of the pattern share a pick.
+  bool PicksLaneByLane = false;
 
 private:
   Smt length() const {
@@ -114,8 +126,11 @@ private:
     return std::min(Entry->second, Options - 1);
   }
 
-  Attempt attempt(unsigned Use) {
-    Smt Lane = isScalar() ? Z.integer(0) : Z.fresh(Z.integerSort());
+  Smt anyLane() const {
+    return isScalar() ? Z.integer(0) : Z.fresh(Z.integerSort());
+  }
+
+  Attempt attempt(unsigned Use, Smt Lane) {
     Attempt Made{within(Lane, length()) && Encoded.demanded(Lane),
                  Encoded.result(Lane, Use),
                  {}};
@@ -133,7 +148,10 @@ private:
       CanGoFurther |=
           Unfixed.Kind == Nondet::Choice
               ? Unfixed.Source != Encoded.rule().Pattern && !Unfixed.Frozen
-              : Unfixed.Source->Kind == Term::Lanes;
+              : Unfixed.Source->Kind == Term::Lanes ||
+                    count_if(Made.Result.Nondets, [&](const Nondet &Read) {
+                      return Read.Source == Unfixed.Source;
+                    }) > 1;
       auto Choose = [&](size_t Options) {
         return choose(-Unfixed.Kind, Options);
       };
@@ -220,9 +238,43 @@ private:
 Smt Refinement::oneWayFails() {
   // A freeze must serve every use, so which way works cannot depend on the use.
   Way Next(Encoded, Ways, Further, freezes(Encoded.rule()) ? UsesMade += 2 : 0);
-  Smt Failed = Next.fails();
+  // Lanes that share no pick can each go their own way, so all the ways must
+  // fail at one lane.
+  Smt Lane = CommonLane, Failed = Next.fails(Lane);
   CanGoFurther |= Next.CanGoFurther;
-  return Failed;
+  if (Next.PicksLaneByLane)
+    CommonLane = Lane;
+  return Next.PicksLaneByLane || Lane.isNumeral() || !Lane.is(CommonLane)
+             ? Failed
+             : truth(Failed, true);
+}
+
+SmallVector<Smt> Refinement::likelyFailures() {
+  auto FirstWays = [&](size_t Most) {
+    SmallVector<Smt> Some;
+    Ways = {};
+    do
+      Some.push_back(oneWayFails());
+    while (Some.size() < Most && Ways.advance());
+    return Some;
+  };
+  SmallVector<Smt> All = FirstWays(4);
+  if (Further = CanGoFurther; Further) {
+    SmallVector<Smt> Exact = FirstWays(2);
+    All.insert(All.begin(), Exact.begin(), Exact.end());
+  }
+  for (Smt &Failed : All)
+    Failed = Fails && Failed && Encoded.axioms();
+  return All;
+}
+
+bool Refinement::addFurtherWay() {
+  if (!CanGoFurther || Further)
+    return false;
+  SaveAndRestore Asking(Further, true);
+  SaveAndRestore Anew(Ways, Combinations());
+  Fails = Fails && oneWayFails();
+  return true;
 }
 
 bool Refinement::widen() {

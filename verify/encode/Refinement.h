@@ -14,17 +14,26 @@ public:
   explicit Refinement(Encoder &Encoded)
       : Encoded(Encoded), Fails(Encoded.applies()) {}
 
+  /// For each of the likeliest ways, that the rule applies and that way fails.
+  /// Not to be mixed with `widen`.
+  llvm::SmallVector<Smt> likelyFailures();
   /// Gives the pattern more ways to pick its openings; false if none is left.
   bool widen();
+  /// Adds just the first of the ways that `widen` comes to last, if there is
+  /// one.
+  bool addFurtherWay();
   /// That the rule applies and that every way so far fails. If this cannot be
   /// satisfied the rule is right; if it can, the rule may still be right.
   Smt failure() { return Fails && Encoded.axioms(); }
+
+  /// The same without the axioms.
+  Smt bareFailure() const { return Fails; }
 
 private:
   Smt oneWayFails();
 
   Encoder &Encoded;
-  Smt Fails;
+  Smt Fails, CommonLane;
   Combinations Ways;
   unsigned Tried = 0, UsesMade = 0;
   bool Exhausted = false;

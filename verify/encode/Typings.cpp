@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/SmallBitVector.h"
 
+#include <array>
 #include <set>
 
 using namespace llvm;
@@ -21,7 +22,7 @@ constexpr const char *TooManyTypes =
     "it would need a proof for each of too many types; give some of them, as "
     "in 'a: <n x i32>'";
 
-static bool changesElements(const Term &Part) {
+bool changesElements(const Term &Part) {
   return Part.Op && Part.Op->Kind == Operation::Bitcast &&
          Part.Ty.Element != Part.Operands[0]->Ty.Element;
 }
@@ -69,6 +70,10 @@ static SmallBitVector inspectedElements(const Transform &Of) {
     if (Variable.Known || Variable.Kinds == PointerKind)
       Inspected.reset(Element);
   return Inspected;
+}
+
+bool looksAtOpenTypes(const Transform &Of) {
+  return inspectedElements(Of).any();
 }
 
 template <typename Options, typename Setter>
@@ -127,6 +132,49 @@ std::vector<Typing> widthCases(const Transform &Of, ArrayRef<Typing> Open) {
       multiply(Cases, Floats, [&](Typing &Case, Scalar Format) {
         Case.Elements[Element] = Format;
       });
+  return Cases;
+}
+
+std::vector<Typing> tiedCases(Solver &Z, const Transform &Of,
+                              ArrayRef<Typing> Listed) {
+  SmallBitVector Tied(Of.Elements.size());
+  for (const Step &Done : Of.Steps)
+    if (Done.Kind == Step::DefineWidth)
+      Tied.set(Done.Variable);
+  for (const std::unique_ptr<Term> &Cast : Of.Terms)
+    if (changesElements(*Cast))
+      for (Type Side : {Cast->Ty, Cast->Operands[0]->Ty})
+        if (Of.Shapes[Side.Shape].Known == 1)
+          Tied.set(Side.Element);
+  Tied &= inspectedElements(Of);
+  for (auto [Element, Variable] : enumerate(Of.Elements))
+    if (!(Variable.Kinds & IntegerKind))
+      Tied.reset(Element);
+
+  constexpr size_t MostTied = 128;
+  std::vector<Typing> Untied, Cases;
+  for (Typing Case : Tied.any() ? Listed : ArrayRef<Typing>()) {
+    for (unsigned Element : Tied.set_bits())
+      Case.Elements[Element].reset();
+    if (Cases.size() > MostTied || is_contained(Untied, Case))
+      continue;
+    Untied.push_back(Case);
+    std::vector<Typing> Options{withForcedWidths(Z, Of, Case)};
+    // A width that is forced here need not be one that Listed settles.
+    for (auto [Forced, Given] : zip(Options[0].Elements, Listed[0].Elements))
+      if (!Given)
+        Forced.reset();
+    for (unsigned Element : Tied.set_bits())
+      if (!Options[0].Elements[Element])
+        multiply(Options, std::array{2U, 4U, 8U, 16U, 32U, 64U},
+                 [&](Typing &Option, unsigned Width) {
+                   Option.Elements[Element] = Scalar::integer(Width);
+                 });
+    for (Typing &Option : Options)
+      if (!is_contained(Listed, Option) &&
+          !Encoder(Z, Of, {Option}).applies().isFalse())
+        Cases.push_back(std::move(Option));
+  }
   return Cases;
 }
 
@@ -221,6 +269,31 @@ std::vector<Typing> unlistedWidths(Solver &Z, const Transform &Of,
     }
   }
   return Cases;
+}
+
+Typing withForcedWidths(Solver &Z, const Transform &Of, Typing Types) {
+  Encoder Encoded(Z, Of, {Types});
+  bool Changed = false;
+  auto Force = [&](unsigned Element, Smt Width) {
+    int64_t Bits = Width.number().value_or(0);
+    if (Types.Elements[Element] || Bits < 1 || Bits > limits::ElementBits ||
+        !(Of.Elements[Element].Kinds & IntegerKind))
+      return;
+    Types.Elements[Element] = Scalar::integer(Bits);
+    Changed = true;
+  };
+  for (const Step &Done : Of.Steps)
+    if (Encoder::Frame Top = Encoded.ruleFrame();
+        Done.Kind == Step::DefineWidth)
+      Force(Done.Variable, Encoded.evaluate(*Done.Value, Top).Bits);
+  for (const std::unique_ptr<Term> &Cast : Of.Terms)
+    if (changesElements(*Cast))
+      for (auto [From, To] : {std::pair(Cast->Ty, Cast->Operands[0]->Ty),
+                              {Cast->Operands[0]->Ty, Cast->Ty}})
+        Force(To.Element, Encoded.length(From.Shape) *
+                              Encoded.elements().width(From.Element) /
+                              Encoded.length(To.Shape));
+  return Changed ? withForcedWidths(Z, Of, std::move(Types)) : Types;
 }
 
 Typing withPlainElements(const Transform &Of, Typing Types) {

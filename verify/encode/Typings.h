@@ -16,12 +16,26 @@ std::vector<Typing> lengthCases(const Transform &Of);
 std::vector<Typing> widthCases(const Transform &Of,
                                llvm::ArrayRef<Typing> Cases);
 
+/// More cases like Listed, in which a scalar is as wide as its vector is, as
+/// the i2 and i4 of a short mask are.
+std::vector<Typing> tiedCases(Solver &Z, const Transform &Of,
+                              llvm::ArrayRef<Typing> Listed);
+
 /// For a rule that applies to none of the cases above: the cases, of those that
 /// settle the same variables, to which it may. Of too many it takes the small
 /// ones. Gives up if there are some, but all past the limits.
 std::vector<Typing> unlistedLengths(Solver &Z, const Transform &Of);
 std::vector<Typing> unlistedWidths(Solver &Z, const Transform &Of,
                                    llvm::ArrayRef<Typing> Cases);
+
+/// Whether Part is a bitcast between two element variables.
+bool changesElements(const Term &Part);
+
+/// Types with each width that follows from them, as that of `int(n)` does.
+Typing withForcedWidths(Solver &Z, const Transform &Of, Typing Types);
+
+/// Whether the rule depends on the bits of a type that it leaves open.
+bool looksAtOpenTypes(const Transform &Of);
 
 /// Whether a proof can leave the element types open.
 bool canBeAbstract(const Transform &Of);

@@ -34,9 +34,13 @@ Smt guess(const Nondet &Unfixed, const Evaluation &Result,
   // What the result's operation gave, or else the choice that it made.
   size_t Way = Choose(Unfixed.Kind == Nondet::Choice ? 3 : 4);
   bool Outcome = Unfixed.Kind == Nondet::Choice && Way == 0;
+  // A pick counts only where it is open, and equal terms make a proof quick.
+  auto IsOpenToo = [&](const Nondet &Other) {
+    return Other.IsOpen.is(Unfixed.IsOpen) ? truth(Final, true) : Other.IsOpen;
+  };
   auto First = [&](Smt Otherwise, auto Test) {
     for (const Nondet *Other : Alike)
-      Otherwise = ite(Other->At->live() && Other->IsOpen && Test(*Other),
+      Otherwise = ite(Other->At->live() && IsOpenToo(*Other) && Test(*Other),
                       Outcome ? Other->At->Bits : Other->Taken, Otherwise);
     return Otherwise;
   };
@@ -87,9 +91,18 @@ Smt guessFurther(const Nondet &Unfixed, const Evaluation &Result,
   auto Literal = [&](int Number) {
     return Lanes.fromNumber(Encoded.solver().integer(Number), Unfixed.Element);
   };
-  // No flag lets an operation give this float, so it gives its exact result.
-  if (Unfixed.Kind == Nondet::Choice)
-    return Unfixed.Source == Encoded.rule().Pattern ? Smt() : Literal(1);
+  if (Unfixed.Kind == Nondet::Choice) {
+    const Term &Root = *Encoded.rule().Pattern;
+    if (Unfixed.Source == &Root)
+      return {};
+    // The root may flip the sign of a NaN.
+    if (Root.Ty.Element == Unfixed.Element && !Root.Op->Rounds &&
+        Encoded.rule().Elements[Unfixed.Element].Kinds == FloatKind &&
+        Root.Op->Chooses && Choose(2))
+      return Lanes.call(Primitive::FloatNegate, Result.Lane.Bits,
+                        Unfixed.Element, Unfixed.Element);
+    return Encoded.plainChoice(Unfixed.Element);
+  }
 
   const Term *Sibling = siblingOf(*Unfixed.Source, Encoded.rule());
   size_t Way = Choose(Sibling ? 7 : 2);

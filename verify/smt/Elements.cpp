@@ -1,6 +1,8 @@
 #include "verify/smt/Elements.h"
 
 #include "verify/smt/Bits.h"
+#include "verify/smt/FloatLaws.h"
+#include "verify/smt/Symbolic.h"
 
 #include "llvm/ADT/APFloat.h"
 
@@ -15,14 +17,13 @@ SmtSort Elements::Uninterpreted::sort(unsigned Element) const {
 
 Smt Elements::Uninterpreted::width(unsigned Element) const {
   std::optional<Scalar> Known = Types.Elements[Element];
-  return Known ? Z.integer(Known->Bits)
-               : Z.unknown("bits" + Twine(Element), Z.integerSort());
+  return Known ? Z.integer(Known->Bits) : symbolic::width(Z, sort(Element));
 }
 
 Smt Elements::Uninterpreted::literal(Smt Number, unsigned Element) const {
   std::optional<Scalar> Known = Types.Elements[Element];
   if (!Known)
-    return Z.unknown("lane", sort(Element), Number);
+    return symbolic::literal(Z, Number, sort(Element));
   if (std::optional<int64_t> Value = Number.number())
     return Z.bits(APInt(64, *Value, true).sextOrTrunc(Known->Bits));
   // Z3 is slow on int2bv, and most such numbers are shift amounts.
@@ -39,6 +40,8 @@ Smt Elements::Uninterpreted::call(Primitive Function, ArrayRef<Smt> Operands,
   SmtSort Sort = Yields == 'b'   ? Z.booleanSort()
                  : Yields == 'n' ? Z.integerSort()
                                  : sort(To);
+  if (symbolic::isOnIntegers(Function))
+    return symbolic::call(Z, Function, Operands, Sort);
   // half and bfloat share a sort, so the name must tell them apart.
   auto Format = [&](unsigned Element) {
     return unsigned{Types.Elements[Element].value_or(Scalar{}).Kind};
@@ -49,6 +52,9 @@ Smt Elements::Uninterpreted::call(Primitive Function, ArrayRef<Smt> Operands,
 }
 
 Smt Elements::fromNumber(Smt Number, unsigned Element) {
+  if (Level == Symbolic && !Number.applies(Z3_OP_ITE))
+    return Number.number() ? Open.literal(Number, Element)
+                           : symbolic::literal(Z, Number, sort(Element));
   if (!Number.applies(Z3_OP_ITE))
     return Assumptions.literal(Number, Element);
   SmallVector<Smt, 3> Parts = Number.arguments();
@@ -79,7 +85,7 @@ Smt Elements::call(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
   Smt Whole = Assumptions.regroup(
       Operands, Parts,
       [&](Smt A, Smt B) { return apply(Function, {A, B}, From, To); },
-      !known(From));
+      !known(From) && Level != Symbolic);
   Chains.try_emplace(Whole.id(), Function, std::move(Parts));
   return Whole;
 }
@@ -91,7 +97,9 @@ Smt Elements::apply(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
   bool NumbersKnown = all_of(Operands, [](Smt Operand) {
     return Operand.width() || Operand.isNumeral();
   });
-  if (!In || !Out || !NumbersKnown)
+  if (Level == Symbolic && symbolic::isOnIntegers(Function))
+    return Open.call(Function, Operands, From, To);
+  if (!In || !Out || !NumbersKnown || Level == Symbolic)
     return Assumptions.call(Function, Operands, From, To);
 
   // A choice between constants is better computed than built as a circuit.
@@ -118,6 +126,12 @@ Smt Elements::apply(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
                 any_of(Operands, IsOpen);
   if (!MayFlush && !IsSlow)
     return computeBits(Z, Function, Operands, *In, *Out);
+  if (Level == FloatCases && Info.has(PrimitiveInfo::Arithmetic)) {
+    Smt Cases = splitIntoCases(Z, Open, Function, Operands, From, *In);
+    Approximate |= Cases.isSet();
+    return Cases.isSet() ? Cases
+                         : computeBits(Z, Function, Operands, *In, *Out);
+  }
   if (Smt Same = MayFlush
                      ? Smt()
                      : Assumptions.skipNeutralFloat(Function, Operands, *In);

@@ -18,10 +18,15 @@ class Elements {
 public:
   /// How much of the arithmetic on known types is left uninterpreted.
   enum Precision : uint8_t {
+    /// As AnyEnvironment, and all integer primitives, which get no laws here.
+    /// Arithmetic.h knows what they compute.
+    Symbolic,
     /// As WithoutHeavy, and all IEEE arithmetic, since denormals may be
     /// flushed.
     AnyEnvironment,
     WithoutHeavy,
+    /// As WithoutHeavy, but of floats only the cores that FloatLaws.h leaves.
+    FloatCases,
     Exact
   };
 

@@ -1,5 +1,7 @@
 #include "verify/smt/Floats.h"
 
+#include "verify/smt/Rounding.h"
+
 #include "llvm/ADT/APFloat.h"
 
 using namespace llvm;
@@ -7,13 +9,11 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
-using Mode = Z3_ast (*)(Z3_context);
-constexpr Mode RNE = Z3_mk_fpa_rne, RNA = Z3_mk_fpa_rna, RTP = Z3_mk_fpa_rtp,
-               RTN = Z3_mk_fpa_rtn, RTZ = Z3_mk_fpa_rtz;
+using enum RoundingMode;
+constexpr auto RNE = Z3_mk_fpa_rne, RTP = Z3_mk_fpa_rtp, RTN = Z3_mk_fpa_rtn;
 // NOLINTBEGIN(readability-identifier-naming): they are SMT-LIB's names.
 constexpr auto fp_add = Z3_mk_fpa_add, fp_sub = Z3_mk_fpa_sub,
                fp_mul = Z3_mk_fpa_mul, fp_div = Z3_mk_fpa_div;
-constexpr auto fp_lt = Z3_mk_fpa_lt, fp_eq = Z3_mk_fpa_eq;
 // NOLINTEND(readability-identifier-naming)
 
 unsigned precision(Scalar Type) {
@@ -70,8 +70,7 @@ struct FloatLanes {
   /// Negative zero is less than positive zero.
   Smt extreme(bool Least) const {
     Smt B = Operands[1];
-    Smt Less =
-        compare(fp_lt) || (compare(fp_eq) && A.with(Z3_mk_bvslt(C, A, B)));
+    Smt Less = isBefore(A, B);
     return ite(isNaN(A) || isNaN(B), bits(APFloat::getQNaN(semantics())),
                Least ? ite(Less, A, B) : ite(Less, B, A));
   }
@@ -83,42 +82,71 @@ struct FloatLanes {
                                 magnitude(A.with(Z3_mk_bvor(C, B, QuietBit)))});
   }
 
-  Smt compare(decltype(fp_lt) Make) const {
-    return A.with(Make(C, operand(0), operand(1)));
+  /// The order of all but NaNs, with negative zero first.
+  Smt isBefore(Smt First, Smt Second) const {
+    Smt Zero = Z.bits(APInt::getZero(From.Bits));
+    auto Below = [&](Smt X, Smt Y) { return A.with(Z3_mk_bvslt(C, X, Y)); };
+    return ite(Below(First, Zero) && Below(Second, Zero), Below(Second, First),
+               Below(First, Second));
   }
+  Smt isEqual(Smt First, Smt Second) const {
+    Smt Zero = Z.bits(APInt::getZero(From.Bits - 1));
+    return (equal(First, Second) && !isNaN(First)) ||
+           (equal(magnitude(First), Zero) && equal(magnitude(Second), Zero));
+  }
+  Smt isLess(Smt First, Smt Second) const {
+    return !isNaN(First) && !isNaN(Second) && !isEqual(First, Second) &&
+           isBefore(First, Second);
+  }
+  Smt unlessNaN(Smt Result, Scalar Type) const {
+    return ite(isNaN(A), bits(APFloat::getQNaN(Type.semantics())), Result);
+  }
+
   Smt rounded(decltype(fp_add) Make) const {
     return pack(Make(C, RNE(C), operand(0), operand(1)), From);
   }
   Smt root() const { return pack(Z3_mk_fpa_sqrt(C, RNE(C), operand(0)), From); }
-  Smt convert() const {
-    return pack(Z3_mk_fpa_to_fp_float(C, RNE(C), operand(0), sort(To)), To);
-  }
+  Smt convert() const { return unlessNaN(resizeFloat(Z, A, From, To), To); }
   Smt fromInteger(bool IsSigned) const {
-    return pack(Z3_mk_fpa_to_fp_signed(
-                    C, RNE(C), resize(A, From.Bits + 1, IsSigned), sort(To)),
-                To);
+    return integerToFloat(Z, A, IsSigned, To);
   }
 
-  Z3_ast integral(Mode Rounding) const {
-    return Z3_mk_fpa_round_to_integral(C, Rounding(C), operand(0));
+  Smt resizedNaN() const {
+    unsigned Fraction = precision(From) - 1, NewFraction = precision(To) - 1;
+    Smt Empty = Z.bits(APInt::getZero(NewFraction));
+    Smt Payload =
+        extract(concat(extract(A, 0, Fraction), Empty), Fraction, NewFraction);
+    Smt Quiet = bits(APFloat::getQNaN(To.semantics()));
+    return ite(
+        isNaN(A),
+        concat(concat(extract(A, From.Bits - 1, 1),
+                      extract(Quiet, NewFraction, To.Bits - NewFraction - 1)),
+               ite(equal(Payload, Empty), extract(Quiet, 0, NewFraction),
+                   Payload)),
+        Z.bits(APInt::getZero(To.Bits)));
   }
-  Smt whole(Mode Rounding) const { return pack(integral(Rounding), From); }
-  /// One more bit holds both the signed and the unsigned range.
+
+  Smt whole(RoundingMode Mode) const {
+    return unlessNaN(roundToWhole(Z, A, From, Mode), From);
+  }
+  /// Unknown unless it is in the signed or the unsigned range.
   Smt toInteger() const {
-    return extract(A.with(Z3_mk_fpa_to_sbv(C, RTZ(C), operand(0), To.Bits + 1)),
-                   0, To.Bits);
+    return ite(fits(To.Bits + 1, Signed), floatToInteger(Z, A, From, To.Bits),
+               Z.unknown("unfit " + From.name(), Z.bitsSort(To.Bits), A));
+  }
+  Smt fits(bool IsSigned) const {
+    return fits(Operands[1].number().value_or(1), IsSigned);
   }
   /// Whether its whole part lies in an integer type of that many bits.
-  Smt fits(bool IsSigned) const {
-    auto Exponent =
-        static_cast<int>(Operands[1].number().value_or(1) - int{IsSigned});
+  Smt fits(int64_t Bits, bool IsSigned) const {
+    auto Exponent = static_cast<int>(Bits - int{IsSigned});
     APFloat Limit = scalbn(APFloat::getOne(semantics()), Exponent,
                            APFloat::rmNearestTiesToEven);
     APFloat Lowest = IsSigned ? -Limit : APFloat::getZero(semantics());
     if (Lowest.isInfinity())
       Lowest = APFloat::getLargest(semantics(), true);
-    return A.with(fp_lt(C, integral(RTZ), unpack(bits(Limit)))) &&
-           A.with(Z3_mk_fpa_geq(C, integral(RTZ), unpack(bits(Lowest))));
+    Smt Whole = whole(TowardZero);
+    return isLess(Whole, bits(Limit)) && !isLess(Whole, bits(Lowest));
   }
 
   /// Z3's own fma rounds wrongly when the sum carries. A format of twice the
@@ -158,22 +186,7 @@ Smt onFloats(Primitive Function, const FloatLanes &L) {
 
 Smt computeFloatBits(const Solver &Z, Primitive Function,
                      ArrayRef<Smt> Operands, Scalar From, Scalar To) {
-  using enum Primitive;
-  if (From.Kind != Scalar::BFloat ||
-      !is_contained({FloatFloor, FloatCeiling, FloatTruncate, FloatRound,
-                     FloatRoundEven, FloatFits, FloatFitsSigned,
-                     FloatToInteger},
-                    Function))
-    return onFloats(Function, {Z, Operands, From, To});
-  // Z3 cannot round a bfloat to a whole number. It is the top half of a float,
-  // and so is the whole number.
-  SmallVector<Smt, 2> Widened(Operands);
-  Widened[0] = concat(Operands[0], Z.bits(APInt::getZero(From.Bits)));
-  Smt Result =
-      onFloats(Function, {Z, Widened, {Scalar::Float, 2 * From.Bits}, To});
-  return info(Function).Signature.back() == 'f'
-             ? extract(Result, From.Bits, From.Bits)
-             : Result;
+  return onFloats(Function, {Z, Operands, From, To});
 }
 
 } // namespace lanefold

@@ -123,6 +123,13 @@ void Laws::reorder(const Reduction &Moved, const Reduction &Plain,
   Assumed.push_back(!Onto || equal(Moved.Whole, Plain.Whole));
 }
 
+Smt Laws::inverseRatio(Smt WideLength, Smt WideBits, Smt NarrowLength,
+                       Smt NarrowBits, Smt Parts) {
+  return !equal(WideLength * WideBits, NarrowLength * NarrowBits) ||
+         equal(equal(WideBits, Parts * NarrowBits),
+               equal(NarrowLength, Parts * WideLength));
+}
+
 Smt Laws::skipNeutralFloat(Primitive Function, ArrayRef<Smt> Operands,
                            Scalar Type) const {
   using enum Primitive;

@@ -49,6 +49,11 @@ public:
   void reorder(const Reduction &Moved, const Reduction &Plain,
                llvm::ArrayRef<Smt> Mask);
 
+  /// If two vectors have as many bits, one has Parts times the other's width
+  /// just if the other has Parts times its length.
+  static Smt inverseRatio(Smt WideLength, Smt WideBits, Smt NarrowLength,
+                          Smt NarrowBits, Smt Parts);
+
   /// `x * 1.0`, `x + -0.0` and their like without the arithmetic, or unset.
   Smt skipNeutralFloat(Primitive Function, llvm::ArrayRef<Smt> Operands,
                        Scalar Type) const;

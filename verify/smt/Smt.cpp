@@ -26,14 +26,24 @@ unsigned Smt::width() const {
 }
 
 bool Smt::applies(Z3_decl_kind Kind) const {
-  return Z3_is_app(Context, Ast) &&
-         Z3_get_decl_kind(Context,
-                          Z3_get_app_decl(Context, Z3_to_app(Context, Ast))) ==
-             Kind;
+  return Z3_is_app(Context, Ast) && kind() == Kind;
+}
+
+std::string Smt::name() const {
+  return Z3_get_symbol_string(Context,
+                              Z3_get_decl_name(Context, declaration()));
+}
+
+Smt Smt::at(Smt Value) const {
+  Z3_ast Given = Value;
+  return with(Z3_substitute_vars(Context, Z3_get_quantifier_body(Context, Ast),
+                                 1, &Given));
 }
 
 SmallVector<Smt, 3> Smt::arguments() const {
   SmallVector<Smt, 3> All;
+  if (!Z3_is_app(Context, Ast))
+    return All;
   Z3_app App = Z3_to_app(Context, Ast);
   for (unsigned Index = 0; Index < Z3_get_app_num_args(Context, App); ++Index)
     All.push_back(with(Z3_get_app_arg(Context, App, Index)));
@@ -70,6 +80,12 @@ Smt operator||(Smt A, Smt B) {
   if (A.isTrue() || B.isFalse() || A.is(B))
     return A;
   return A.isFalse() || B.isTrue() ? B : joined(Z3_mk_or, A, B);
+}
+
+Smt allOf(ArrayRef<Smt> Formulas) {
+  SmallVector<Z3_ast> All(Formulas);
+  return Formulas[0].with(
+      Z3_mk_and(Formulas[0].context(), All.size(), All.data()));
 }
 
 /// Z3 is slow on bv2int, so a comparison with a number stays on the bits.
@@ -199,6 +215,17 @@ Smt resize(Smt Bits, unsigned Width, bool IsSigned) {
     return extract(Bits, 0, Width);
   return Bits.with((IsSigned ? Z3_mk_sign_ext : Z3_mk_zero_ext)(
       Bits.context(), Width - Bits.width(), Bits));
+}
+
+Smt multipliedOut(Smt Number) {
+  Z3_context C = Number.context();
+  Z3_params Options = Z3_mk_params(C);
+  Z3_params_inc_ref(C, Options);
+  for (const char *Name : {"som", "sort_sums"})
+    Z3_params_set_bool(C, Options, Z3_mk_string_symbol(C, Name), true);
+  Smt Sum = Number.with(Z3_simplify_ex(C, Number, Options));
+  Z3_params_dec_ref(C, Options);
+  return Sum;
 }
 
 Smt forAll(ArrayRef<Smt> Variables, Smt Body) {

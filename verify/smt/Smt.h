@@ -50,10 +50,26 @@ public:
   /// 0 unless it is a bit-vector.
   unsigned width() const;
   bool applies(Z3_decl_kind Kind) const;
+  /// These three are of an application, and tell what it applies.
+  Z3_decl_kind kind() const { return Z3_get_decl_kind(Context, declaration()); }
+  unsigned function() const {
+    return Z3_get_func_decl_id(Context, declaration());
+  }
+  std::string name() const;
+  /// Whether it is a quantifier or a lambda.
+  bool isBinder() const {
+    return Z3_get_ast_kind(Context, Ast) == Z3_QUANTIFIER_AST;
+  }
+  /// The body of a binder, with Value for its one variable.
+  Smt at(Smt Value) const;
   llvm::SmallVector<Smt, 3> arguments() const;
   Smt simplified() const { return with(Z3_simplify(Context, Ast)); }
 
 private:
+  Z3_func_decl declaration() const {
+    return Z3_get_app_decl(Context, Z3_to_app(Context, Ast));
+  }
+
   Z3_context Context = nullptr;
   Z3_ast Ast = nullptr;
 };
@@ -63,6 +79,8 @@ Smt truth(Smt Like, bool Value);
 Smt operator!(Smt A);
 Smt operator&&(Smt A, Smt B);
 Smt operator||(Smt A, Smt B);
+/// Of at least one formula.
+Smt allOf(llvm::ArrayRef<Smt> Formulas);
 Smt equal(Smt A, Smt B);
 Smt isOneOf(Smt Term, llvm::ArrayRef<Smt> Options);
 Smt ite(Smt Condition, Smt Then, Smt Else);
@@ -80,6 +98,8 @@ Smt extract(Smt Bits, unsigned First, unsigned Count);
 constexpr bool Unsigned = false, Signed = true;
 Smt resize(Smt Bits, unsigned Width, bool IsSigned);
 Smt concat(Smt High, Smt Low);
+/// An integer term as a sum of products, in a normal order.
+Smt multipliedOut(Smt Number);
 Smt forAll(llvm::ArrayRef<Smt> Variables, Smt Body);
 Smt substitute(Smt Term, llvm::ArrayRef<Smt> From, llvm::ArrayRef<Smt> To);
 

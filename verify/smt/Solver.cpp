@@ -64,6 +64,47 @@ Solver::Engine Solver::own(Z3_solver Made) const {
   return Owner->own(Made, Z3_solver_inc_ref, Z3_solver_dec_ref);
 }
 
+constexpr unsigned FirstTry = 30'000;
+
+void Solver::checkUsable() const {
+  checkClock();
+  if (QueriesBefore && !WasEasy)
+    throw GaveUp{"it needs a new context"};
+}
+
+void Solver::countQuery(bool IsEasy) {
+  constexpr unsigned FewQueries = 16;
+  WasEasy &= IsEasy && ++Queries <= QueriesBefore + FewQueries;
+  if (!WasEasy)
+    checkUsable();
+}
+
+bool Solver::refutesOnIntegers(Smt Formula, bool Nonlinear) {
+  checkClock();
+  Answer Found;
+  if (!Nonlinear)
+    Found = runInScope(Formula, FirstTry);
+  countQuery(Found.isKnown());
+  if (!Found.isKnown()) {
+    Engine Running = own(Z3_mk_simple_solver(Context));
+    // This procedure does not keep to a budget.
+    auto Options =
+        Owner->own(Z3_mk_params(Context), Z3_params_inc_ref, Z3_params_dec_ref);
+    Z3_params_set_bool(Context, Options.get(), symbol(Context, "arith.nl.nra"),
+                       false);
+    Z3_solver_set_params(Context, Running.get(), Options.get());
+    Found = run(Running, Formula, 1'000'000);
+  }
+  return Found.Impossible;
+}
+
+Answer Solver::solveCircuit(Smt Formula, Effort Budget) {
+  countQuery(false);
+  return run(solverFrom({"simplify", "fpa2bv", "propagate-values", "simplify",
+                         "ackermannize_bv", "qfbv"}),
+             Formula, static_cast<unsigned>(Budget));
+}
+
 /// Z3's core solver starts fastest and keeps equal terms equal, but it can
 /// drown in bits that a SAT solver finds easy.
 Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
@@ -72,20 +113,17 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
     return {true, std::nullopt};
   auto Core = [&] { return own(Z3_mk_simple_solver(Context)); };
   auto Steps = static_cast<unsigned>(Budget);
-  constexpr unsigned FirstTry = 30'000;
+
   Answer Found =
       UsesBits ? run(Core(), Formula, FirstTry) : runInScope(Formula, FirstTry);
-  constexpr unsigned FewQueries = 16;
-  WasEasy &= Found.isKnown() && ++Queries <= QueriesBefore + FewQueries;
-  if (QueriesBefore && !WasEasy)
-    throw GaveUp{"it needs a new context"};
+  countQuery(Found.isKnown());
   if (Found.isKnown())
     return Found;
   if (!UsesBits)
     return run(Core(), Formula, Steps);
   if (BitsOnly)
     return run(own(Z3_mk_solver(Context)), Formula, Steps);
-  Found = run(blastingSolver(), Formula,
+  Found = run(solverFrom({"simplify", "bit-blast", "smt"}), Formula,
               Steps ? Steps : static_cast<unsigned>(Effort::Great));
   return Found.isKnown() ? Found : run(Core(), Formula, Steps);
 }
@@ -100,12 +138,12 @@ Answer Solver::runInScope(Smt Formula, unsigned Steps) {
   return Found;
 }
 
-Solver::Engine Solver::blastingSolver() const {
+Solver::Engine Solver::solverFrom(ArrayRef<const char *> Tactics) const {
   auto Own = [&](Z3_tactic Made) {
     return Owner->own(Made, Z3_tactic_inc_ref, Z3_tactic_dec_ref);
   };
-  auto Whole = Own(Z3_mk_tactic(Context, "simplify"));
-  for (const char *Next : {"bit-blast", "smt"})
+  auto Whole = Own(Z3_mk_tactic(Context, Tactics[0]));
+  for (const char *Next : drop_begin(Tactics))
     Whole = Own(Z3_tactic_and_then(Context, Whole.get(),
                                    Own(Z3_mk_tactic(Context, Next)).get()));
   return own(Z3_mk_solver_from_tactic(Context, Whole.get()));

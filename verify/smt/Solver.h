@@ -72,17 +72,25 @@ public:
 
   /// BitsOnly says that Formula has no integers, and may be bit-blasted.
   Answer solve(Smt Formula, Effort Budget, bool BitsOnly = false);
+  /// Whether a formula on integers, without quantifiers, is found to have no
+  /// model within a fixed budget.
+  bool refutesOnIntegers(Smt Formula, bool Nonlinear);
+  /// For a formula on bits and floats alone, without quantifiers.
+  Answer solveCircuit(Smt Formula, Effort Budget);
   /// A model of Needed. Of wishes that conflict, the last is given up.
   std::optional<Model> solveWishing(Smt Needed, llvm::ArrayRef<Smt> Wishes);
 
   /// Throws GaveUp once the time is up.
   void checkClock() const { Owner->checkClock(); }
+  /// Throws GaveUp if no further query can be answered here.
+  void checkUsable() const;
 
 private:
   using Engine = std::shared_ptr<_Z3_solver>;
 
   Engine own(Z3_solver Made) const;
-  Engine blastingSolver() const;
+  Engine solverFrom(llvm::ArrayRef<const char *> Tactics) const;
+  void countQuery(bool IsEasy);
   void limit(Z3_solver Running, unsigned Steps) const;
   Model modelOf(Z3_solver Running) const;
   Answer runInScope(Smt Formula, unsigned Steps);
