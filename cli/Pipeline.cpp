@@ -48,7 +48,7 @@ Status Pipeline::prove(StringRef PassName) {
     return Failed;
   Proofs Claims(Rules, Operations);
   Status Outcome = Prover.run(Claims);
-  Claims.printFindings(errs(), Errors, /*Limits=*/false);
+  Claims.printFindings(errs(), Errors);
   if (Outcome == Success)
     Proved = Claims.takeProved(PassName, Errors);
   return Outcome;

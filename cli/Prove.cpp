@@ -20,7 +20,9 @@ static Option<bool> AsJSON(Prove, "json", "Print the verdicts as JSON");
 static Option<bool>
     NoLint(Prove, "no-lint",
            "Do not look for guards that the proof does not need");
-
+static Option<bool>
+    Coverage(Prove, "coverage",
+             "Also note the imported rules that fire only on some types");
 static Option<unsigned>
     OfferTimeout(Prove, "offer-timeout",
                  "Seconds to look for changes that mend wrong rules, or 0 not "
@@ -111,6 +113,20 @@ static void printSummary(ArrayRef<Subject> Subjects, size_t Unsupported) {
   outs() << (Separator == ", " ? "\n" : "nothing to prove\n");
 }
 
+static void printFindings(const Proofs &Claims, const Diagnostics &Sources) {
+  size_t Unnoted = 0;
+  Claims.printFindings(errs(), Sources, [&](const Subject &Judged) {
+    if (Coverage || Judged.Kind != Subject::OfRule ||
+        is_contained(Given.Files, Sources.locate(Judged.Claims[0]->Name).File))
+      return true;
+    Unnoted += !Judged.limits().empty();
+    return false;
+  });
+  if (Unnoted)
+    WithColor::note() << "--coverage lists the limits of " << Unnoted
+                      << " imported rule" << (Unnoted == 1 ? "\n" : "s\n");
+}
+
 static Status proveFiles() {
   Inputs Loaded(Given);
   json::Array Results;
@@ -162,7 +178,7 @@ static Status proveFiles() {
                        Entry["guard"] = asUTF8(Found.Guard);
                    });
     } else {
-      Claims.printFindings(errs(), Loaded.Errors, /*Limits=*/true);
+      printFindings(Claims, Loaded.Errors);
       Loaded.report();
       forEachOffer(
           Claims.subjects(), Loaded.Rules,

@@ -27,7 +27,9 @@ Smt Encoder::pick(const Nondet &Unfixed) {
   auto [AtAnyLane, Imitated] =
       Pickings
           .try_emplace({Unfixed.Site, Current.Lane.isSet()}, Unfixed.AtAnyLane,
-                       CanImitate ? PlainReads.lookup(Unfixed.Source) : 0)
+                       CanImitate ? ResultReads.lookup(
+                                        {Unfixed.Source, Unfixed.Keys.size()})
+                                  : 0)
           .first->second;
   if (AtAnyLane != Unfixed.AtAnyLane)
     throw GaveUp{"a value is read both whole and lane by lane"};
@@ -37,7 +39,6 @@ Smt Encoder::pick(const Nondet &Unfixed) {
     return Unfixed.Default;
   Nondet Read = Unfixed;
   Read.Site = Imitated;
-  Read.Keys = {Unfixed.Keys.back()};
   return anything(Read);
 }
 

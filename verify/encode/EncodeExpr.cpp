@@ -265,6 +265,12 @@ Value Encoder::fold(const Expr &Node, Frame &In, Smt Count,
     Poison = Poison || Next.Poison;
   }
   unsigned Element = elementOf(Node, In);
+  if (!info(Node.Function).has(PrimitiveInfo::Associative)) {
+    Smt InOrder = New.Parts[0];
+    for (Smt Next : drop_begin(New.Parts))
+      InOrder = Lanes.call(Node.Function, {InOrder, Next}, Element, Element);
+    return {InOrder, Poison, False, {}};
+  }
   Value Whole{Lanes.call(Node.Function, New.Parts, Element, Element),
               Poison,
               False,
@@ -340,9 +346,11 @@ Value Encoder::evaluate(const Expr &Node, Frame &In, Smt When, bool Copy) {
     Value Chosen = Arm(!Test.Bits.isFalse());
     if (!Test.Bits.isTrue() && !Test.Bits.isFalse()) {
       Value Other = Arm(false);
-      // Nothing sees the bits of an operation's poison, so they need no case.
-      if (In.Applied && Chosen.Poison.isTrue())
+      // Only the matcher sees the bits of poison, so else they need no case.
+      if ((In.Applied || Copy) && Chosen.Poison.isTrue())
         Chosen.Bits = Other.Bits;
+      else if ((In.Applied || Copy) && Other.Poison.isTrue())
+        Other.Bits = Chosen.Bits;
       Chosen = ite(Test.Bits, Chosen, Other);
     }
     Chosen.Poison = Test.Poison || Chosen.Poison;

@@ -282,9 +282,9 @@ Smt Encoder::open(Nondet Unfixed, Place From) {
   });
   Unfixed.At = From.At;
   Unfixed.AtAnyLane = ReadsAnyLane;
-  if (!From.Picks && !From.Frozen && Unfixed.Kind != Nondet::Choice &&
-      Unfixed.Keys.size() == 1)
-    PlainReads.try_emplace(Unfixed.Source, Unfixed.Site);
+  if (!From.Picks && !From.Frozen && Unfixed.Kind != Nondet::Choice)
+    ResultReads.try_emplace({Unfixed.Source, Unfixed.Keys.size()},
+                            Unfixed.Site);
   Unfixed.Taken =
       From.Picks && Current.Pick ? pick(Unfixed) : anything(Unfixed);
   if (From.Picks == static_cast<bool>(Current.Pick))

@@ -278,8 +278,9 @@ private:
   /// lane at once, and if so the site in the result that it imitates, or 0.
   llvm::DenseMap<std::pair<unsigned, unsigned>, std::pair<bool, unsigned>>
       Pickings;
-  /// For an input or a constant, a site at which the result reads it in place.
-  llvm::DenseMap<const Term *, unsigned> PlainReads;
+  /// By an input or a constant, and a number of keys: where the result reads
+  /// it.
+  llvm::DenseMap<std::pair<const Term *, size_t>, unsigned> ResultReads;
   bool ReadsAnyLane = false;
   /// The operation whose choice is being picked.
   Frame *Choosing = nullptr;

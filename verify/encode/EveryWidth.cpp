@@ -1,10 +1,13 @@
 #include "verify/encode/EveryWidth.h"
 
+#include "grammar/ir/Memory.h"
 #include "verify/encode/Obligations.h"
 #include "verify/encode/Refinement.h"
 #include "verify/encode/Typings.h"
 #include "verify/smt/Arithmetic.h"
 #include "verify/smt/Symbolic.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -24,11 +27,52 @@ public:
   }
 
   std::optional<std::set<Assumption>> run() {
+    const Term *Unrelated = nullptr;
     for (const std::unique_ptr<Term> &Part : Claimed.Terms)
-      if (changesElements(*Part))
-        findRatio(*Part);
+      if (changesElements(*Part) && !findRatio(*Part))
+        Unrelated = Part.get();
     if (!isSafe())
       return std::nullopt;
+    return Unrelated && dividesEitherWay(*Unrelated)
+               ? proveEitherWay(*Unrelated)
+               : proveAtRatios();
+  }
+
+private:
+  using Assumed = std::optional<std::set<Assumption>>;
+
+  Ratio quotient(const Term &Wide, const Term &Narrow) {
+    return {Wide.Ty.Element, Narrow.Ty.Element, width(Wide) / width(Narrow)};
+  }
+  Smt holds(const Ratio &Guess) {
+    Elements &Lanes = Sized.elements();
+    return equal(Lanes.width(Guess.Wide),
+                 Guess.Parts * Lanes.width(Guess.Narrow));
+  }
+
+  bool dividesEitherWay(const Term &Cast) {
+    const Term &Source = *Cast.Operands[0];
+    return isImpossible(Sized.applies() && !holds(quotient(Cast, Source)) &&
+                        !holds(quotient(Source, Cast)));
+  }
+
+  Assumed proveEitherWay(const Term &Cast) {
+    const Term &Source = *Cast.Operands[0];
+    std::set<Assumption> Both;
+    for (Ratio Way : {quotient(Cast, Source), quotient(Source, Cast)}) {
+      SaveAndRestore Before(How);
+      SaveAndRestore Assuming(RatioLaws,
+                              RatioLaws && holds(Way) && ratioLaws(Way));
+      How.Ratios.push_back(Way);
+      Assumed One = proveAtRatios();
+      if (!One)
+        return std::nullopt;
+      Both.merge(*One);
+    }
+    return Both;
+  }
+
+  Assumed proveAtRatios() {
     if (undefAddsNothing())
       How.Inputs = Undefs::None;
     Encoder Encoded(Z, Claimed, How);
@@ -37,7 +81,6 @@ public:
     return Encoded.assumptions();
   }
 
-private:
   Smt length(const Term &Part) { return Sized.length(Part.Ty.Shape); }
   Smt width(const Term &Part) {
     return Sized.elements().width(Part.Ty.Element);
@@ -65,12 +108,13 @@ private:
   }
 
   /// Lane numbers are much simpler if the guards make one width a multiple of
-  /// the other. The factor is best spelled as the rule spells it.
-  void findRatio(const Term &Cast) {
+  /// the other. The factor is best spelled as the rule spells it. False if
+  /// one is sought in vain.
+  bool findRatio(const Term &Cast) {
     const Term &Source = *Cast.Operands[0];
     if (!Asked.insert(std::minmax(Cast.Ty.Element, Source.Ty.Element)).second ||
         (width(Cast).isNumeral() && width(Source).isNumeral()))
-      return;
+      return true;
     SmallVector<Ratio> Candidates{
         {Cast.Ty.Element, Source.Ty.Element, Z.integer(1)}};
     SmallVector<Ratio> Unspelled;
@@ -107,15 +151,13 @@ private:
       if (!Tried.insert({Guess.Wide, Guess.Parts.id()}).second)
         continue;
       Smt Laws = ratioLaws(Guess);
-      Elements &Lanes = Sized.elements();
-      if (isImpossible(Applies && Laws &&
-                       !equal(Lanes.width(Guess.Wide),
-                              Guess.Parts * Lanes.width(Guess.Narrow)))) {
+      if (isImpossible(Applies && Laws && !holds(Guess))) {
         How.Ratios.push_back(Guess);
         RatioLaws = RatioLaws && Laws;
-        return;
+        return true;
       }
     }
+    return false;
   }
 
   bool isSafe() {
@@ -272,6 +314,12 @@ private:
 
 std::optional<std::set<Assumption>>
 proveAtEveryWidth(Solver &Z, const Rule &Claimed, const Typing &Types) {
+  // The layout of memory follows from known widths.
+  if (Claimed.Memory || usesMemory(Claimed) ||
+      any_of(Claimed.Terms, [](const std::unique_ptr<Term> &Part) {
+        return Part->Op && usesMemory(*Part->Op);
+      }))
+    return std::nullopt;
   try {
     return EveryWidth(Z, Claimed, Types).run();
   } catch (const GaveUp &) {

@@ -82,10 +82,12 @@ void Proofs::prove(const ProofCache &Cache, const ProofOptions &Options,
   }
 }
 
-void Proofs::printFindings(raw_ostream &Out, const Diagnostics &Sources,
-                           bool Limits) const {
+void Proofs::printFindings(
+    raw_ostream &Out, const Diagnostics &Sources,
+    function_ref<bool(const Subject &)> WithLimits) const {
   for (const Subject &Declared : Subjects)
-    for (const Diagnostic &Found : Declared.findings(Limits))
+    for (const Diagnostic &Found :
+         Declared.findings(WithLimits && WithLimits(Declared)))
       Sources.print(Out, Found);
 }
 

@@ -40,8 +40,10 @@ public:
              unsigned Jobs, llvm::function_ref<void(size_t, size_t)> Progress,
              llvm::function_ref<void()> Meanwhile);
   llvm::ArrayRef<Subject> subjects() const { return Subjects; }
-  void printFindings(llvm::raw_ostream &Out, const Diagnostics &Sources,
-                     bool Limits) const;
+  /// Limits are noted for the subjects that WithLimits accepts.
+  void printFindings(
+      llvm::raw_ostream &Out, const Diagnostics &Sources,
+      llvm::function_ref<bool(const Subject &)> WithLimits = {}) const;
   /// Only if the outcome of every subject is Proved.
   Combination takeProved(llvm::StringRef PassName, const Diagnostics &Sources);
 

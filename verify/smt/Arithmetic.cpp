@@ -4,6 +4,8 @@
 #include "verify/smt/Numbers.h"
 #include "verify/smt/Symbolic.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 #include <numeric>
 
 using namespace llvm;
@@ -58,6 +60,9 @@ private:
   Smt value(Smt Term) {
     if (Smt Known = Values.lookup(Term.id()); Known.isSet())
       return Known;
+    SaveAndRestore Deeper(Depth, Depth + 1);
+    if (Depth > Grounding::DeepestTerm)
+      throw GaveUp{"the formula is too large"};
     Smt Found = compute(Term);
     return Values[Term.id()] = Found;
   }
@@ -85,7 +90,9 @@ private:
                  ? value(Parts[Test.isTrue() ? 1 : 2])
                  : ite(Test, value(Parts[1]), value(Parts[2]));
     }
-    auto New = map_to_vector<3>(Parts, [&](Smt Part) { return value(Part); });
+    SmallVector<Smt, 3> New;
+    for (Smt Part : Parts)
+      New.push_back(value(Part));
     if (Smt Known = Means.Kind == Meaning::Unknown ? builtin(Term, Parts, New)
                     : Means.Kind == Meaning::Literal
                         ? Lanes.literal(New[0], width(Term))
@@ -423,6 +430,7 @@ private:
   Products &Integers;
   Grounding Instances;
   Smt Zero, One;
+  unsigned Depth = 0;
   DenseMap<unsigned, Smt> Values;
   DenseMap<unsigned, bool> Structured;
   DenseMap<std::pair<unsigned, unsigned>, Smt> Bits;

@@ -1,12 +1,15 @@
 #include "verify/smt/Grounding.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace llvm;
 
 namespace lanefold {
 
 void Grounding::add(Smt Term, Polarity Wanted) {
   uint8_t Before = Seen.lookup(Term.id());
-  if ((Before & Wanted) == Wanted)
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  if ((Before & Wanted) == Wanted || Depth > DeepestTerm)
     return;
   Seen[Term.id()] = Before | Wanted;
   if (Term.isBinder()) {

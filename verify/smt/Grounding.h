@@ -19,6 +19,9 @@ public:
   /// Which of its values can help a part to make the whole formula true.
   enum Polarity : uint8_t { True = 1, False = 2, Either = True | False };
 
+  /// How far a term is followed, so that the stack holds.
+  static constexpr unsigned DeepestTerm = 800;
+
   explicit Grounding(const Solver &Z) : Z(Z) {}
 
   /// Notes the quantifiers in Term, and the lanes that it reads.
@@ -50,7 +53,7 @@ private:
   llvm::DenseMap<Slot, llvm::SmallVector<Smt>> Arguments;
   /// Every witness, and every number that an unknown function is given.
   llvm::SmallVector<Smt> Positions;
-  unsigned Instances = 0;
+  unsigned Instances = 0, Depth = 0;
 };
 
 } // namespace lanefold

@@ -64,6 +64,10 @@ Smt Products::times(Smt A, Smt B) {
   for (auto [Count, Factor] : {std::pair(A, B), {B, A}}) {
     addMultiple(Factor, {Count, Product});
     // A mask counts the lanes of two vectors.
+    if (SmallVector<Smt, 3> Parts = Count.arguments();
+        Count.applies(Z3_OP_SUB) && Parts.size() == 2 &&
+        Sizes.contains(Parts[1].id()))
+      assume(equal(Product, times(Parts[0], Factor) - times(Parts[1], Factor)));
     if (Sizes.contains(Count.id()) && !Sizes.contains(Factor.id()))
       addMultiple(Factor, {Z.integer(2) * Count, Z.integer(2) * Product});
   }

@@ -93,7 +93,7 @@ bool Solver::refutesOnIntegers(Smt Formula, bool Nonlinear) {
     Z3_params_set_bool(Context, Options.get(), symbol(Context, "arith.nl.nra"),
                        false);
     Z3_solver_set_params(Context, Running.get(), Options.get());
-    Found = run(Running, Formula, 1'000'000);
+    Found = run(Running, Formula, Nonlinear ? 500'000 : 1'500'000);
   }
   return Found.Impossible;
 }
