@@ -71,7 +71,7 @@ Status exportRules() {
                                    ? std::error_code()
                                    : sys::fs::create_directories(PairFolder))
     return badInput("cannot make '" + PairFolder + "': " + Failed.message());
-  std::vector<OutputFile> Files;
+  SmallVector<OutputFile> Files;
   for (const auto &[Path, Text] : Texts)
     Files.push_back({Path, Text});
   return writeFiles(Files);
