@@ -11,6 +11,16 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
+/// An index can be nearly any number, so a guard that scales one may overflow.
+bool scalesIndex(const Formula &Value) {
+  return any_of(Value.Operands, [&](const Formula *Operand) {
+    const std::optional<Parameter> &Source = Operand->Head->Source;
+    return scalesIndex(*Operand) ||
+           (Value.Head->Format == "$0 * $1" && Source &&
+            Source->Kind == Parameter::Index);
+  });
+}
+
 class Proposal {
 public:
   Proposal(Vocabulary &Words, ArrayRef<Match> Seeds)
@@ -77,6 +87,8 @@ private:
 
   void consider(const Symbol &Head, ArrayRef<const Formula *> Operands,
                 bool Negated = false) {
+    if (any_of(make_pointee_range(Operands), scalesIndex))
+      return;
     const Formula *Domain = nullptr;
     bool Varies = false;
     unsigned Cost = Head.Cost;
