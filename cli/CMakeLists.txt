@@ -13,7 +13,7 @@ set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS
 # libraries are named, because GNU ld must see them before LLVM's.
 target_link_libraries(lanefold PRIVATE
   LanefoldCommands LanefoldGeneralize LanefoldVerify LanefoldGen LanefoldGrammar LanefoldSyntax
-  LanefoldRuntime LLVMAsmParser LLVMCore LLVMSupport)
+  LanefoldRuntime LLVMAnalysis LLVMAsmParser LLVMCore LLVMSupport)
 target_link_options(lanefold PRIVATE -Wl,--gc-sections -Wl,--as-needed)
 add_executable(Lanefold::lanefold ALIAS lanefold)
 

@@ -1,6 +1,7 @@
 #include "cli/Pipeline.h"
 #include "grammar/analysis/Lint.h"
-#include "verify/pair/ReadPair.h"
+#include "verify/pair/PairFile.h"
+#include "verify/pair/ReadFunctions.h"
 
 namespace lanefold {
 
@@ -11,7 +12,7 @@ static InputOptions Given(Check);
 static Status check() {
   Inputs Loaded(Given);
   for (const std::string &Path : Loaded.PairPaths)
-    readPair(Path, Loaded.Rules, Loaded.Errors);
+    readPairFile(Path, readFunctions, Loaded.Rules, Loaded.Errors);
   lint(Loaded.Rules, Loaded.Errors);
   return Loaded.report();
 }

@@ -1,6 +1,7 @@
 #include "cli/Pipeline.h"
 #include "verify/generalize/Mend.h"
-#include "verify/pair/ReadPair.h"
+#include "verify/pair/PairFile.h"
+#include "verify/pair/ReadFunctions.h"
 #include "verify/program/NeedlessGuards.h"
 
 #include "llvm/Support/JSON.h"
@@ -132,19 +133,21 @@ static Status proveFiles() {
   json::Array Results;
   std::vector<std::unique_ptr<ConcretePair>> Pairs;
   size_t Unsupported = 0;
-  for (const std::string &Path : Loaded.PairPaths) {
-    PairOrReason Read = readPair(Path, Loaded.Rules, Loaded.Errors);
-    if (Read.Pair)
-      Pairs.push_back(std::move(Read.Pair));
-    if (Read.Unsupported.empty())
-      continue;
-    ++Unsupported;
-    WithColor::error(errs(), Path) << Read.Unsupported << "\n";
-    Results.push_back(
-        located({Path}, json::Object{{"kind", "pair"},
-                                     {"verdict", "unsupported"},
-                                     {"reason", asUTF8(Read.Unsupported)}}));
-  }
+  for (const std::string &Path : Loaded.PairPaths)
+    for (PairOrReason &Read :
+         readPairFile(Path, readFunctions, Loaded.Rules, Loaded.Errors)) {
+      if (Read.Pair) {
+        Pairs.push_back(std::move(Read.Pair));
+        continue;
+      }
+      ++Unsupported;
+      WithColor::error(errs(), Path) << Read.Unsupported << "\n";
+      Results.push_back(
+          located({Path}, json::Object{{"kind", "pair"},
+                                       {"name", asUTF8(Read.Name)},
+                                       {"verdict", "unsupported"},
+                                       {"reason", asUTF8(Read.Unsupported)}}));
+    }
   json::Array Errors, Warnings;
   addMessages(Loaded.Errors, Diagnostic::Error, Errors);
   addMessages(Loaded.Errors, Diagnostic::Warning, Warnings);

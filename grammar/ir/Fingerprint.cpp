@@ -16,6 +16,7 @@ public:
     if (const auto *Pair = dyn_cast<ConcretePair>(&Of)) {
       numbers(Pair->LittleEndian);
       list(Pair->Demanded);
+      text(Pair->Text);
     } else {
       numbers(cast<Rule>(Of).Kind);
     }

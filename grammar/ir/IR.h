@@ -271,7 +271,14 @@ struct MemoryAccess {
 
 struct Operation : Body {
   /// The operations that the engine itself knows.
-  enum Builtin : uint8_t { Ordinary, Bitcast, Traced, Phi };
+  enum Builtin : uint8_t {
+    Ordinary,
+    Bitcast,
+    Traced,
+    Phi,
+    /// A part of a pair's Run.
+    Executed
+  };
 
   /// The position among all operations in scope.
   unsigned Id = 0;
@@ -369,6 +376,8 @@ struct MemoryLayout {
   llvm::DenseMap<const Term *, Pointer> Pointers;
 };
 
+struct Execution;
+
 /// A @src and @tgt, in which every type, mask and constant is known.
 struct ConcretePair : Transform {
   /// The instructions that run though nothing uses them.
@@ -377,6 +386,10 @@ struct ConcretePair : Transform {
   std::vector<bool> Demanded;
   bool LittleEndian = true;
   MemoryLayout Layout;
+  /// Set if the functions do more than a rule could. Only the prover reads such
+  /// a pair, and Text is then all the IR that it was made from.
+  std::shared_ptr<const Execution> Run;
+  std::string Text;
 
   ConcretePair() : Transform(true) {}
   static bool classof(const Transform *Given) { return Given->IsPair; }

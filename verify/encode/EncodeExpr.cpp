@@ -4,6 +4,7 @@
 // matcher computes, and it reads a poison or undef lane as zero bits.
 
 #include "verify/encode/Encoder.h"
+#include "verify/encode/ExecutionEncoder.h"
 #include "verify/encode/MemoryEncoder.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -422,7 +423,8 @@ Value Encoder::evaluate(const Expr &Node, Frame &In, Smt When, bool Copy) {
   case Expr::Knows:
     return defined(fact(Node));
   case Expr::Memory:
-    return MemoryEncoder(*this).evaluate(Node, In, When);
+    return Executed ? Executed->memoryExpression(Node, In, When)
+                    : MemoryEncoder(*this).evaluate(Node, In, When);
   case Expr::LittleEndian:
     return defined(littleEndian());
   case Expr::HasFeature:

@@ -4,6 +4,7 @@
 
 #include "grammar/ir/Memory.h"
 #include "grammar/syntax/Limits.h"
+#include "verify/encode/ExecutionEncoder.h"
 #include "verify/encode/MemoryEncoder.h"
 
 #include <numeric>
@@ -54,7 +55,11 @@ Encoder::Encoder(Solver &Z, const Transform &Encoded, Encoding Wanted)
     if (Part.InPattern && Part.Op)
       Assumptions.insert({Assumption::AsDefined, Part.Id});
   });
-  How.LaneByLane |= isPair();
+  const auto *Pair = dyn_cast<ConcretePair>(&Encoded);
+  How.LaneByLane |=
+      Pair && (!Pair->Run || length(Pair->Pattern->Ty.Shape).isNumeral());
+  if (Pair && Pair->Run)
+    Executed = std::make_shared<ExecutionEncoder>(*this, *Pair->Run);
 }
 
 void Encoder::spendStep() {
@@ -199,7 +204,9 @@ Smt Encoder::sized() {
     if (How.Bound && !Length.isNumeral())
       All = All && Length <= Z.integer(MemoryEncoder(*this).longest(Shape));
   }
-  for (unsigned Element = 0; Element < Encoded.Elements.size(); ++Element)
+  // In a pair only an unused type is open, and an integer would slow Z3 down.
+  for (unsigned Element = 0; !isPair() && Element < Encoded.Elements.size();
+       ++Element)
     All = All && Zero < Lanes.width(Element);
   return All;
 }
@@ -306,8 +313,14 @@ static unsigned countUses(const Term &Root, const Term &Input) {
 
 Value Encoder::undefLane(const Term &Source, Smt Key, Smt Lane, Value Stored,
                          Place From) {
-  if (Stored.Undef.isFalse())
+  if (Stored.Undef.isFalse() || From.Reads == Reading::Settled)
     return Stored;
+  if (From.Reads == Reading::Flipped) {
+    Smt Flipped = Lanes.call(Primitive::Not, Stored.Bits, Source.Ty.Element,
+                             Source.Ty.Element);
+    Stored.Bits = ite(Stored.Undef, keepingFacts(Source, Flipped), Stored.Bits);
+    return Stored;
+  }
   bool IsInput = Source.Kind == Term::Input;
   Nondet Unfixed{IsInput ? Nondet::InputUse : Nondet::ConstantLane,
                  &Source,
@@ -349,7 +362,7 @@ Value Encoder::lane(const Term &Part, Smt Lane, Place From) {
   constexpr unsigned MostWork = 400'000;
   if (++Work > MostWork)
     throw GaveUp{"the formula is too large"};
-  std::pair Key(Part.Id, Lane.id());
+  std::tuple Key(Part.Id, Lane.id(), From.Reads);
   if (auto Known = Closed.find(Key); Known != Closed.end())
     return Known->second;
   unsigned OpenedBefore = Opened;
@@ -365,6 +378,7 @@ Value Encoder::applied(const Term &Part, Smt Lane, Place From) {
   if (Part.Op->Freezes) {
     From.Path = path(FrozenPath, 2 * Part.Id);
     From.Frozen = true;
+    From.Reads = Reading::Open;
     From.Copies.clear();
     From.Pieces.clear();
     From.Picks &= !ResultTerms.contains(&Part);
@@ -376,6 +390,8 @@ Value Encoder::applied(const Term &Part, Smt Lane, Place From) {
     Assumptions.insert({Assumption::IEEE});
   Frame In = definitionFrame(Part, Lane);
   In.From = From;
+  if (Part.Op->Kind == Operation::Executed)
+    return Executed->lane(In);
   if (Part.Op->Kind == Operation::Bitcast)
     return bitcast(In, Lane, True);
   Value Computed = evaluate(*Part.Op->Lane, In, True, true);
@@ -504,6 +520,8 @@ unsigned Encoder::pathTo(const Term &Wanted, const Term &From, unsigned Path) {
 }
 
 Smt Encoder::traps(bool OfPattern) {
+  if (Executed)
+    return Executed->traps(OfPattern ? SourceSide : TargetSide);
   Smt Some = False;
   for (const std::unique_ptr<Term> &Part : Encoded.Terms) {
     if (!Part->Op || !Part->Op->Traps || Part->InPattern != OfPattern ||

@@ -104,13 +104,20 @@ struct Encoding {
   llvm::SmallVector<Ratio, 0> Ratios;
 };
 
+class ExecutionEncoder;
+
 class Encoder {
 public:
+  /// What a read of undef sees: anything, its one default value, or the
+  /// complement of that.
+  enum class Reading : uint8_t { Open, Settled, Flipped };
+
   /// Where lanes are read from: a path down from a root, as if terms were
   /// trees.
   struct Place {
     unsigned Path = 0;
     bool Picks = false, Frozen = false;
+    Reading Reads = Reading::Open;
     /// The lanes above that copy this one, each of which reads undef anew.
     llvm::SmallVector<Smt, 2> Copies;
     /// The lanes that bitcasts cut from this one, if it is only moved till
@@ -145,6 +152,8 @@ public:
   const Transform &rule() const { return Encoded; }
   const Encoding &encoding() const { return How; }
   Elements &elements() { return Lanes; }
+  /// Only for a pair with a Run.
+  ExecutionEncoder &execution() { return *Executed; }
   /// What the formulas built so far take for granted of the matched IR.
   const std::set<Assumption> &assumptions() const { return Assumptions; }
 
@@ -204,6 +213,8 @@ public:
   std::vector<OpenFold> OpenFolds;
 
 private:
+  friend class ExecutionEncoder;
+
   friend class MemoryEncoder;
 
   /// What becomes of a lane that a definition reads.
@@ -290,7 +301,8 @@ private:
   llvm::DenseSet<const Term *> ResultTerms;
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> Paths;
   /// The lanes that have no opening below them, by term and lane.
-  llvm::DenseMap<std::pair<unsigned, unsigned>, Value> Closed;
+  llvm::DenseMap<std::tuple<unsigned, unsigned, Reading>, Value> Closed;
+  std::shared_ptr<ExecutionEncoder> Executed;
   llvm::DenseSet<unsigned> Listed;
   std::deque<LaneRead> Visits;
   /// The variables of the quantifiers being built.

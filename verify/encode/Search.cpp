@@ -56,14 +56,16 @@ Search::Search(Solver &Z, const Transform &Claimed, Encoding How)
       remember(Unfixed, Lane.Use);
   for (const Nondet &Unfixed : Traps.Nondets)
     remember(Unfixed, 0);
-  Fails = Fails && !matches([&](const Nondet &Unfixed, const ResultLane *At) {
-            return firstGuess(Unfixed, At);
-          });
+  FirstMatches = matches([&](const Nondet &Unfixed, const ResultLane *At) {
+    return firstGuess(Unfixed, At);
+  });
+  Fails = Fails && !FirstMatches;
+  Axioms = Encoded.axioms();
 }
 
 Answer Search::run(Smt Wish, Effort Budget, unsigned Rounds) {
   for (unsigned Round = 0; Round < Rounds; ++Round) {
-    Answer Found = Z.solve(Fails && Wish && Encoded.axioms(), Budget, true);
+    Answer Found = Z.solve(Fails && Wish && Axioms, Budget, true);
     if (!Found.Example ||
         (Encoded.elements().isApproximate() && Round + 1 == Rounds))
       return Found;
@@ -80,14 +82,29 @@ Answer Search::run(Smt Wish, Effort Budget, unsigned Rounds) {
   return {};
 }
 
+bool Search::guessFurther() {
+  constexpr unsigned Ways = 4;
+  DenseSet<unsigned> Tried{FirstMatches.id()};
+  for (unsigned Way = 0; Way < Ways; ++Way) {
+    Turns.clear();
+    Smt Matches = matches([&](const Nondet &Unfixed, const ResultLane *At) {
+      return furtherGuess(Unfixed, At, Way);
+    });
+    if (Tried.insert(Matches.id()).second)
+      Fails = Fails && !Matches;
+  }
+  if (!Open.isSet())
+    Axioms = Encoded.axioms();
+  return Tried.size() > 1;
+}
+
 Answer Search::decide() {
   if (Answer Found = run(Z.boolean(true), Effort::Full);
       Found.isKnown() || !Open.isSet())
     return Found;
   auto Bound = map_to_vector(Variables,
                              [](const Variable &Pick) { return Pick.Unknown; });
-  return Z.solve(Fails && Encoded.axioms() && forAll(Bound, !Open),
-                 Effort::Full, true);
+  return Z.solve(Fails && Axioms && forAll(Bound, !Open), Effort::Full, true);
 }
 
 bool Search::coversEveryUse() {
@@ -188,6 +205,34 @@ Smt Search::firstGuess(const Nondet &Unfixed, const ResultLane *At) {
                          : Options[Turns[Key]++ % Options.size()]->Taken;
 }
 
+Smt Search::furtherGuess(const Nondet &Unfixed, const ResultLane *At,
+                         unsigned Way) {
+  // One read of the result's is mostly enough to make the pattern trap too.
+  if (!At && Unfixed.Kind == Nondet::InputUse) {
+    SmallVector<Smt> Options;
+    for (const Nondet &Other : Traps.Nondets)
+      if (Other.Source == Unfixed.Source && Other.Lane.is(Unfixed.Lane) &&
+          (Other.Frozen || !Unfixed.Frozen) &&
+          none_of(Options, [&](Smt Old) { return Old.is(Other.Taken); }))
+        Options.push_back(Other.Taken);
+    return Options.empty() ? Unfixed.Default : Options[Way % Options.size()];
+  }
+  if (!At || Unfixed.Kind == Nondet::InputUse)
+    return firstGuess(Unfixed, At);
+  auto Guess = [&](size_t Which) {
+    return guess(Unfixed, At->Result, [&](size_t) { return Which; });
+  };
+  // What the result itself picked, or else the lane that it gives.
+  bool IsInner = Unfixed.Kind == Nondet::Choice && Unfixed.At->Parent &&
+                 !Unfixed.Frozen &&
+                 Encoded.rule().Elements[Unfixed.Element].Kinds == FloatKind;
+  if (Way < 2 || !IsInner)
+    return Guess(Way ? 1 : 2);
+  return Way == 2 ? Encoded.elements().call(Primitive::FloatNegate, Guess(1),
+                                            Unfixed.Element, Unfixed.Element)
+                  : Encoded.plainChoice(Unfixed.Element);
+}
+
 SmallVector<Smt> Search::candidates(const Nondet &Unfixed,
                                     const ResultLane *At) {
   SmallVector<Smt> All;
@@ -237,7 +282,17 @@ Smt Search::matches(Guesser Guess) {
     At = &Output;
     Pattern.push_back(Encoded.pattern(Output.Position, Output.Use, Pick));
     Value Lane = Pattern.back().Lane;
-    if (ComparesChoices && Output.Use)
+    // Where the result chooses too, it is disputed whether one instruction may
+    // choose anew for each value of an undef argument. No example rests on
+    // that.
+    bool IsDisputed =
+        ComparesChoices && Encoded.encoding().Refuting &&
+        Encoded.encoding().Inputs == Undefs::Whole &&
+        any_of(Output.Result.Nondets, [](const Nondet &Unfixed) {
+          return Unfixed.Kind == Nondet::Choice && !Unfixed.Frozen;
+        });
+    Encoded.Tolerated |= IsDisputed;
+    if (ComparesChoices && Output.Use && !IsDisputed)
       Allowed = Allowed &&
                 !choiceVaries(Pattern[Pattern.size() - 1 - Lanes.size() / 2],
                               Pattern.back(), Z.boolean(false));
@@ -249,6 +304,7 @@ Smt Search::matches(Guesser Guess) {
   // The pattern need only trap for some picks, whatever gave the value.
   At = nullptr;
   Picked.clear();
+  Turns.clear();
   return Encoded.patternTraps(Pick) || Allowed;
 }
 

@@ -17,6 +17,9 @@ public:
 
   /// An example is an input, which also satisfies Wish, that no picks match.
   Answer run(Smt Wish, Effort Budget, unsigned Rounds = SomeRounds);
+  /// Rules out what a few more guesses match, which saves many rounds. False if
+  /// they are no different.
+  bool guessFurther();
   /// With no budget. After some rounds it leaves the quantifiers to Z3.
   Answer decide();
   /// It compares two uses of the result. That says nothing of a third if the
@@ -52,6 +55,7 @@ private:
   bool choosesThroughUndef();
   void remember(const Nondet &Unfixed, unsigned Use);
   Smt firstGuess(const Nondet &Unfixed, const ResultLane *At);
+  Smt furtherGuess(const Nondet &Unfixed, const ResultLane *At, unsigned Way);
   llvm::SmallVector<Smt> candidates(const Nondet &Unfixed,
                                     const ResultLane *At);
   llvm::SmallVector<Smt> bases(const Nondet &Unfixed);
@@ -64,12 +68,16 @@ private:
   Solver &Z;
   Encoder Encoded;
   Smt Fails, Open;
+  /// Later ones would speak of the variables in Open, and so fix their values.
+  Smt Axioms;
   Evaluation Traps;
   std::vector<ResultLane> Lanes;
   std::vector<Value> FirstPattern;
   std::vector<Variable> Variables;
   llvm::DenseMap<InputLane, llvm::SmallVector<const Nondet *, 2>> Reads;
   llvm::DenseMap<InputLane, unsigned> Turns;
+  /// What the first guesses match.
+  Smt FirstMatches;
   bool ComparesChoices = false;
 };
 

@@ -46,7 +46,7 @@ void forEachInputLane(Encoder &Pair,
                       function_ref<void(const Term &, unsigned, Value)> Visit) {
   for (const std::unique_ptr<Term> &Part : Pair.rule().Terms)
     for (unsigned Lane = 0; Part->Kind == Term::Input &&
-                            Lane < Pair.rule().Shapes[Part->Ty.Shape].Known;
+                            Lane < Pair.length(Part->Ty.Shape).number();
          ++Lane)
       Visit(*Part, Lane, Pair.stored(*Part, Pair.solver().integer(Lane)));
 }
@@ -115,33 +115,17 @@ public:
            (Pair.Memory ? describeMemory(Pair, leaf(*Pair.Memory)) : "");
   }
 
-  /// The two rows, with their lanes in columns and a mark below lane Marked.
   std::string rows(ArrayRef<Value> Upper, ArrayRef<Value> Lower,
                    size_t Marked) const {
-    constexpr StringRef UpperName = "pattern", LowerName = "result";
     // Where undef becomes poison, its value does not matter.
     bool Chosen = !Example.holds(Lower[Marked].Poison);
-    bool Brackets = isVector(compared(Pair));
-    size_t Indent = std::max(UpperName.size(), LowerName.size()) + 2;
-    std::string Top = ("  " + UpperName).str(),
-                Bottom = ("  " + LowerName).str();
-    std::string Mark;
-    size_t Column = Indent + 2;
-    for (size_t Lane = 0; Lane < Upper.size(); ++Lane) {
-      std::string Above = lane(Upper[Lane], comparedType(Pair).Element, Chosen),
-                  Below = lane(Lower[Lane], comparedType(Pair).Element, Chosen);
-      std::string Open = Brackets && Lane == 0 ? "<" : "";
-      std::string Close = !Brackets ? "" : Lane + 1 < Upper.size() ? "," : ">";
-      if (Lane == Marked)
-        Mark = std::string(Column + Open.size(), ' ') +
-               std::string(Below.size(), '^');
-      Top.resize(Column, ' ');
-      Bottom.resize(Column, ' ');
-      Top.append(Open).append(Above).append(Close);
-      Bottom.append(Open).append(Below).append(Close);
-      Column = std::max(Top.size(), Bottom.size()) + 1;
-    }
-    return Top + "\n" + Bottom + "\n" + Mark + "\n";
+    auto Texts = [&](ArrayRef<Value> Lanes) {
+      return map_to_vector(Lanes, [&](const Value &Shown) {
+        return lane(Shown, comparedType(Pair).Element, Chosen);
+      });
+    };
+    return comparisonRows(Texts(Upper), Texts(Lower), isVector(compared(Pair)),
+                          Marked);
   }
 
   bool isVector(const Term &Part) const {
@@ -201,6 +185,26 @@ private:
 };
 
 } // namespace
+
+std::string comparisonRows(ArrayRef<std::string> Pattern,
+                           ArrayRef<std::string> Result, bool Brackets,
+                           size_t Marked) {
+  std::string Top = "  pattern", Bottom = "  result", Mark;
+  size_t Column = Top.size() + 2;
+  for (auto [Lane, Above, Below] : enumerate(Pattern, Result)) {
+    std::string Open = Brackets && Lane == 0 ? "<" : "";
+    std::string Close = !Brackets ? "" : Lane + 1 < Pattern.size() ? "," : ">";
+    if (Lane == Marked)
+      Mark = std::string(Column + Open.size(), ' ') +
+             std::string(Below.size(), '^');
+    Top.resize(Column, ' ');
+    Bottom.resize(Column, ' ');
+    Top.append(Open).append(Above).append(Close);
+    Bottom.append(Open).append(Below).append(Close);
+    Column = std::max(Top.size(), Bottom.size()) + 1;
+  }
+  return Top + "\n" + Bottom + "\n" + Mark + "\n";
+}
 
 SmallVector<Smt> plainInputs(Search &Done) {
   Encoder &Pair = Done.encoder();

@@ -16,6 +16,11 @@ llvm::SmallVector<Smt> plainInputs(Search &Done);
 /// easy.
 llvm::SmallVector<Smt> cornerInputs(Encoder &Pair);
 
+/// Two rows, with their lanes in columns and a mark below lane Marked.
+std::string comparisonRows(llvm::ArrayRef<std::string> Pattern,
+                           llvm::ArrayRef<std::string> Result, bool Brackets,
+                           size_t Marked);
+
 Verdict showFailure(Search &Done, const Model &Example);
 
 } // namespace lanefold

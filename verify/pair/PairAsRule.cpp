@@ -1,5 +1,7 @@
 #include "verify/pair/PairAsRule.h"
 
+#include "grammar/ir/Memory.h"
+
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -37,10 +39,16 @@ std::string floatText(const APFloat &Value) {
   return Digits.str().lower() + (Digits.str().contains('.') ? "" : ".0");
 }
 
+/// A scalable constant has one for all.
+ArrayRef<const Expr *> lanesOf(const Term &Part) {
+  return Part.Value->isList() ? ArrayRef(Part.Value->Operands)
+                              : ArrayRef(Part.Value);
+}
+
 /// A splat, or a list.
 std::string lanesText(const Term &Part,
                       function_ref<std::string(const APInt &)> Literal) {
-  auto Texts = map_to_vector(Part.Value->Operands, [&](const Expr *Lane) {
+  auto Texts = map_to_vector(lanesOf(Part), [&](const Expr *Lane) {
     return Lane->Kind == Expr::Poison  ? "poison"
            : Lane->Kind == Expr::Undef ? "undef"
                                        : Literal(Lane->Bits);
@@ -49,7 +57,7 @@ std::string lanesText(const Term &Part,
 }
 
 bool anyLane(const Term &Part, function_ref<bool(const APInt &)> Test) {
-  return any_of(Part.Value->Operands, [&](const Expr *Operand) {
+  return any_of(lanesOf(Part), [&](const Expr *Operand) {
     return Operand->Kind == Expr::BitsLiteral && Test(Operand->Bits);
   });
 }
@@ -72,7 +80,8 @@ std::string integersText(const Term &Part, unsigned Shift = 0) {
 
 class PairPrinter {
 public:
-  explicit PairPrinter(const ConcretePair &Pair) : Pair(Pair) {}
+  explicit PairPrinter(const ConcretePair &Pair, RuleExtras Extras = {})
+      : Pair(Pair), Extras(std::move(Extras)) {}
 
   Expected<std::string> print() {
     if (Pair.Pattern->Kind != Term::Apply)
@@ -87,13 +96,18 @@ public:
           contains(*Pair.Result, *Part))
         return createStringError("only @tgt uses %" + Part->Name +
                                  ", so no pattern can bind it");
-    countUses(*Pair.Result);
+    if (!Extras.StoresNothing)
+      countUses(*Pair.Result);
+    for (const RuleExtras::Guard &Next : Extras.Guards)
+      for (const Term *Subject : Next.Subjects)
+        countUses(*Subject);
 
     std::string Text = "rule " + identifier(Pair.Name, "pair_") + " {\n  " +
                        term(*Pair.Pattern, 2) + "\n";
     if (std::string Conditions = guards(); !Conditions.empty())
       Text += "  if " + Conditions + "\n";
-    std::string Result = Pair.Result->Kind == Term::Lanes
+    std::string Result = Extras.StoresNothing ? NoStore.str()
+                         : Pair.Result->Kind == Term::Lanes
                              ? constant(*Pair.Result, false)
                              : term(*Pair.Result, 2);
     return Text + Lets + "  => " + Result + "\n}\n";
@@ -129,6 +143,8 @@ private:
   std::string typeText(const Term &Part, Scalar Lane) const {
     std::string Name = Lane.Kind == Scalar::Pointer ? "ptr" : Lane.name();
     const ShapeVariable &Shape = Pair.Shapes[Part.Ty.Shape];
+    if (!Extras.Scales.empty() && Extras.Scales[Part.Ty.Shape])
+      return ": <n" + utostr(Extras.Scales[Part.Ty.Shape]) + " x " + Name + ">";
     return Shape.Kind == ShapeVariable::Vector
                ? ": <" + utostr(Shape.Known) + " x " + Name + ">"
                : ": " + Name;
@@ -136,7 +152,12 @@ private:
 
   std::string guards() {
     SmallVector<std::string> All;
-    if (any_of(make_first_range(Uses), [&](const Term *Part) {
+    SmallDenseSet<unsigned> Accessed;
+    for (const Term *Part : make_first_range(Uses))
+      if (accesses(*Part))
+        Accessed.insert(element(*Part).Bits);
+    if (Accessed.size() > 1 ||
+        any_of(make_first_range(Uses), [&](const Term *Part) {
           return Part->Op && Part->Op->Kind == Operation::Bitcast &&
                  element(*Part).Bits != element(*Part->Operands[0]).Bits;
         }))
@@ -149,6 +170,12 @@ private:
             Facts[Knows.Number].Name.str() + "(" + Names[Knows.Subject] +
             (Knows.Operands.empty() ? "" : ", " + itostr(Knows[0].Number)) +
             ")");
+    }
+    for (const auto &[Text, Subjects] : Extras.Guards) {
+      const Term *const *Next = Subjects.begin();
+      std::string &Guard = All.emplace_back();
+      for (char Letter : Text)
+        Guard += Letter == '$' ? Names[*Next++] : std::string(1, Letter);
     }
     return join(All, " and ");
   }
@@ -204,8 +231,9 @@ private:
     if (Part.Kind != Term::Lanes)
       return term(Part, Indent);
     if (!Applied.Op->isIndex(Position))
-      return constant(
-          Part, !follows(Applied, Applied.Op->Operands[Position]->Ty, true));
+      return constant(Part,
+                      !follows(Applied, Applied.Op->Operands[Position]->Ty,
+                               !stores(Applied)));
     // Any index that is this large is out of range.
     return lanesText(Part, [](const APInt &Bits) {
       return utostr(Bits.getLimitedValue(UINT32_MAX));
@@ -231,8 +259,8 @@ private:
       std::string Break = "\n" + std::string(Indent + 2, ' ');
       Operands = Break + join(Parts, "," + Break);
     }
-    bool Follows =
-        &Part == Pair.Result || follows(Part, Part.Op->Result, false);
+    bool Follows = &Part == Pair.Result || stores(Part) ||
+                   follows(Part, Part.Op->Result, false);
     return Head + "(" + Operands + ")" +
            (Follows ? "" : typeText(Part, element(Part)));
   }
@@ -244,7 +272,8 @@ private:
                     return Done.Value->Subject == &Part;
                   });
     if (Part.Kind == Term::Input)
-      return (Shared ? newName(Part) : "_") + typeText(Part, element(Part));
+      return (Extras.Constants.contains(&Part) ? "const " : "") +
+             (Shared ? newName(Part) : "_") + typeText(Part, element(Part));
     if (!Shared)
       return applied(Part, Indent);
     std::string Name = newName(Part);
@@ -256,6 +285,7 @@ private:
   }
 
   const ConcretePair &Pair;
+  RuleExtras Extras;
   DenseMap<const Term *, unsigned> Uses;
   DenseMap<const Term *, std::string> Names;
   StringSet<> Taken;
@@ -264,8 +294,9 @@ private:
 
 } // namespace
 
-Expected<std::string> pairAsRule(const ConcretePair &Pair) {
-  return PairPrinter(Pair).print();
+Expected<std::string> pairAsRule(const ConcretePair &Pair,
+                                 const RuleExtras &Extras) {
+  return PairPrinter(Pair, Extras).print();
 }
 
 std::string literalText(const ConcretePair &Pair, const Term &Constant) {

@@ -3,7 +3,7 @@
 #ifndef LANEFOLD_VERIFY_PAIR_PAIRASRULE_H
 #define LANEFOLD_VERIFY_PAIR_PAIRASRULE_H
 
-#include "grammar/ir/IR.h"
+#include "verify/pair/ReadPair.h"
 
 #include "llvm/Support/Error.h"
 
@@ -11,7 +11,8 @@ namespace lanefold {
 
 /// A rule that is right exactly if the pair is. Fails if no rule can say what
 /// the pair does.
-llvm::Expected<std::string> pairAsRule(const ConcretePair &Pair);
+llvm::Expected<std::string> pairAsRule(const ConcretePair &Pair,
+                                       const RuleExtras &Extras = {});
 
 /// A constant of Pair, without its type.
 std::string literalText(const ConcretePair &Pair, const Term &Constant);

@@ -1,5 +1,6 @@
 #include "verify/pair/PairBuilder.h"
 
+#include "grammar/ir/Memory.h"
 #include "grammar/ir/Temporaries.h"
 #include "grammar/lower/Bindings.h"
 #include "grammar/syntax/Limits.h"
@@ -16,8 +17,9 @@ namespace lanefold {
 void unsupported(const Twine &What) { fail({}, "cannot model " + What); }
 
 PairBuilder::PairBuilder(Program &Scope, const DataLayout &Layout,
-                         unsigned ObjectBits)
-    : Scope(Scope), Layout(Layout), ObjectBits(ObjectBits), Scales{0} {
+                         unsigned ExtraPointerBits)
+    : Scope(Scope), Layout(Layout), ExtraPointerBits(ExtraPointerBits),
+      Scales{0} {
   Pair->LittleEndian = Layout.isLittleEndian();
   Pair->Shapes.push_back({"", ShapeVariable::Single, 1});
   element(Scalar::integer(1));
@@ -50,8 +52,14 @@ Type PairBuilder::type(const llvm::Type &Ty, const Value &Shown) {
       (Vector &&
        Vector->getElementCount().getKnownMinValue() > limits::PairLanes))
     unsupported("the type " + inQuotes(Ty) + " of " + inQuotes(Shown));
-  if (ObjectBits && Lane->Kind == Scalar::Pointer)
-    Lane->Bits = ObjectBits + Layout.getPointerSizeInBits(Lane->AddressSpace);
+  if (ExtraPointerBits && Lane->Kind == Scalar::Pointer) {
+    unsigned Space = Lane->AddressSpace,
+             Bits = Layout.getPointerSizeInBits(Space);
+    if (Bits != Layout.getIndexSizeInBits(Space) || Bits % 8 || Bits > 64 ||
+        Layout.isNonIntegralAddressSpace(Space))
+      unsupported("the type " + inQuotes(Ty) + " in this data layout");
+    Lane->Bits = ExtraPointerBits + Bits;
+  }
   return {Vector ? shape(Vector->getElementCount()) : 0, element(*Lane)};
 }
 
@@ -175,21 +183,24 @@ operandsOf(const Instruction &I, const Operation &Op, const Binding &Spelling) {
 }
 
 Term *PairBuilder::apply(const Instruction &I, unsigned Flags,
-                         OperandReader Read) {
-  for (const Operation *Op : Scope.operationsFor(spellingOf(I)))
+                         OperandReader Read, bool WithMemory) {
+  for (const Operation *Op : Scope.operationsFor(spellingOf(I), WithMemory))
     for (const Binding &Spelling : Op->Bindings) {
       auto Operands = operandsOf(I, *Op, Spelling);
       if (!Operands)
         continue;
       auto Types = map_to_vector(
           *Operands, [&](const Value *Operand) { return type(*Operand); });
-      Types.push_back(type(I));
+      int Stored =
+          Op->Access.Kind == MemoryAccess::Writes ? storedOperand(*Op) : -1;
+      const Value &Typed = Stored < 0 ? I : *(*Operands)[Stored];
+      Types.push_back(type(Typed));
       Term Bound;
       if (!fits(Bound, *Op, Types) || Flags & ~Op->Flags)
         continue;
       for (const Value *Operand : *Operands)
         Bound.Operands.push_back(&Read(*Operand));
-      Term &New = complete(newTerm(Term::Apply, I), *Op, Bound, Flags);
+      Term &New = complete(newTerm(Term::Apply, Typed), *Op, Bound, Flags);
       if (Op->MaskBound)
         New.Mask = &Make.mask(cast<ShuffleVectorInst>(I).getShuffleMask());
       return &New;
@@ -197,25 +208,48 @@ Term *PairBuilder::apply(const Instruction &I, unsigned Flags,
   return nullptr;
 }
 
-Term &PairBuilder::apply(unsigned Opcode, unsigned Predicate,
-                         ArrayRef<const Term *> Operands, Type Result,
-                         unsigned Flags) {
+const Term *PairBuilder::scaledOffset(const Term &Applied) const {
+  const Operation &Op = *Applied.Op;
+  if (Op.Offset < 0 || !Scales[Applied.Shapes[Op.OffsetShape]])
+    return nullptr;
+  const Term *Offset = Applied.Operands[Op.Offset];
+  return Offset->Kind == Term::Lanes && (*Offset->Value)[0].Bits.isZero()
+             ? nullptr
+             : Offset;
+}
+
+Term &PairBuilder::applyFirst(ArrayRef<const Operation *> Ops, StringRef Name,
+                              ArrayRef<const Term *> Operands, Type Result,
+                              unsigned Flags) {
   auto Types =
       map_to_vector(Operands, [](const Term *Operand) { return Operand->Ty; });
   Types.push_back(Result);
-  auto Spells = [&](const Binding &Spelling) {
-    return Spelling.Opcode == Opcode && Spelling.Predicate == Predicate;
-  };
-  StringRef Name = Instruction::getOpcodeName(Opcode);
   Term Bound;
   Bound.Operands.assign(Operands);
-  for (const Operation *Op : Scope.operationsFor(Name))
-    if (any_of(Op->Bindings, Spells) &&
-        Op->Operands.size() == Operands.size() && !(Flags & ~Op->Flags) &&
+  for (const Operation *Op : Ops)
+    if (Op->Operands.size() == Operands.size() && !(Flags & ~Op->Flags) &&
         fits(Bound, *Op, Types))
       return complete(Pair->newTerm(Term::Apply, Result, {}), *Op, Bound,
                       Flags);
   unsupported("'" + Name + "' at these types");
+}
+
+Term &PairBuilder::apply(unsigned Opcode, unsigned Predicate,
+                         ArrayRef<const Term *> Operands, Type Result,
+                         unsigned Flags) {
+  StringRef Name = Instruction::getOpcodeName(Opcode);
+  std::vector<const Operation *> Ops = Scope.operationsFor(Name);
+  erase_if(Ops, [&](const Operation *Op) {
+    return none_of(Op->Bindings, [&](const Binding &Spelling) {
+      return Spelling.Opcode == Opcode && Spelling.Predicate == Predicate;
+    });
+  });
+  return applyFirst(Ops, Name, Operands, Result, Flags);
+}
+
+Term &PairBuilder::apply(StringRef Name, ArrayRef<const Term *> Operands,
+                         Type Result, unsigned Flags) {
+  return applyFirst(Scope.operationsNamed(Name), Name, Operands, Result, Flags);
 }
 
 } // namespace lanefold

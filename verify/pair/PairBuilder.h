@@ -7,6 +7,7 @@
 #include "grammar/lower/Program.h"
 
 #include "llvm/IR/Instruction.h"
+#include "llvm/Support/TypeSize.h"
 
 namespace lanefold {
 
@@ -23,9 +24,9 @@ class PairBuilder {
 public:
   using OperandReader = llvm::function_ref<const Term &(const llvm::Value &)>;
 
-  /// With ObjectBits, a pointer has that many bits more than its address.
+  /// A pointer has ExtraPointerBits more than its address.
   PairBuilder(Program &Scope, const llvm::DataLayout &Layout,
-              unsigned ObjectBits = 0);
+              unsigned ExtraPointerBits = 0);
 
   ConcretePair &pair() { return *Pair; }
   std::unique_ptr<ConcretePair> take() { return std::move(Pair); }
@@ -47,13 +48,23 @@ public:
   Term &splat(Type Ty, Expr::Form Form, llvm::APInt Bits = llvm::APInt());
 
   /// I as an operation with these Flags, or null if none is so spelled.
-  Term *apply(const llvm::Instruction &I, unsigned Flags, OperandReader Read);
+  Term *apply(const llvm::Instruction &I, unsigned Flags, OperandReader Read,
+              bool WithMemory = false);
+  /// Null unless Applied has an index that is written in units of vscale.
+  const Term *scaledOffset(const Term &Applied) const;
   /// An instruction that the functions do not have.
   Term &apply(unsigned Opcode, unsigned Predicate,
               llvm::ArrayRef<const Term *> Operands, Type Result,
               unsigned Flags = 0);
 
+  /// The shipped operation with this name.
+  Term &apply(llvm::StringRef Name, llvm::ArrayRef<const Term *> Operands,
+              Type Result, unsigned Flags = 0);
+
 private:
+  Term &applyFirst(llvm::ArrayRef<const Operation *> Ops, llvm::StringRef Name,
+                   llvm::ArrayRef<const Term *> Operands, Type Result,
+                   unsigned Flags);
   bool fits(Term &Applied, const Operation &Op, llvm::ArrayRef<Type> Given);
   Term &complete(Term &New, const Operation &Op, const Term &Bound,
                  unsigned Flags);
@@ -61,7 +72,7 @@ private:
 
   Program &Scope;
   const llvm::DataLayout &Layout;
-  unsigned ObjectBits;
+  unsigned ExtraPointerBits;
   std::unique_ptr<ConcretePair> Pair = std::make_unique<ConcretePair>();
   BodyBuilder Make{*Pair, {}};
   std::vector<unsigned> Scales;

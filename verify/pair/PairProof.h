@@ -12,6 +12,9 @@ namespace lanefold {
 /// Its inputs are arguments, whose lanes are wholly undef or not at all.
 Verdict provePair(Solver &Z, const ConcretePair &Pair);
 
+/// At these Types, which give every length.
+Verdict provePairAt(Solver &Z, const ConcretePair &Pair, const Typing &Types);
+
 /// Looks for a failure of an instance of a rule, whose inputs may also be
 /// partly undef. It proves nothing.
 std::optional<Verdict> refuteInstance(Solver &Z, const ConcretePair &Instance);

@@ -4,12 +4,10 @@
 #include "runtime/ir/Instructions.h"
 #include "verify/pair/Attributes.h"
 #include "verify/pair/PairBuilder.h"
+#include "verify/pair/PairFile.h"
 
-#include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -126,40 +124,16 @@ PairOrReason readPair(const Function &Source, const Function &Target,
 }
 
 PairOrReason readPair(StringRef Path, Program &Scope, Diagnostics &Errors) {
-  std::optional<StringRef> Text = readSource(Path, Errors);
-  if (!Text)
-    return {};
-  LLVMContext Context;
-  SMDiagnostic Problem;
-  std::unique_ptr<Module> Parsed =
-      parseAssembly(MemoryBufferRef(*Text, Path), Problem, Context);
-  StringRef Start = Text->take_front(0);
-  if (!Parsed) {
-    const char *At = Problem.getLoc().getPointer();
-    Errors.error(At ? StringRef(At, 0) : Start, Problem.getMessage());
-    return {};
-  }
-  std::string Invalid;
-  raw_string_ostream InvalidOut(Invalid);
-  Function *Source = Parsed->getFunction("src"),
-           *Target = Parsed->getFunction("tgt");
-  if (verifyModule(*Parsed, &InvalidOut))
-    Invalid = "the IR is not valid: " + StringRef(Invalid).trim().str();
-  else if (!Source || !Target || Source->empty() || Target->empty())
-    Invalid = "a pair defines the functions @src and @tgt";
-  else if (Source->getFunctionType() != Target->getFunctionType())
-    Invalid = "@src and @tgt must have the same type";
-  else {
-    PairOrReason Read = readPair(*Source, *Target, Scope);
-    if (Read.Pair) {
-      Read.Pair->Name = Read.Pair->intern(sys::path::stem(Path).str());
-      Read.Pair->Where = Read.Pair->ResultWhere =
-          Text->substr(Text->find("@tgt("), 4);
-    }
-    return Read;
-  }
-  Errors.error(Start, Invalid);
-  return {};
+  std::vector<PairOrReason> All = readPairFile(
+      Path,
+      [](const Function &Source, const Function &Target, Program &In) {
+        return readPair(Source, Target, In);
+      },
+      Scope, Errors);
+  if (All.size() > 1)
+    return {nullptr, "the file has " + std::to_string(All.size()) +
+                         " pairs, where one is expected"};
+  return All.empty() ? PairOrReason() : std::move(All[0]);
 }
 
 } // namespace lanefold

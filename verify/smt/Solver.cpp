@@ -15,7 +15,7 @@ bool Solver::reuse(Deadline NewDeadline) {
   if (!WasEasy || !Queries || Queries > MostQueries)
     return false;
   Owner->Until = NewDeadline;
-  UsesBits = false;
+  UsesBits = UsesTables = false;
   QueriesBefore = Queries;
   return true;
 }
@@ -121,6 +121,12 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
     return Found;
   if (!UsesBits)
     return run(Core(), Formula, Steps);
+  if (UsesTables) {
+    constexpr auto Most = static_cast<unsigned>(Effort::Modest);
+    Found = run(Core(), Formula, Steps ? std::min(Steps, Most) : Most);
+    if (Found.isKnown())
+      return Found;
+  }
   if (BitsOnly)
     return run(own(Z3_mk_solver(Context)), Formula, Steps);
   Found = run(solverFrom({"simplify", "bit-blast", "smt"}), Formula,

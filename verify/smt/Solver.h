@@ -70,6 +70,10 @@ public:
               llvm::ArrayRef<Smt> Arguments = {}) const;
   Smt fresh(SmtSort Sort) const;
 
+  /// Says that formulas will look up many entries of an unknown function. To
+  /// make a circuit of that takes a comparison for every two of them.
+  void expectTables() { UsesTables = true; }
+
   /// BitsOnly says that Formula has no integers, and may be bit-blasted.
   Answer solve(Smt Formula, Effort Budget, bool BitsOnly = false);
   /// Whether a formula on integers, without quantifiers, is found to have no
@@ -100,6 +104,7 @@ private:
   Z3_context Context;
   Engine Scoped;
   mutable bool UsesBits = false;
+  bool UsesTables = false;
   /// QueriesBefore is those of earlier proofs, and so 0 in a new context.
   unsigned Queries = 0, QueriesBefore = 0;
   bool WasEasy = true;
