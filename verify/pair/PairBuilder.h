@@ -8,6 +8,7 @@
 
 #include "llvm/IR/Instruction.h"
 #include "llvm/Support/TypeSize.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace lanefold {
 
