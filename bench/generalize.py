@@ -34,7 +34,7 @@ def fires(plugin: Path, name: str, options: str) -> bool:
     if not twin:
         return False
     alone = plugin.with_name("twin.ll")
-    alone.write_text(re.sub(r"(?ms)^define .*^\}\n", lambda _: twin[0], TWINS.read_text()))
+    alone.write_text(re.sub(r"(?ms)^define .*^\}\n", twin[0], TWINS.read_text()))
     passes = f"-passes=lanefold<only={name}{options}>"
     remarks = "-pass-remarks=lanefold"
     done = run("opt-22", f"-load-pass-plugin={plugin}", passes, remarks, "-disable-output", alone)

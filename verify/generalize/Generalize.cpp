@@ -86,6 +86,13 @@ public:
                           Outlined.nameOf(*Inlined.first));
         }))
       Last.adopt(Guarded);
+    // A trial can be mistaken, so the prover says which lines are needed.
+    for (size_t Line = Last.Current.Guards.size();
+         Proof.Limits.Widths == TypeLimits::Any && Line-- > 0;) {
+      Wording Shorter = Last.Current;
+      Shorter.Guards.erase(Shorter.Guards.begin() + Line);
+      Last.adopt(Shorter);
+    }
     Last.inheritFlags();
     Last.dropFlags();
     Last.openOperands();
