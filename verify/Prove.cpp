@@ -3,6 +3,7 @@
 #include "grammar/syntax/Diagnostics.h"
 #include "verify/Stuck.h"
 #include "verify/encode/EveryWidth.h"
+#include "verify/encode/FastMath.h"
 #include "verify/encode/Obligations.h"
 #include "verify/encode/Refinement.h"
 #include "verify/encode/Search.h"
@@ -44,6 +45,13 @@ public:
   Verdict run() {
     if (Claimed.Kind != Rule::Written)
       return proveOfOperation();
+    for (const std::unique_ptr<Rule> &Rewritten : withPatternRewritten(Claimed))
+      if (std::optional<ProofContract> Assumed =
+              RuleProof(Z, *Rewritten, Reached).proveLightly()) {
+        ProofContract Whole = contractOfOriginal(Claimed, *Rewritten, *Assumed);
+        Assumptions = Whole.Assumptions;
+        return proved(Whole.Cases);
+      }
     if (Typing Open = Typing::of(Claimed);
         hasFold(Claimed) && !hasFixedLengths(Open) && holdsAtEveryWidth(Open))
       return proved({Open});
@@ -54,6 +62,22 @@ public:
   }
 
 private:
+  /// With no search for a counterexample, and none of the slow arithmetic.
+  std::optional<ProofContract> proveLightly() {
+    if (Typing Open = Typing::of(Claimed);
+        Claimed.Pattern == Claimed.Result && isSafe({Open}, Effort::Modest))
+      return ProofContract{{Open}, Assumptions};
+    std::vector<Typing> Cases = applicable(lengthCases(Claimed));
+    if (std::vector<Typing> Widths = widthCases(Claimed, Cases);
+        !Widths.empty())
+      Cases = applicable(std::move(Widths));
+    if (Cases.empty() || !all_of(Cases, [&](const Typing &Case) {
+          return isSafe({Case}, Effort::Modest) && refinesLightly(Case);
+        }))
+      return std::nullopt;
+    return ProofContract{std::move(Cases), Assumptions};
+  }
+
   /// The engine uses a claim about an operation at whatever type it meets, so
   /// single types can only refute it.
   Verdict proveOfOperation() {

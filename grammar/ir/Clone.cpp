@@ -100,8 +100,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Rule> cloneRule(const Rule &Original,
-                                ArrayRef<const Term *> Swapped) {
+static std::unique_ptr<Rule> withHeadOf(const Rule &Original) {
   auto Copy = std::make_unique<Rule>();
   Copy->Kind = Original.Kind;
   Copy->Canonical = Original.Canonical;
@@ -114,6 +113,44 @@ std::unique_ptr<Rule> cloneRule(const Rule &Original,
   Copy->Demanding = Original.Demanding;
   Copy->Choices = Original.Choices;
   Copy->ResultWhere = Original.ResultWhere;
+  return Copy;
+}
+
+std::unique_ptr<Rule> cloneWithPattern(const Rule &Original,
+                                       const Term &Pattern) {
+  std::unique_ptr<Rule> Copy = withHeadOf(Original);
+  Copy->Shapes = Original.Shapes;
+  Copy->Elements = Original.Elements;
+  Copy->Masks = Original.Masks;
+  Cloner Parts(*Copy);
+  auto Add = [&](const Term &Old) {
+    if (auto [Entry, IsNew] = Parts.Terms.try_emplace(&Old); IsNew) {
+      Term &New = Copy->newTerm(Old.Kind, Old.Ty, Old.Where) = Old;
+      New.Id = Copy->Terms.size() - 1;
+      Entry->second = &New;
+    }
+  };
+  for_each(make_pointee_range(Original.Terms), Add);
+  forEachTerm(Pattern, Add);
+  for (const std::unique_ptr<Term> &New : Copy->Terms) {
+    for (const Term *&Other :
+         concat<const Term *>(New->Operands, New->FlagsFrom))
+      Other = Parts.Terms.at(Other);
+    for (const Expr **Computed : {&New->Value, &New->Mask})
+      if (*Computed)
+        *Computed = &Parts.clone(**Computed);
+  }
+  Copy->Steps = Original.Steps;
+  for (Step &Done : Copy->Steps)
+    Done.Value = &Parts.clone(*Done.Value);
+  Copy->Pattern = Parts.Terms.at(&Pattern);
+  Copy->Result = Parts.Terms.at(Original.Result);
+  return Copy;
+}
+
+std::unique_ptr<Rule> cloneRule(const Rule &Original,
+                                ArrayRef<const Term *> Swapped) {
+  std::unique_ptr<Rule> Copy = withHeadOf(Original);
   RuleCloner Parts(*Copy, Swapped);
   Copy->Pattern = &Parts.cloneTerm(*Original.Pattern);
   Copy->Steps = Original.Steps;

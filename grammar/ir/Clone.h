@@ -31,6 +31,11 @@ private:
 std::unique_ptr<Rule> cloneRule(const Rule &Original,
                                 llvm::ArrayRef<const Term *> Swapped = {});
 
+/// A copy of Original, with its numbers, in which Pattern is the pattern. That
+/// may be made of terms of Original, and of others with the same types.
+std::unique_ptr<Rule> cloneWithPattern(const Rule &Original,
+                                       const Term &Pattern);
+
 } // namespace lanefold
 
 #endif

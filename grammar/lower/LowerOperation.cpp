@@ -248,7 +248,7 @@ private:
       return memoryCall(Call, /*InDefinition=*/true);
     ArrayRef<Syntax> Given = arguments(Call, 2);
     const PrimitiveInfo *Function = findPrimitive(Given[0].Span);
-    bool OnFloats = false;
+    bool OnFloats = Function && Function->Signature == "ff>f";
     if (!OnFloats && (!Function || !Function->has(PrimitiveInfo::Associative)))
       fail(Given[0].Span, "'fold' takes an associative primitive, such as "
                           "'bv_add', or one on two floats, such as 'fp_add'");

@@ -10,7 +10,6 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
@@ -18,6 +17,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <sys/resource.h>
 
 using namespace llvm;
 
@@ -161,8 +161,9 @@ Emulator::run(const Function &F, StringRef Features,
   constexpr unsigned Seconds = 60;
   std::string Ending;
   auto Succeeds = [&](ArrayRef<StringRef> Command) {
-    // qemu leaves a core file behind unless it is told that there is no room.
-    sys::Process::PreventCoreFiles();
+    // At any other limit qemu leaves a core file in the user's folder.
+    rlimit NoCoreFiles{0, 0};
+    setrlimit(RLIMIT_CORE, &NoCoreFiles);
     return !sys::ExecuteAndWait(Command[0], Command, {},
                                 {StringRef(), StringRef(Output), StringRef()},
                                 Seconds, 0, &Ending);

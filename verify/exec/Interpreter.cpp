@@ -212,7 +212,8 @@ private:
     if (auto *Call = dyn_cast<CallInst>(&I))
       return call(*Call);
     SmallVector<ValueSets, 3> Operands(
-        map_range(I.operands(), [&](Value *V) { return valueOf(V); }));
+        map_range(drop_end(producerOf(I).operands(), fieldOf(I) >= 0),
+                  [&](Value *V) { return valueOf(V); }));
     auto *Insert = dyn_cast<InsertValueInst>(&I);
     if (!Insert) {
       Values[&I] = compute(I, Operands);
@@ -236,6 +237,9 @@ private:
           constrain(constrain(valueOf(Call.getArgOperand(Position)),
                               Here.getParamAttrs(Position)),
                     Declared.getParamAttrs(Position)));
+    // Each result is computed where it is extracted.
+    if (Call.getType()->isStructTy())
+      return;
     if (!Call.getType()->isVoidTy()) {
       Values[&Call] =
           constrain(constrain(compute(Call, Operands), Here.getRetAttrs()),
@@ -256,18 +260,18 @@ private:
 
   ValueSets compute(Instruction &I, MutableArrayRef<ValueSets> Operands) {
     for (auto [Position, Operand] : llvm::enumerate(Operands))
-      if (Rng && isReadOnce(I, Position))
+      if (Rng && isReadOnce(producerOf(I), Position))
         for (ValueSet &Lane : Operand)
           Lane = {Rng->among(Lane)};
     Reference Builtin(I);
     std::optional<DefinedCall> Defined;
     auto LaneOf = [&](unsigned Position, LaneReader Read) {
       LaneOutcome Outcome = Builtin.lane(Position, Read);
-      auto *Call = dyn_cast<CallInst>(&I);
+      const auto *Call = dyn_cast<CallInst>(&producerOf(I));
       if (Outcome.End != Ending::Unknown || !Call)
         return Outcome;
       if (!Defined)
-        Defined = DefinedCall::match(*Call, Owner.operationsFor(*Call));
+        Defined = DefinedCall::match(I, Owner.operationsFor(*Call));
       return Defined ? Defined->lane(Position, Read) : Outcome;
     };
     ValueSets Result;
@@ -339,7 +343,11 @@ private:
 static bool isSupported(const Instruction &I) {
   if (I.getType()->isVoidTy() && isa<IntrinsicInst>(I))
     return isa<AssumeInst>(I) || usesHeap(I);
-  return (!I.getType()->isAggregateType() || isa<InsertValueInst>(I)) &&
+  bool IsTakenApart = all_of(I.users(), [](const User *Reader) {
+    return fieldOf(*cast<Instruction>(Reader)) >= 0;
+  });
+  return (!I.getType()->isAggregateType() || isa<InsertValueInst>(I) ||
+          IsTakenApart) &&
          none_of(I.operand_values(), [](const Value *Operand) {
            const auto *Whole = dyn_cast<Constant>(Operand);
            if (Whole && Whole->getType()->isScalableTy() && isDefined(Whole))

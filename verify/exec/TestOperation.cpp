@@ -58,12 +58,14 @@ std::string textOf(const InstructionBound &Bound) {
 /// LLVM's constant folder.
 class SpellingTest {
 public:
-  /// OnSve runs one of LLVM's own intrinsics on scalable vectors.
+  /// AsScalable runs one of LLVM's own intrinsics on RISC-V's scalable vectors.
   SpellingTest(const Operation &Op, const Binding &Spelling, Oracle &Judge,
-               Random &Rng, bool OnSve)
-      : Op(Op), Spelling(Spelling), Judge(Judge), Rng(Rng), OnSve(OnSve),
-        IsNative(!OnSve && Judge.Cpu.has(Spelling) && !Spelling.OnlyScalable) {
-    StringRef Prefix = OnSve ? "aarch64" : intrinsicPrefix(Spelling.Name);
+               Random &Rng, bool AsScalable)
+      : Op(Op), Spelling(Spelling), Judge(Judge), Rng(Rng),
+        AsScalable(AsScalable),
+        IsNative(!AsScalable && Judge.Cpu.has(Spelling) &&
+                 !Spelling.OnlyScalable) {
+    StringRef Prefix = AsScalable ? "riscv" : intrinsicPrefix(Spelling.Name);
     if (IsNative)
       return;
     if (!Spelling.Name.starts_with("llvm.")) {
@@ -86,13 +88,14 @@ public:
          !IsHopeless && Checked < Instances && Try < Instances + SpareTries;
          ++Try) {
       std::unique_ptr<ConcretePair> Pair = sample(
-          Applied, OnSve ? withSveRegister(Applied) : Typing::of(Applied), Rng,
+          Applied, AsScalable ? withWholeBlock(Applied) : Typing::of(Applied),
+          Rng,
           [&](const Binding &Candidate) { return &Candidate == &Spelling; });
       if (!Pair)
         continue;
-      TestCase Case(Applied, *Pair, Context, Rng, OnSve);
+      TestCase Case(Applied, *Pair, Context, Rng, AsScalable);
       Alone = Case.pattern();
-      if (!Alone || (OnSve && !fillsSveRegisters()))
+      if (!Alone || (AsScalable && !hasWholeBlocks()))
         continue;
       if (std::string Details = compare(); !Details.empty())
         return Details;
@@ -108,18 +111,18 @@ public:
   std::string Obstacle = "no valid instance was found";
 
 private:
-  static constexpr unsigned SveBits = 128;
+  static constexpr unsigned BlockBits = 128;
   static constexpr const char *NotHere = "this CPU lacks them and ";
 
-  /// One of the vectors is one register of 32-bit lanes.
-  Typing withSveRegister(const Rule &Applied) const {
+  /// One of the vectors is one block of 32-bit lanes.
+  Typing withWholeBlock(const Rule &Applied) const {
     Typing Types = Typing::of(Applied);
     Type Chosen = Rng.among(
         map_to_vector(Applied.Terms, [](const std::unique_ptr<Term> &Part) {
           return Part->Ty;
         }));
     if (!Types.Lengths[Chosen.Shape] && !Types.Elements[Chosen.Element]) {
-      Types.Lengths[Chosen.Shape] = SveBits / 32;
+      Types.Lengths[Chosen.Shape] = BlockBits / 32;
       Types.Elements[Chosen.Element] =
           Applied.Elements[Chosen.Element].Kinds & IntegerKind
               ? Scalar::integer(32)
@@ -129,12 +132,13 @@ private:
   }
 
   /// On other scalable types the backend may crash, or never finish.
-  bool fillsSveRegisters() const {
-    constexpr unsigned MostRegisters = 4;
+  bool hasWholeBlocks() const {
+    constexpr unsigned MostBlocks = 4;
     return all_of(Alone->getFunctionType()->subtypes(), [](llvm::Type *Ty) {
       unsigned Bits = laneCount(Ty) * laneWidth(Ty);
-      return !Ty->isVectorTy() || (laneWidth(Ty) == 32 && Bits % SveBits == 0 &&
-                                   Bits <= MostRegisters * SveBits);
+      return !Ty->isVectorTy() || laneWidth(Ty) == 1 ||
+             (laneWidth(Ty) == 32 && Bits % BlockBits == 0 &&
+              Bits <= MostBlocks * BlockBits);
     });
   }
 
@@ -274,7 +278,7 @@ private:
     if (!Foreign)
       return folded(Inputs);
     Expected<std::vector<Lanes>> Results =
-        Foreign->run(*Alone, OnSve ? "sve2" : Spelling.Feature, Inputs);
+        Foreign->run(*Alone, AsScalable ? "v" : Spelling.Feature, Inputs);
     if (Results)
       return *Results;
     IsHopeless = Results.errorIsA<LacksInstruction>();
@@ -313,7 +317,7 @@ private:
   const Binding &Spelling;
   Oracle &Judge;
   Random &Rng;
-  bool OnSve, IsNative, IsHopeless = false;
+  bool AsScalable, IsNative, IsHopeless = false;
   std::optional<Emulator> Foreign;
   Function *Alone = nullptr;
   Instruction *I = nullptr;

@@ -140,7 +140,11 @@ Answer Solver::runInScope(Smt Formula, unsigned Steps) {
     Scoped = own(Z3_mk_simple_solver(Context));
   Z3_solver_push(Context, Scoped.get());
   Answer Found = run(Scoped, Formula, Steps);
-  Z3_solver_pop(Context, Scoped.get(), 1);
+  // Z3 can crash when it pops a scope in which it ran out of steps.
+  if (Found.isKnown())
+    Z3_solver_pop(Context, Scoped.get(), 1);
+  else
+    Scoped.reset();
   return Found;
 }
 
