@@ -135,9 +135,7 @@ public:
   /// flags. The proof then need not match up their choices.
   const Term &sharedWithResult(const Term &Root) {
     if (Root.InPattern)
-      // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a Body owns
-      // it.
-      return Root;
+      return *Original.Terms[Root.Id];
     Term &Copy = like(Root);
     for (const Term *&Operand : Copy.Operands)
       Operand = &sharedWithResult(*Operand);
