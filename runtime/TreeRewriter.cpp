@@ -76,15 +76,18 @@ void TreeRewriter::match(Node *Member) {
 
 /// Operands first, so that a rule sees them as they would end up.
 void TreeRewriter::simplify(Node *Proposed) {
+  bool Sank = false;
   for (Node *N = latest(Proposed); !N->IR && !N->Simplified && N->Uses;
        N = latest(N)) {
     Work.Changes.markSimplified(N);
-    // A conversion on the way in may sink further.
+    // A conversion on the way in may sink further, but only once, since
+    // another rule may lift it again.
     const OperationInfo &Info = Work.Nodes.info(*N);
-    if ((Info.HasMask || (Info.Arity == 1 && operand(N, 0)->IR)) &&
+    if (!Sank && (Info.HasMask || (Info.Arity == 1 && operand(N, 0)->IR)) &&
         Work.Build.proposedCount() < MostProposedForTree) {
       SaveAndRestore Outer(Work.Build.Subject, N);
-      if (Work.Rules.Match(*this, N))
+      Sank = Work.Rules.Match(*this, N);
+      if (Sank)
         continue;
     }
     for (unsigned Position : seq<unsigned>(Work.Nodes.info(*N).Arity))

@@ -45,18 +45,22 @@ bool Target::hasRegister(unsigned Bits) {
 bool Target::hasFeatures(StringRef Names) {
   if (SubtargetHash != hash()) {
     SubtargetHash = hash();
+    Answers.clear();
     Subtarget.reset(release::createSubtarget(
         *Arch, Current->getFnAttribute("target-cpu").getValueAsString(),
         Current->getFnAttribute("target-features").getValueAsString()));
   }
   if (!Subtarget)
     return false;
+  auto [Answer, IsNew] = Answers.try_emplace(Names);
+  if (!IsNew)
+    return Answer->second;
   ArrayRef<SubtargetFeatureKV> Known = Subtarget->getAllProcessorFeatures();
-  return all_of(split(Names, ','), [&](StringRef Name) {
-    const SubtargetFeatureKV *Found = lower_bound(Known, Name);
-    return Found != Known.end() && Name == Found->Key &&
-           Subtarget->hasFeature(Found->Value);
-  });
+  return Answer->second = all_of(split(Names, ','), [&](StringRef Name) {
+           const SubtargetFeatureKV *Found = lower_bound(Known, Name);
+           return Found != Known.end() && Name == Found->Key &&
+                  Subtarget->hasFeature(Found->Value);
+         });
 }
 
 } // namespace lanefold

@@ -5,6 +5,7 @@
 #define LANEFOLD_RUNTIME_IR_TARGET_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/TargetParser/Triple.h"
 
 #include <memory>
@@ -49,6 +50,7 @@ private:
   const llvm::TargetTransformInfo *Info = nullptr;
   std::optional<uint64_t> Hash, SubtargetHash;
   std::unique_ptr<llvm::MCSubtargetInfo> Subtarget;
+  llvm::StringMap<bool> Answers;
 };
 
 } // namespace lanefold
