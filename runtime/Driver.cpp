@@ -8,6 +8,7 @@
 #include "runtime/Driver.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -207,6 +208,10 @@ bool Driver::run(Function &F, TargetInfoSource Costs) {
     return false;
   start(F, Costs);
   Pending.start(F);
+  SaveAndRestore Reads(Work.Loads.MayFindLoads,
+                       any_of(instructions(F), [](const Instruction &I) {
+                         return isa<LoadInst, CallInst>(I);
+                       }));
   Fuel = Chosen.Once ? 1 : SpareFuel;
   LaneBudget = SpareLanes;
   bool Changed = sweep(Sweep::Quick);

@@ -151,9 +151,9 @@ bool TreeRewriter::consider(unsigned Rule, Node *Result,
   if (Conversion)
     return isAlike(Rule, *Result) && replace(Rule, Result, MustDie);
 
-  if (Tried.contains({Whole.Root, Rule}) ||
-      (Work.Nodes.info(*Result).HasMask && !Work.Profit.AcceptsAll &&
-       !isBesideResizing(Whole.Root)))
+  if (Work.Nodes.info(*Result).HasMask)
+    AwayFromShuffles[Rule] = false;
+  if (!tries(Rule) || Tried.contains({Whole.Root, Rule}))
     return false;
   if (Region.empty())
     findRegion();
@@ -161,6 +161,7 @@ bool TreeRewriter::consider(unsigned Rule, Node *Result,
     return false;
   SaveAndRestore First(Conversion, Result);
   Family = Work.Rules.Rules[Rule].File;
+  SaveAndRestore AllRules(Enabled, std::as_const(Work.TreeRules).data());
   if (!Work.Profit.AcceptsAll)
     spread();
   Work.Judged =
@@ -181,6 +182,10 @@ ArrayRef<Node *> TreeRewriter::rewrite(Node *Root) {
   Roots.clear();
   Work.Changes.begin(Root->Block);
   Work.Build.start(Root);
+  Enabled =
+      (Work.Profit.AcceptsAll || isBesideResizing(Root) ? Work.TreeRules
+                                                        : AwayFromShuffles)
+          .data();
   match(Root);
   if (Root->Forward)
     findRoots();

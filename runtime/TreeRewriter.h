@@ -14,7 +14,7 @@ namespace lanefold {
 class TreeRewriter final : public Matcher {
 public:
   explicit TreeRewriter(Workspace &Work)
-      : Matcher(Work, Work.TreeRules.data()),
+      : Matcher(Work, Work.TreeRules.data()), AwayFromShuffles(Work.TreeRules),
         Idle(!llvm::is_contained(Work.TreeRules, true)) {}
 
   /// Starts a transaction. Returns the instructions that it replaces and that
@@ -35,6 +35,8 @@ private:
   void spread();
   void findRoots();
 
+  /// The rules, less those that were seen to end in a shuffle.
+  llvm::SmallVector<bool, 0> AwayFromShuffles;
   const bool Idle;
   Rewrite Whole;
   /// The outermost part of the first result. Null until a rule has matched.

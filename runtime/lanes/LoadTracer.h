@@ -13,6 +13,9 @@ class LoadTracer {
 public:
   LoadTracer(Graph &Nodes, Builder &Build) : Nodes(Nodes), Build(Build) {}
 
+  /// False spares a function that reads no memory the search.
+  bool MayFindLoads = true;
+
   /// Whether a quick look finds a load behind From, which is a lane move.
   bool reachesLoad(Node *From);
   /// A view like the Tracer's, or null if it would have no new load. Lanes

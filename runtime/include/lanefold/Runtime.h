@@ -349,8 +349,9 @@ protected:
   virtual bool consider(unsigned Rule, Node *Result,
                         llvm::ArrayRef<Node *> MustDie) = 0;
 
-private:
   const bool *Enabled;
+
+private:
   Node *loadOperand(Node *N, unsigned Position);
 };
 
