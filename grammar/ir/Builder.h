@@ -28,6 +28,7 @@ public:
   }
   /// A null First is true.
   const Expr &both(const Expr *First, const Expr &Second) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a body owns it.
     return First ? compare(Expr::And, *First, Second) : Second;
   }
   const Expr &test(Primitive Function, const Expr &Lane);

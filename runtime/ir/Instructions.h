@@ -54,8 +54,7 @@ inline int fieldOf(const llvm::Instruction &I) {
 
 /// The call that I takes one result of, or else I.
 inline const llvm::Instruction &producerOf(const llvm::Instruction &I) {
-  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): its block owns
-  // it.
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it lives on.
   return fieldOf(I) < 0 ? I : *llvm::cast<llvm::Instruction>(I.getOperand(0));
 }
 

@@ -117,6 +117,7 @@ bool Search::coversEveryUse() {
 
 std::vector<Value> Search::resultLanes() const {
   std::vector<Value> All;
+  All.reserve(Lanes.size());
   for (const ResultLane &Lane : Lanes)
     All.push_back(Lane.Result.Lane);
   return All;
