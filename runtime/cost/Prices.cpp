@@ -164,8 +164,17 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
       return Target.getCastInstrCost(Opcode, N.Ty, First.Ty,
                                      TTI::CastContextHint::None, Throughput) +
              ((N.Bits > 64) != (First.Bits > 64) ? N.Shape : 0);
-    return Target.getArithmeticInstrCost(Opcode, N.Ty, Throughput,
-                                         operandInfo(First), operandInfo(Last));
+    InstructionCost Cost = Target.getArithmeticInstrCost(
+        Opcode, N.Ty, Throughput, operandInfo(First), operandInfo(Last));
+    // LLVM prices a whole register of divisions, though the backend divides
+    // only the lanes that there are.
+    unsigned Used = N.length() * N.Bits;
+    bool IsLaneByLane = Instruction::isIntDivRem(Opcode) &&
+                        !Last.isConstant() && N.Shape > 0 &&
+                        Cost > CommonRegisterBits / 2;
+    return IsLaneByLane && Used < CommonRegisterBits
+               ? Cost * Used / CommonRegisterBits
+               : Cost;
   }
 }
 
@@ -381,9 +390,10 @@ Price Prices::shuffle(const Node &N, bool InLoop) {
       Total =
           Total + fillRegister(corrections(), Part, Lanes, LaneBits, InLoop);
   // A loop's control is loaded once, and truth values may first change width.
-  return Total + Price(0, N.Bits == 1 ? 2
-                                      : InLoop && Total.Most &&
-                                            splitsWords(Mask, LaneBits));
+  return Total +
+         Price(0, N.Bits == 1 && N.Shape > Length
+                      ? 2
+                      : InLoop && Total.Most && splitsWords(Mask, LaneBits));
 }
 
 Price Prices::alone(const Node &N, bool InLoop) {

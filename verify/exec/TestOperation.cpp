@@ -128,6 +128,11 @@ private:
               ? Scalar::integer(32)
               : Scalar{Scalar::Float, 32};
     }
+    // A length that nothing ties to that one would seldom fit by chance.
+    for (const std::unique_ptr<Term> &Part : Applied.Terms)
+      if (Part->Ty.Element == Chosen.Element &&
+          !Types.Lengths[Part->Ty.Shape] && Rng.percent(50))
+        Types.Lengths[Part->Ty.Shape] = BlockBits / 32;
     return Types;
   }
 

@@ -252,7 +252,8 @@ def life_cycle():
 def slow_proofs():
     """More slow proofs than threads, and still an edit is answered and the server ends."""
     slow = "".join(
-        f"rule slow{n} {{ add(mul(udiv(a: i{n}, b), b), urem(a, b)) => a }}\n" for n in (62, 63, 64)
+        f"rule slow{n} {{ add(mul(and(a: i{n}, b), or(a, b)), mul(and(a, xor(b, -1)), and(xor(a, -1), b))) => mul(a, b) }}\n"
+        for n in (62, 63, 64)
     )
     client = start(slow + RULES, "-j1", "--timeout=600")
     client.change(slow + WRONG)
