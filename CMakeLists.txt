@@ -6,6 +6,9 @@ option(LANEFOLD_WERROR "Treat warnings as errors" OFF)
 option(LANEFOLD_SANITIZE "Build with ASan and UBSan (needs clang)" OFF)
 option(LANEFOLD_INSTALL "Add install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(LANEFOLD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+# Off for those who work on lanefold, since it hides a missing #include.
+string(COMPARE NOTEQUAL ${PROJECT_SOURCE_DIR} ${CMAKE_SOURCE_DIR} is_subproject)
+option(LANEFOLD_PRECOMPILE "Precompile LLVM's commonest headers" ${is_subproject})
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -39,6 +42,12 @@ target_include_directories(LanefoldOptions INTERFACE
 target_include_directories(LanefoldOptions SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(LanefoldOptions INTERFACE
   -fno-rtti -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${LANEFOLD_WERROR}>:-Werror>)
+
+if(LANEFOLD_PRECOMPILE)
+  target_precompile_headers(LanefoldOptions INTERFACE
+    <llvm/ADT/APFloat.h> <llvm/ADT/StringExtras.h> <llvm/IR/Instructions.h> <llvm/IR/Module.h>
+    <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h> <deque> <map> <set>)
+endif()
 
 add_subdirectory(runtime)
 add_subdirectory(grammar)

@@ -21,6 +21,7 @@ set_property(SOURCE syntax/Parse.cpp syntax/TreeBuilder.cpp ${parser}/RulesLexer
   ${parser}/RulesParser.cpp APPEND PROPERTY COMPILE_OPTIONS -frtti)
 # ANTLR before 4.10 writes u8 literals that it takes to be char.
 target_compile_options(LanefoldSyntax PRIVATE -fno-char8_t)
+set_target_properties(LanefoldSyntax PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 target_link_libraries(LanefoldSyntax PUBLIC LanefoldOptions PRIVATE ${LANEFOLD_ANTLR_LIBRARY})
 
 add_executable(lanefold-embed syntax/EmbedPrelude.cpp)

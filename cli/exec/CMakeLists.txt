@@ -6,7 +6,7 @@ target_compile_definitions(LanefoldExecution PRIVATE LANEFOLD_VERSION="${PROJECT
 # But for the interpreter, its time is spent in LLVM and Z3.
 target_compile_options(LanefoldExecution PUBLIC -O0)
 list(FILTER sources INCLUDE REGEX "/(Definition|Interpreter|Lanes|Reference).cpp$")
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(LanefoldExecution PUBLIC LanefoldCommands LanefoldGeneralize LLVM)
 
 add_executable(lanefold-exec Export.cpp Test.cpp)
