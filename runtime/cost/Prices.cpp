@@ -457,6 +457,13 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
       !Machine.triple().isX86() &&
       operandInfo(*N.Operands[1]).Kind == TTI::OK_NonUniformConstantValue)
     Alone.Most += 1;
+  // A narrowed comparison's mask may have to be widened again for its users.
+  if (Here.is(Instruction::ICmp) && !N.IR && Here.Twin && N.Shape > 0 &&
+      N.Operands[0]->Bits < cast<User>(Here.Twin)
+                                ->getOperand(0)
+                                ->getType()
+                                ->getScalarSizeInBits())
+    Alone.Most += Alone.Most;
   // A lane that goes from vector to vector needs no scalar register.
   if (Here.is(Instruction::ExtractElement) &&
       Here.usersAre([](const Instruction &I) {
@@ -476,8 +483,7 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
   // The backend puts a vector of an odd length together from pieces.
   if (Here.is(Instruction::Load) && N.Shape > 0 && !isPowerOf2_32(N.Shape))
     Alone.Most += popcount(static_cast<unsigned>(N.Shape));
-  if (Here.is(Instruction::Load) && !N.Shape && N.Bits >= 32 &&
-      Here.usersAre(insertsLaterLane))
+  if (Here.is(Instruction::Load) && !N.Shape && Here.usersAre(insertsLaterLane))
     Alone = mayBeFree(Alone);
   // A scalar can be loaded straight into a vector register.
   if ((Here.is(Instruction::BitCast) ||

@@ -106,6 +106,10 @@ public:
       return mayBeFree(Alone);
     if (Here.Twin && isBoundOfPack(*Here.Twin))
       return 0;
+    // There is no conditional move for floats.
+    if (Here.is(Instruction::Select) && !Here.N.Shape &&
+        Here.N.Kind == FloatKind && !Avx512)
+      return Alone + Price(0, 3);
     if (isShiftByImmediate(Here.N) && Widest)
       return registers(Here.N);
     if (Here.is(Instruction::Trunc) && Here.N.Shape > 0 && Here.N.Bits > 1 &&
@@ -168,7 +172,9 @@ private:
     // Without it, its bounds would no longer be free.
     if (Cut && saturates(Cut->getOperand(0), *Cut))
       return {0, std::min(Alone.Most, Packs + Avx2)};
-    return {std::min(Alone.Least, Packs + Avx2), Alone.Most};
+    // A pack's blocks are put in order, unless a shuffle does that anyway.
+    bool IsMerged = Cut && Cut->hasNoUnsignedWrap() && Here.feedsShuffles();
+    return {std::min(Alone.Least, Packs + (Avx2 && !IsMerged)), Alone.Most};
   }
 
   /// For shufps: each half comes from one register.
