@@ -2,6 +2,8 @@
 #include "cli/Command.h"
 #include "verify/Explain.h"
 #include "verify/pair/PairAsRule.h"
+#include "verify/pair/PairFile.h"
+#include "verify/pair/ReadAsRule.h"
 #include "verify/pair/ReadPair.h"
 
 #include "llvm/Support/WithColor.h"
@@ -30,6 +32,28 @@ static Status giveUp(const Twine &Why) {
   return Undecided;
 }
 
+/// For a pair that a rule can state, but that the search cannot run.
+static Status printAsItIs(Program &Shipped, DraftScope &Scope,
+                          const TimeBudget &Until, StringRef Unsupported) {
+  Diagnostics Ignored;
+  std::vector<PairOrReason> All =
+      readPairFile(Path, readAsRule, Shipped, Ignored);
+  if (All.size() != 1 || !All[0].Pair)
+    return giveUp(Unsupported);
+  Expected<std::string> Text = pairAsRule(*All[0].Pair, All[0].Extras);
+  if (!Text)
+    return giveUp("this pair is no rule: " + toString(Text.takeError()));
+  Draft Exact(*Text, Scope);
+  if (!Exact || Exact.prove(Until).Found.Kind != Verdict::Proved)
+    return giveUp("no rule that covers this pair could be proved; 'lanefold "
+                  "prove' says whether the pair is right");
+  outs() << Exact.formatted();
+  outs().flush();
+  WithColor::note(errs(), Path)
+      << "this is the example itself, since the search " << Unsupported << "\n";
+  return Success;
+}
+
 static Status generalizePair() {
   if (!Timeout)
     return badInput("--timeout must be at least 1");
@@ -44,7 +68,9 @@ static Status generalizePair() {
   PairOrReason Read = readPair(Path, Shipped, Errors);
   Errors.flush(errs());
   if (!Read.Pair)
-    return Errors.errorCount() ? BadInput : giveUp(Read.Unsupported);
+    return Errors.errorCount()
+               ? BadInput
+               : printAsItIs(Shipped, Scope, Until, Read.Unsupported);
 
   Verdict Example = prove(*Read.Pair, {Until.share(20).left()});
   if (Example.Kind == Verdict::Wrong) {
