@@ -439,7 +439,9 @@ void quat_matrix(float *R m, const v4 *R q) {
       }                                                                                                                \
   }
 MATMUL(product2f, float, 2)
-MATMUL(product3f, float, 3) MATMUL(product4f, float, 4) MATMUL(product3d, double, 3) MATMUL(product4d, double, 4)
+MATMUL(product3f, float, 3)
+MATMUL(product4f, float, 4)
+MATMUL(product3d, double, 3) MATMUL(product4d, double, 4)
     MATMUL(product4i, i32, 4) void transpose4f(float *R d, const float *R s) {
   EACH (i, 4)
     EACH (j, 4)

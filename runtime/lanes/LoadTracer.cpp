@@ -51,8 +51,8 @@ LoadTracer::Origin LoadTracer::follow(int64_t Lane, const Node *Stop) {
 
 bool LoadTracer::reachesLoad(Node *From) {
   Root = From;
-  if (!MayFindLoads || !Nodes.Rules.Load || !Root->IR || Root->Shape > MostLoadedLanes ||
-      Root->Kind == PointerKind ||
+  if (!MayFindLoads || !Nodes.Rules.Load || !Root->IR ||
+      Root->Shape > MostLoadedLanes || Root->Kind == PointerKind ||
       !is_contained({8U, 16U, 32U, 64U}, Root->Bits))
     return false;
   if (isa<InsertElementInst>(Root->IR)) {

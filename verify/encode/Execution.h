@@ -45,8 +45,8 @@ struct Node {
     FromAddress, // an integer
     Scaled,      // Number times vscale
     Pure,        // the arguments of the function Name
-    Related, // the first value of phi Number, then each candidate's first and
-             // present value; Likeliest
+    Related,  // the first value of phi Number, then each candidate's first and
+              // present value; Likeliest
     Load,     // memory, pointer
     Observed, // memory, and a pointer to Bytes, or none for any; part Number
     Enabled,  // a declared access: whether it touches the lane

@@ -128,11 +128,6 @@ private:
               ? Scalar::integer(32)
               : Scalar{Scalar::Float, 32};
     }
-    // A length that nothing ties to that one would seldom fit by chance.
-    for (const std::unique_ptr<Term> &Part : Applied.Terms)
-      if (Part->Ty.Element == Chosen.Element &&
-          !Types.Lengths[Part->Ty.Shape] && Rng.percent(50))
-        Types.Lengths[Part->Ty.Shape] = BlockBits / 32;
     return Types;
   }
 
@@ -188,6 +183,8 @@ private:
     if (!Inputs.empty())
       Results = execute(Inputs);
     Checked += Compared || !Results.empty();
+    if (Spelling.Opcode && isScalable())
+      giveUp("they are instructions only on scalable vectors");
     for (auto [Input, Defined, Actual] : zip(Inputs, Bounds, Results))
       if (!allows(asSets(Defined.Value), asSets(Actual)))
         return show(Input, Defined,

@@ -252,7 +252,7 @@ def life_cycle():
 def slow_proofs():
     """More slow proofs than threads, and still an edit is answered and the server ends."""
     slow = "".join(
-        f"rule slow{n} {{ add(mul(and(a: i{n}, b), or(a, b)), mul(and(a, xor(b, -1)), and(xor(a, -1), b))) => mul(a, b) }}\n"
+        f"rule slow{n} {{ add(mul(and(a: i{n}, b), or(a, b)), mul(sub(a, and(a, b)), sub(b, and(a, b)))) => mul(a, b) }}\n"
         for n in (62, 63, 64)
     )
     client = start(slow + RULES, "-j1", "--timeout=600")
