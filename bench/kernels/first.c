@@ -438,11 +438,14 @@ void quat_matrix(float *R m, const v4 *R q) {
         d[N * i + j] = s;                                                                                              \
       }                                                                                                                \
   }
-MATMUL(product2f, float, 2)
-MATMUL(product3f, float, 3)
-MATMUL(product4f, float, 4)
-MATMUL(product3d, double, 3) MATMUL(product4d, double, 4)
-    MATMUL(product4i, i32, 4) void transpose4f(float *R d, const float *R s) {
+MATMUL(product2f, float, 2);
+MATMUL(product3f, float, 3);
+MATMUL(product4f, float, 4);
+MATMUL(product3d, double, 3);
+MATMUL(product4d, double, 4);
+MATMUL(product4i, i32, 4);
+
+void transpose4f(float *R d, const float *R s) {
   EACH (i, 4)
     EACH (j, 4)
       d[4 * j + i] = s[4 * i + j];
@@ -458,8 +461,9 @@ MATMUL(product3d, double, 3) MATMUL(product4d, double, 4)
     EACH (i, 9)                                                                                                        \
       d[i] = c[i] * r;                                                                                                 \
   }
-INVERT3(invert3f, float)
-INVERT3(invert3d, double) void move_points(v3 *R d, const v3 *R s, const float *R m, size_t n) {
+INVERT3(invert3f, float);
+INVERT3(invert3d, double);
+void move_points(v3 *R d, const v3 *R s, const float *R m, size_t n) {
   EACH (i, n) {
     v3 p = s[i];
     d[i] = (v3){m[0] * p.x + m[1] * p.y + m[2] * p.z + m[3], m[4] * p.x + m[5] * p.y + m[6] * p.z + m[7],

@@ -30,25 +30,26 @@ typedef double F64 __attribute__((vector_size(32)));
      ((V){A[0] < B[0] ? A[0] : C[0], A[1] < B[1] ? A[1] : C[1], A[3], A[2]}))
 #define AT(I) A[K[I]]
 #define FOUR(I) AT(I), AT(I + 1), AT(I + 2), AT(I + 3)
+// clang-format off
 #define KERNELS(DO)                                                            \
   FOUR_LANES(DO, U16)                                                          \
   FOUR_LANES(DO, U32)                                                          \
-  FOUR_LANES(DO, U64)                                                          \
-  FOUR_LANES(DO, F32)                                                          \
-  FOUR_LANES(DO, F64) DO(looked_up, U8, ({                                     \
-                           U8 K = B & 15;                                      \
-                           (U8){FOUR(0), FOUR(4), FOUR(8), FOUR(12)};          \
-                         })) DO(looked_up, F32, ({                             \
-                                  U32 K = (U32)B & 3;                          \
-                                  (F32){FOUR(0)};                              \
-                                }))                                            \
-      DO(through_bitcast, U32,                                                 \
-         REVERSE((U32)SHUFFLE((U8)A, (U8)B, 4, 5, 6, 7, 0, 1, 2, 3, 16, 17,    \
-                              18, 19, 15, 14, 13, 12)))                        \
-          DO(reduced, U32, ({                                                  \
-               U32 H = A + SHUFFLE(A, A, 2, 3, -1, -1);                        \
-               B + (H + SHUFFLE(H, H, 1, -1, -1, -1))[0];                      \
-             }))
+  FOUR_LANES(DO, U64) FOUR_LANES(DO, F32) FOUR_LANES(DO, F64)                  \
+      DO(looked_up, U8, ({                                                     \
+           U8 K = B & 15;                                                      \
+           (U8){FOUR(0), FOUR(4), FOUR(8), FOUR(12)};                          \
+         })) DO(looked_up, F32, ({                                             \
+                  U32 K = (U32)B & 3;                                          \
+                  (F32){FOUR(0)};                                              \
+                }))                                                            \
+          DO(through_bitcast, U32,                                             \
+             REVERSE((U32)SHUFFLE((U8)A, (U8)B, 4, 5, 6, 7, 0, 1, 2, 3, 16,    \
+                                  17, 18, 19, 15, 14, 13, 12)))                \
+              DO(reduced, U32, ({                                              \
+                   U32 H = A + SHUFFLE(A, A, 2, 3, -1, -1);                    \
+                   B + (H + SHUFFLE(H, H, 1, -1, -1, -1))[0];                  \
+                 }))
+// clang-format on
 
 KERNELS(KERNEL)
 
