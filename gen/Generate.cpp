@@ -39,6 +39,10 @@ public:
     return std::string(AsPlugin ? "#include \"lanefold/Plugin.h\"\n" : "") +
            "#include \"lanefold/Runtime.h\"\n" +
            (Watched ? "#include \"lanefold/Watch.h\"\n" : "") +
+           "\n// Two sides of a condition may turn out to be the same.\n"
+           "#ifdef __GNUC__\n"
+           "#pragma GCC diagnostic ignored \"-Wtautological-compare\"\n"
+           "#endif\n"
            "\n#if LANEFOLD_RUNTIME_VERSION != 0x" +
            utohexstr(LANEFOLD_RUNTIME_VERSION) +
            "\n#error \"this file and the runtime come from different versions "

@@ -1,5 +1,7 @@
 #include "runtime/cost/RegisterShuffle.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 using namespace llvm;
 
 namespace lanefold {

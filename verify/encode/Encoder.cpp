@@ -280,6 +280,7 @@ Value Encoder::constantLane(const Term &Part, Smt Lane) {
                               : evaluate(*Part.Value, Top);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): places are values.
 Smt Encoder::open(Nondet Unfixed, Place From) {
   ++Opened;
   Unfixed.Frozen = From.Frozen;
@@ -342,6 +343,7 @@ Value Encoder::undefLane(const Term &Source, Smt Key, Smt Lane, Value Stored,
   return Stored;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): places are values.
 Value Encoder::leaf(const Term &Part, Smt Lane, Place From) {
   if (Part.Kind == Term::Input || Part.Kind == Term::Constant)
     return undefLane(Part, Lane, Lane, stored(Part, Lane), From);
@@ -358,6 +360,7 @@ Value Encoder::leaf(const Term &Part, Smt Lane, Place From) {
   return {Lanes.fromNumber(Number, Part.Ty.Element), False, False, Number};
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): places are values.
 Value Encoder::lane(const Term &Part, Smt Lane, Place From) {
   constexpr unsigned MostWork = 400'000;
   if (++Work > MostWork)

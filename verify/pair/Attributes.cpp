@@ -28,12 +28,10 @@ static Attribute attributeOf(StatedFact Stated, const Argument &Input) {
   } Say{Input.getContext()};
   unsigned Width = Input.getType()->getScalarSizeInBits();
   int64_t Bound = Stated.Bound.value_or(0);
-  switch (Stated.Known) {
 #define FACT(Id, Name, Kinds, Query, HasBound, Breaks, Said)                   \
-  case Fact::Id:                                                               \
+  if (Stated.Known == Fact::Id)                                                \
     return Said;
-#include "lanefold/Facts.def" // NOLINT(bugprone-branch-clone)
-  }
+#include "lanefold/Facts.def"
   llvm_unreachable("every fact has a row");
 }
 
