@@ -4,7 +4,7 @@
 #include "verify/pair/PairAsRule.h"
 #include "verify/pair/PairFile.h"
 #include "verify/pair/ReadAsRule.h"
-#include "verify/pair/ReadPair.h"
+#include "verify/pair/ReadFunctions.h"
 
 #include "llvm/Support/WithColor.h"
 
@@ -32,28 +32,6 @@ static Status giveUp(const Twine &Why) {
   return Undecided;
 }
 
-/// For a pair that a rule can state, but that the search cannot run.
-static Status printAsItIs(Program &Shipped, DraftScope &Scope,
-                          const TimeBudget &Until, StringRef Unsupported) {
-  Diagnostics Ignored;
-  std::vector<PairOrReason> All =
-      readPairFile(Path, readAsRule, Shipped, Ignored);
-  if (All.size() != 1 || !All[0].Pair)
-    return giveUp(Unsupported);
-  Expected<std::string> Text = pairAsRule(*All[0].Pair, All[0].Extras);
-  if (!Text)
-    return giveUp("this pair is no rule: " + toString(Text.takeError()));
-  Draft Exact(*Text, Scope);
-  if (!Exact || Exact.prove(Until).Found.Kind != Verdict::Proved)
-    return giveUp("no rule that covers this pair could be proved; 'lanefold "
-                  "prove' says whether the pair is right");
-  outs() << Exact.formatted();
-  outs().flush();
-  WithColor::note(errs(), Path)
-      << "this is the example itself, since the search " << Unsupported << "\n";
-  return Success;
-}
-
 static Status generalizePair() {
   if (!Timeout)
     return badInput("--timeout must be at least 1");
@@ -65,28 +43,40 @@ static Status generalizePair() {
   Program Shipped(std::move(Empty), Errors);
   DraftScope Scope{Shipped, Shipped.sources().all().back(),
                    Verbose ? &errs() : nullptr};
-  PairOrReason Read = readPair(Path, Shipped, Errors);
+  std::vector<PairOrReason> Whole =
+      readPairFile(Path, readFunctions, Shipped, Errors);
   Errors.flush(errs());
-  if (!Read.Pair)
-    return Errors.errorCount()
-               ? BadInput
-               : printAsItIs(Shipped, Scope, Until, Read.Unsupported);
+  if (Whole.empty())
+    return BadInput;
+  if (Whole.size() > 1)
+    return giveUp("the file has " + Twine(Whole.size()) +
+                  " pairs, where one is expected");
+  if (const ConcretePair *Pair = Whole[0].Pair.get())
+    if (Verdict Example = prove(*Pair, {Until.share(10).left()});
+        Example.Kind == Verdict::Wrong) {
+      Errors.print(errs(), *explain(*Pair, Example));
+      return Wrong;
+    }
 
-  Verdict Example = prove(*Read.Pair, {Until.share(20).left()});
-  if (Example.Kind == Verdict::Wrong) {
-    Errors.print(errs(), *explain(*Read.Pair, Example));
-    return Wrong;
-  }
-  Expected<std::string> Text = pairAsRule(*Read.Pair);
+  PairOrReason Read =
+      std::move(readPairFile(Path, readAsRule, Shipped, Errors)[0]);
+  if (!Read.Pair)
+    return giveUp(Read.Unsupported);
+  Expected<std::string> Text = pairAsRule(*Read.Pair, Read.Extras);
   if (!Text)
     return giveUp("this pair is no rule: " + toString(Text.takeError()));
   Draft Exact(*Text, Scope);
   if (!Exact)
     return giveUp("this pair is no rule: " + Exact.Error);
 
-  std::optional<GeneralRule> Found =
-      generalize(*Read.Pair, Scope, Until.share(96));
-  if (!Found && Exact.prove(Until).Found.Kind != Verdict::Proved)
+  // Whatever the search comes to, there is then an answer.
+  bool IsProved = Exact.prove(Until.share(30)).Found.Kind == Verdict::Proved;
+  // An assumption about arguments is a guard already, and has no example.
+  std::optional<GeneralRule> Found;
+  if (Read.Extras.Constants.empty())
+    Found = generalize(*Read.Pair, Read.Extras.Scales, Scope,
+                       Until.share(IsProved ? 96 : 70));
+  if (!Found && !IsProved && Exact.prove(Until).Found.Kind != Verdict::Proved)
     return giveUp("no rule that covers this pair could be proved; a longer "
                   "--timeout may help");
   if (!Found)

@@ -1,7 +1,7 @@
 #include "gen/ExprWriter.h"
 
-#include "gen/Scalable.h"
 #include "gen/Text.h"
+#include "grammar/analysis/Scalable.h"
 #include "grammar/ir/Memory.h"
 #include "grammar/ir/Temporaries.h"
 

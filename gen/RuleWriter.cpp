@@ -3,7 +3,7 @@
 #include "gen/ExprWriter.h"
 #include "gen/Membership.h"
 #include "gen/Patterns.h"
-#include "gen/Scalable.h"
+#include "grammar/analysis/Scalable.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"

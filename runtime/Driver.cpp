@@ -167,8 +167,9 @@ bool Driver::sweep(Sweep Kind) {
   bool Changed = false;
   size_t Windows = 0;
   for (; Fuel && !Pending.isDone(); ++Windows) {
-    Changed |= nextWindow(Kind == Sweep::Thorough && !Windows &&
-                          WindowsInLastSweep == 1);
+    Changed |=
+        nextWindow(Kind == Sweep::Thorough && !Windows &&
+                   WindowsInLastSweep == 1 && !Work.Nodes.HasCoarseDemand);
     if (Kind == Sweep::Quick) {
       LaneBudget += LanesPerRoot * Window.size();
       Fuel += Chosen.Once ? 0 : FuelPerRoot * Window.size();

@@ -83,13 +83,17 @@ bool RecurrenceRewriter::findParts() {
     }
   }
   // So that the order of the phi's uses does not matter.
-  auto FirstLane = [&](const Recurrence::Part &Part) {
+  auto Taken = [&](const Recurrence::Part &Part) {
     Node *User = Part.Users[0];
-    return std::pair(Work.Nodes.info(*User).Source(User, 0).Lane, User->Shape);
+    SmallVector<std::pair<int64_t, int>, 8> Lanes;
+    for (int64_t Lane : seq(User->length())) {
+      LaneSource From = Work.Nodes.info(*User).Source(User, Lane);
+      Lanes.emplace_back(From.Lane, From.Operand);
+    }
+    return Lanes;
   };
-  sort(Found.Parts, [&](const auto &A, const auto &B) {
-    return FirstLane(A) < FirstLane(B);
-  });
+  sort(Found.Parts,
+       [&](const auto &A, const auto &B) { return Taken(A) < Taken(B); });
   return !Found.Parts.empty();
 }
 

@@ -125,6 +125,7 @@ const DominatorTree &Graph::dominators() {
 }
 
 void Graph::forgetNodes() {
+  HasCoarseDemand = false;
   Nodes.clear();
   Arena.Reset();
   Calls.clear();

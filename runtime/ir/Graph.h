@@ -147,6 +147,9 @@ public:
   const RuleSet &Rules;
   /// Goes up with every change to the IR.
   unsigned Version = 1;
+  /// Whether some cached demand was cut short, and so depends on who asked
+  /// first.
+  bool HasCoarseDemand = false;
   /// Stands first among the operands of an operation that has none.
   Node NoOperand{};
 

@@ -96,8 +96,12 @@ bool isFull(const Node &N, const uint64_t *Lanes) {
 LaneSet demand(Graph &Nodes, Node *N, unsigned Depth) {
   if (N->HasDemand)
     return {N->Demand};
-  if (N->Shape <= 0 || Depth > DeepestUser || N->Uses > MostUses)
+  if (N->Shape <= 0 || N->Uses > MostUses)
     return {};
+  if (Depth > DeepestUser) {
+    Nodes.HasCoarseDemand = true;
+    return {};
+  }
   size_t Words = wordCount(*N);
   uint64_t *Lanes =
       Words == 1 ? &N->FewDemanded : Nodes.allocate<uint64_t>(Words);

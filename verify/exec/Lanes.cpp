@@ -134,7 +134,9 @@ std::vector<ValueSets> randomArguments(const Function &F, Random &Rng,
     for (ValueSet &Lane :
          Arguments.emplace_back(laneCount(Parameter.getType()))) {
       Lane = {promisedLane(Parameter, Rng)};
-      if (Parameter.hasAttribute(Attribute::NoUndef))
+      // LangRef has `dereferenceable` imply `noundef`.
+      if (Parameter.hasAttribute(Attribute::NoUndef) ||
+          Parameter.getDereferenceableBytes())
         continue;
       if (Rng.percent(PoisonChance))
         Lane = {PoisonValue::get(Element)};

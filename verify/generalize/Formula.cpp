@@ -159,6 +159,8 @@ void Formulas::defineLanes() {
   Unary("unsigned",
         [](Bits A) { return A.getLimitedValue(1ULL << IndexBits); });
   Unary("signed", [](Bits A) { return A.getSExtValue(); });
+  Define(
+      "holds", "$0", Symbol::Atom, [](Bits A, Bits) { return !A.isZero(); }, 0);
   Unary("sign", [](Bits A) { return A.isNegative(); });
   Unary("is_power_of_two", [](Bits A) { return A.isPowerOf2(); });
   Unary("is_low_mask", [](Bits A) { return !A || A.isMask(); });

@@ -71,7 +71,7 @@ public:
               return Proof.prove(withGuard(Search, Words), Until.share(90));
             },
             *Unguarded, Until.share(40)) != Verdict::Proved ||
-        !covers(*Proof.Written))
+        !covers(*Proof.Written, Proof.assumed()))
       return std::nullopt;
 
     Wording Guarded = Proof.Limited;
@@ -102,9 +102,9 @@ public:
   }
 
 private:
-  bool covers(const Draft &Written) {
+  bool covers(const Draft &Written, const ProofContract &Assumed) {
     const Rule *Instance = Outlined.instanceIn(Written);
-    if (!Instance)
+    if (!Instance || !Outlined.keepsScalable(*Instance, Assumed))
       return false;
     Random Rng(0, "example");
     Match Example = Outlined.example(*Instance);
@@ -118,10 +118,14 @@ private:
     std::vector<std::string> Lines = Search.printGuard();
     for (auto [Held, Line] : zip(Search.guard(), Lines)) {
       const Formula &Test = *Held.Tests[0];
-      if (Held.Tests.size() > 1 || Test.Head->Format != "$0 == $1" ||
-          !Words.literalValue(*Test.Operands[1]))
+      bool IsNegated = Test.Head == &Words.named("not");
+      const Formula &Plain = IsNegated ? *Test.Operands[0] : Test;
+      bool IsTruth = Plain.Head == &Words.named(".holds");
+      if (Held.Tests.size() > 1 ||
+          !(IsTruth || (Test.Head->Format == "$0 == $1" &&
+                        Words.literalValue(*Test.Operands[1]))))
         continue;
-      std::string Left = print(*Test.Operands[0]),
+      std::string Left = print(*Plain.Operands[0]),
                   Kept = std::exchange(Line, "");
       StringRef Name = Left;
       bool IsLength = Name.consume_front("len("),
@@ -133,10 +137,9 @@ private:
       else if (Part && Part->Kind == Term::Lanes &&
                !mentions(join(Lines, " ") + " " + join(*With.Fillings, " "),
                          Name))
-        With.Operands[Part] = !Words.isBoolean(*Test.Operands[0])
-                                  ? print(*Test.Operands[1])
-                              : Test.Operands[1] == Words.literal(0) ? "false"
-                                                                     : "true";
+        With.Operands[Part] = !IsTruth    ? print(*Test.Operands[1])
+                              : IsNegated ? "false"
+                                          : "true";
       else
         Line = Kept;
     }
@@ -199,6 +202,11 @@ bool isRightAsItIs(const Outline &Shape, DraftScope Scope, TimeBudget Until) {
   With.Fillings = Exact.exampleHoles();
   With.Guards.emplace_back(Shape.Pair->LittleEndian ? "little_endian"
                                                     : "not little_endian");
+  for (const auto &[Pointer, Known] : Shape.Pair->Layout.Pointers)
+    if (Exact.Pattern.contains(Pointer))
+      With.Guards.push_back(("dereferenceable(" + Exact.nameOf(*Pointer) +
+                             ", " + Twine(Known.Dereferenceable) + ")")
+                                .str());
   Draft Written(Exact.write(With), Scope);
   const Rule *Instance = Exact.instanceIn(Written);
   if (!Instance || Until.hasPassed())
@@ -211,10 +219,11 @@ bool isRightAsItIs(const Outline &Shape, DraftScope Scope, TimeBudget Until) {
 
 } // namespace
 
-std::optional<GeneralRule> generalize(ConcretePair &Pair, DraftScope Scope,
-                                      TimeBudget Until) {
+std::optional<GeneralRule> generalize(ConcretePair &Pair,
+                                      ArrayRef<unsigned> Scales,
+                                      DraftScope Scope, TimeBudget Until) {
   TimeBudget Trimming = Until.share(15);
-  Outline Shape = trimmed(Outline(Pair), [&](const Outline &Tried) {
+  Outline Shape = trimmed(Outline(Pair, Scales), [&](const Outline &Tried) {
     return isRightAsItIs(Tried, Scope, Trimming);
   });
   if (std::optional<Outline> Traced = asTraced(Shape, Scope.Rules))

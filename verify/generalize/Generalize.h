@@ -14,9 +14,10 @@ struct GeneralRule {
 };
 
 /// Nothing if no rule was proved in time. Pair must be one that `pairAsRule`
-/// takes, and is changed.
-std::optional<GeneralRule> generalize(ConcretePair &Pair, DraftScope Scope,
-                                      TimeBudget Until);
+/// takes, and is changed. Scales are as in RuleExtras.
+std::optional<GeneralRule> generalize(ConcretePair &Pair,
+                                      llvm::ArrayRef<unsigned> Scales,
+                                      DraftScope Scope, TimeBudget Until);
 
 } // namespace lanefold
 

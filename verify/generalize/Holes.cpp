@@ -1,5 +1,6 @@
 #include "verify/generalize/Holes.h"
 
+#include "grammar/ir/Memory.h"
 #include "verify/generalize/SortBy.h"
 
 #include <unordered_map>
@@ -79,6 +80,14 @@ private:
                  : Blank.Wanted[Lane % Blank.Wanted.size()];
   }
 
+  bool isOffset(const Term &Index) const {
+    return Index.Kind == Term::ComputedIndex &&
+           any_of(Open.Terms, [&](const std::unique_ptr<Term> &User) {
+             return is_contained(User->Operands, &Index) &&
+                    usesMemory(*User->Op);
+           });
+  }
+
   bool mayFill(const Hole &Blank, const Formula &Value) const {
     Type Ty = Blank.General->Ty;
     if (Value.Varies &&
@@ -87,6 +96,8 @@ private:
       return false;
     if (Blank.Kind >= Hole::Length)
       return Value.isNumber() && !Value.Reads;
+    if (isOffset(*Blank.General))
+      return Value.isNumber();
     if (Blank.Kind != Hole::Lanes)
       return Value.Yields <= Unit::Lanes;
     if (Value.Like >= 0 && !Value.isNumber())
@@ -106,6 +117,9 @@ private:
                (Blank.Kind == Hole::Mask && Entry.Number == -1);
       };
       Got.Number = SignExtend64(Got.Number, Blank.Bits);
+      // Nobody reads a quotient as a poison entry.
+      if (Blank.Kind == Hole::Mask && Got.Number == -1 && Value.Head->Divides)
+        Wrong |= 1ULL << Lane % 64;
       if (Got != Wanted && !(IsPoison(Got) && IsPoison(Wanted)))
         (IsPoison(Wanted) ? Fuller : Wrong) |= 1ULL << Lane % 64;
     }

@@ -22,6 +22,7 @@ public:
   /// Proves With for as many types as there is time for, or refutes it.
   Draft::Judgement prove(const Wording &With, TimeBudget Until);
 
+  const ProofContract &assumed() const { return Last.Found.Assumed; }
   double milliseconds() const { return Last.Found.Milliseconds; }
 
   /// Of the draft that was last proved, or else of the last that was tried.

@@ -7,12 +7,6 @@ using namespace llvm;
 
 namespace lanefold {
 
-unsigned exampleLength(const ConcretePair &Pair, const Term &Part) {
-  constexpr unsigned ForScalable = 4;
-  unsigned Known = Pair.Shapes[Part.Ty.Shape].Known;
-  return Known ? Known : ForScalable;
-}
-
 std::vector<LaneValue> constantLanes(const ConcretePair &Pair,
                                      const Term &Constant) {
   APInt Zero = APInt::getZero(Pair.Elements[Constant.Ty.Element].Known->Bits);
@@ -30,8 +24,9 @@ std::vector<LaneValue> constantLanes(const ConcretePair &Pair,
 
 Match Match::blank(const Rule &Matched) {
   Match New;
-  New.Terms.resize(count_if(Matched.Terms,
-                            [](const auto &Part) { return Part->InPattern; }));
+  New.Terms.resize(count_if(Matched.Terms, [&](const auto &Part) {
+    return isMatched(Matched, *Part);
+  }));
   New.Masks.resize(Matched.Masks.size());
   return New;
 }
@@ -51,6 +46,8 @@ Match Match::read(const Rule &Matched, const ConcretePair &Pair,
     MatchedTerm &Part = New.Terms[General->Id];
     Part.Length = exampleLength(Pair, *Concrete);
     Part.Element = *Pair.Elements[Concrete->Ty.Element].Known;
+    Part.Dereferenceable =
+        Pair.Layout.Pointers.lookup(Concrete).Dereferenceable;
     if (General->Kind == Term::Constant || General->Kind == Term::ConstantIndex)
       Part.Lanes = constantLanes(Pair, *Concrete);
     if (General->Kind == Term::ConstantIndex)
@@ -140,7 +137,7 @@ hash_code Match::hash() const {
     Hash = hash_combine(Hash, hash_combine_range(Mask));
   for (const MatchedTerm &Part : Terms) {
     Hash = hash_combine(Hash, Part.Length, Part.Element.Bits, Part.Facts,
-                        Part.Bound);
+                        Part.Bound, Part.Dereferenceable);
     for (const LaneValue &Lane : Part.Lanes)
       Hash = hash_combine(Hash, Lane.Kind, Lane.Bits);
   }

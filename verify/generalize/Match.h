@@ -23,6 +23,7 @@ struct LaneValue {
   /// Zero unless it is Defined.
   llvm::APInt Bits;
 
+  static LaneValue truth(bool Holds) { return {.Bits = llvm::APInt(1, Holds)}; }
   bool operator==(const LaneValue &Other) const {
     return Kind == Other.Kind && llvm::APInt::isSameValue(Bits, Other.Bits);
   }
@@ -43,8 +44,13 @@ struct Datum {
   bool operator==(const Datum &) const = default;
 };
 
-/// The length of Part, or if it is scalable, one that it may have.
-unsigned exampleLength(const ConcretePair &Pair, const Term &Part);
+inline unsigned exampleLength(const ConcretePair &Pair, const Term &Part) {
+  return Pair.Shapes[Part.Ty.Shape].Known;
+}
+/// Memory is an input of the pattern, but no part of a match.
+inline bool isMatched(const Rule &Matched, const Term &Part) {
+  return Part.InPattern && &Part != Matched.Memory;
+}
 /// The lanes of a constant of a pair.
 std::vector<LaneValue> constantLanes(const ConcretePair &Pair,
                                      const Term &Constant);
@@ -74,6 +80,8 @@ struct MatchedTerm {
   /// that has one.
   unsigned Facts = 0;
   int64_t Bound = 0;
+  /// Of a pointer: how many bytes are known to be there.
+  int64_t Dereferenceable = 0;
 
   bool knows(Fact Asked) const {
     return Facts >> static_cast<unsigned>(Asked) & 1;

@@ -303,9 +303,6 @@ private:
 
 std::vector<Offer> mend(const Rule &Wrong, const Verdict &Found, Program &Rules,
                         TimeBudget Until) {
-  // The search knows no fact about pointers, and its trials have no memory.
-  if (Wrong.Memory)
-    return {};
   std::shared_ptr<const ConcretePair> Instance =
       Found.Instance ? Found.Instance : prove(Wrong, {Until.left()}).Instance;
   if (!Instance || Rules.isSpent())

@@ -30,8 +30,13 @@ static bool isSame(const ConcretePair &Pair, const Term *One,
          (One->Kind == Term::Lanes && haveOneHead(Pair, *One, *Other));
 }
 
-Outline::Outline(ConcretePair &Whole)
-    : Pair(&Whole), Pattern(Whole.Pattern), Result(Whole.Result) {
+Outline::Outline(ConcretePair &Whole, ArrayRef<unsigned> Scales)
+    : Pair(&Whole), Scales(Scales), Pattern(Whole.Pattern),
+      Result(Whole.Result) {
+  // With a single lane nearly any rule is right.
+  unsigned VScale = is_contained(Scales, 1) ? 2 : 1;
+  for (auto [Shape, Scale] : zip(Pair->Shapes, Scales))
+    Shape.Known = Scale ? VScale * Scale : Shape.Known;
   Terms Old = patternTerms(), New = resultTerms();
   DenseMap<const Term *, const Term *> Computed;
   for (const Term *Part : concat<const Term *const>(Old, New)) {
@@ -79,7 +84,8 @@ Outline::Terms Outline::resultTerms() const {
 
 int Outline::growth() const {
   Terms Kept;
-  collect(*Result, Kept, [&](const Term &Part) { return isInput(Part); });
+  if (!storesNothing())
+    collect(*Result, Kept, [&](const Term &Part) { return isInput(Part); });
   auto Count = [&](const Terms &Parts) {
     return count_if(Parts, [&](const Term *Part) {
       return Part->Op && !isInput(*Part) &&
@@ -154,7 +160,8 @@ static std::optional<uint64_t> constantIndex(const ConcretePair &Pair,
 }
 
 static bool isMove(const Outline &In, const Term &Part) {
-  if (!Part.Op || In.isInput(Part) || !In.Pair->Shapes[Part.Ty.Shape].Known)
+  if (!Part.Op || In.isInput(Part) || In.isScalable(Part) ||
+      In.isScalable(*Part.Operands[0]))
     return false;
   StringRef Name = Part.Op->Name;
   return Name == "shuffle" || ((Name == "insert" || Name == "extract") &&

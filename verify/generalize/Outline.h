@@ -3,6 +3,7 @@
 #ifndef LANEFOLD_VERIFY_GENERALIZE_OUTLINE_H
 #define LANEFOLD_VERIFY_GENERALIZE_OUTLINE_H
 
+#include "grammar/ir/Memory.h"
 #include "verify/generalize/Draft.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -14,11 +15,17 @@ struct Outline {
 
   /// Changes Pair, so that the result uses what the pattern has computed
   /// already, and no two uses share a constant.
-  explicit Outline(ConcretePair &Pair);
+  /// A scalable shape gets a length that it may have. Scales are as in
+  /// RuleExtras.
+  Outline(ConcretePair &Pair, llvm::ArrayRef<unsigned> Scales);
 
   /// Whether any value would do in place of Part.
   bool isInput(const Term &Part) const {
     return Part.Kind == Term::Input || Cut.contains(&Part);
+  }
+  bool storesNothing() const { return Result == Pattern && stores(*Pattern); }
+  bool isScalable(const Term &Part) const {
+    return Part.Ty.Shape < Scales.size() && Scales[Part.Ty.Shape];
   }
   /// Operands come first. The result's are those that it builds.
   Terms patternTerms() const;
@@ -27,6 +34,7 @@ struct Outline {
   int growth() const;
 
   ConcretePair *Pair;
+  llvm::ArrayRef<unsigned> Scales;
   const Term *Pattern, *Result;
   llvm::DenseSet<const Term *> Cut;
 };

@@ -220,14 +220,13 @@ private:
     if (IsRead)
       for (StringRef Name : {".defined", ".is_poison", ".is_undef"})
         Test(Name);
-    if (IsRead && !Words.isBoolean(Left))
-      Test(".sign");
-
+    if (IsRead)
+      Test(Words.isBoolean(Left) ? ".holds" : ".sign");
     if (IsInteger && IsRead && !Words.isBoolean(Left)) {
       Test(".is_power_of_two");
       consider(Words.named(".is_low_mask"), &Left);
     }
-    if (IsInteger && IsRead)
+    if (IsInteger && IsRead && !Words.isBoolean(Left))
       for (const Formula *Number : seenAs(Left))
         consider(EqualLanes, {&Left, Number});
     for (const Formula *Right : Words.Values) {
@@ -236,7 +235,8 @@ private:
         break;
       if (Right == &Left ||
           (Right->isNumber()
-               ? Right->Reads || (!IsInteger && Right != Words.literal(0)) ||
+               ? Right->Reads || Words.isBoolean(Left) ||
+                     (!IsInteger && Right != Words.literal(0)) ||
                      (Right->Yields == Unit::Lanes && !IsRead)
                : Right->Like != Left.Like && (Right->Like >= 0 || !IsInteger)))
         continue;

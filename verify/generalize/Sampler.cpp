@@ -1,5 +1,7 @@
 #include "verify/generalize/Sampler.h"
 
+#include "grammar/ir/Memory.h"
+
 #include "llvm/ADT/SetVector.h"
 
 #include <numeric>
@@ -185,6 +187,12 @@ void Sampler::drawFacts(Match &Given) {
   for (auto [Part, Input] : zip(Instance.Terms, Given.Terms)) {
     if (Part->Kind != Term::Input)
       continue;
+    if (Input.Element.kind() == PointerKind && accessesMemory(Instance)) {
+      const MatchedTerm &Other = Given.Terms[Rng.below(Given.Terms.size())];
+      int64_t Bytes = Other.Length * Other.Element.Bits / 8;
+      Input.Dereferenceable =
+          Rng.among<int64_t>({0, 0, Bytes, Bytes, Bytes / 2, 2 * Bytes});
+    }
     Input.Facts = Rng.percent(30) ? Rng.below(1 << AboutBits) : 0;
     Input.Bound =
         1 + Rng.below(Rng.percent(70) ? Given.longest() : Input.Element.Bits);
@@ -278,6 +286,9 @@ int64_t Sampler::valueFor(Cell At, Match &Given) {
     const Term &User = **find_if(Instance.Terms, [&](const auto &Part) {
       return is_contained(Part->Operands, Instance.Terms[At.In.Owner].get());
     });
+    // Such an index is a stride.
+    if (usesMemory(*User.Op))
+      return Rng.among({1, 2, 3, 4, 8, 12});
     int64_t Length = Given.Terms[User.Operands[0]->Id].Length;
     return Rng.percent(85)
                ? Rng.below(Length)

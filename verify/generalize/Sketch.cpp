@@ -1,5 +1,7 @@
 #include "verify/generalize/Sketch.h"
 
+#include "grammar/analysis/Scalable.h"
+#include "grammar/ir/Memory.h"
 #include "verify/generalize/Clause.h"
 #include "verify/pair/PairAsRule.h"
 
@@ -42,6 +44,7 @@ Sketch::Sketch(const Outline &Shape, Pins Fixed, DraftScope Scope)
   for (const Term *Part : concat<const Term *const>(Pattern, Result)) {
     if (!Part->Op || Shape.isInput(*Part))
       continue;
+    auto Overloads = to_vector(Scope.Rules.operationsNamed(Part->Op->Name));
     for (auto [Position, Operand] : enumerate(Part->Operands)) {
       if (Part->Op->isIndex(Position))
         Indices.insert(Operand);
@@ -50,12 +53,14 @@ Sketch::Sketch(const Outline &Shape, Pins Fixed, DraftScope Scope)
                    ? Op->Shapes[Op->Operands[Position]->Ty.Shape].Kind
                    : ShapeVariable::Either;
       };
-      // The first operand that tells overloads apart says which it is.
-      if (!all_equal(
-              map_range(Scope.Rules.operationsNamed(Part->Op->Name), Form))) {
-        Overloaded.insert(Operand);
-        break;
-      }
+      // The first operands that tell overloads apart say which it is.
+      if (all_equal(map_range(Overloads, Form)))
+        continue;
+      Overloaded.insert(Operand);
+      ShapeVariable::Form Own = Pair.Shapes[Operand->Ty.Shape].Kind;
+      erase_if(Overloads, [&](const Operation *Op) {
+        return Form(Op) != Own && Form(Op) != ShapeVariable::Either;
+      });
     }
   }
   chooseNames(Scope);
@@ -86,8 +91,10 @@ void Sketch::joinTypes() {
       }
     }
   }
-  for (unsigned Half : {0, 1})
-    Classes.join(2 * Shape.Pattern->Id + Half, 2 * Shape.Result->Id + Half);
+  // The same bytes can be stored as another type.
+  if (!stores(*Shape.Pattern))
+    for (unsigned Half : {0, 1})
+      Classes.join(2 * Shape.Pattern->Id + Half, 2 * Shape.Result->Id + Half);
   Classes.compress();
   for (unsigned Member : Fixed)
     Known.insert(Classes[Member]);
@@ -242,7 +249,8 @@ public:
   std::string write() {
     for (const std::string &Guard : With.Guards)
       Body += "  if " + Guard + "\n";
-    std::string Value = result(*Of.Shape.Result);
+    std::string Value =
+        Of.Shape.storesNothing() ? NoStore.str() : result(*Of.Shape.Result);
     bool IsBare = Body.empty() && !StringRef(Value).contains(") / bits(");
     Body += "  => " + Value + "\n";
     std::string Matched = pattern(*Of.Shape.Pattern);
@@ -317,7 +325,8 @@ private:
     if (!Length && !Element && !Of.Overloaded.contains(&Part))
       return "";
     return type(Part, Length ? utostr(exampleLength(Pair, Part)) : "_",
-                Element || Of.Known.contains(Of.elementClass(Part))
+                Element || Of.Known.contains(Of.elementClass(Part)) ||
+                        elementOf(Pair, Part).kind() == PointerKind
                     ? elementText(Part)
                     : "_");
   }
@@ -401,11 +410,9 @@ private:
     if (Of.Pattern.contains(&Part))
       return Of.Names.at(&Part);
     if (!Part.Op)
-      return holeName(Pair, Part).empty()
-                 ? filling(Of.Indices.contains(&Part) ? Hole::Index
-                                                      : Hole::Lanes,
-                           Part)
-                 : holeName(Pair, Part).str();
+      return !holeName(Pair, Part).empty() ? holeName(Pair, Part).str()
+             : Of.Indices.contains(&Part)  ? filling(Hole::Index, Part)
+                                           : filling(Hole::Lanes, Part);
     if (!Written.insert(&Part).second)
       return Of.Names.at(&Part);
     auto Operands = map_to_vector(Part.Operands, [&](const Term *Operand) {
@@ -458,6 +465,25 @@ const Rule *Sketch::instanceIn(const Draft &Written) const {
       return Instance.get();
   }
   return nullptr;
+}
+
+bool Sketch::keepsScalable(const Rule &Instance,
+                           const ProofContract &Assumed) const {
+  SmallBitVector Unscalable = fixedShapes(Instance, Assumed);
+  for (const std::unique_ptr<Expr> &Loop : Instance.Exprs)
+    if (Loop->Kind >= Expr::Map && Loop->Kind <= Expr::Fold &&
+        (*Loop)[0].Kind == Expr::Length && !isUniform(*Loop))
+      Unscalable.set((*Loop)[0].Shape);
+  bool Keeps = true;
+  DenseSet<const Term *> Seen;
+  auto Check = [&](const Term &Concrete, const Term &General) {
+    Keeps &= !Shape.isScalable(Concrete) ||
+             (!Unscalable[General.Ty.Shape] &&
+              !Instance.Shapes[General.Ty.Shape].Known);
+  };
+  walk(Shape, *Shape.Pattern, *Instance.Pattern, Seen, Check);
+  walk(Shape, *Shape.Result, *Instance.Result, Seen, Check);
+  return Keeps;
 }
 
 Match Sketch::example(const Rule &Instance) const {

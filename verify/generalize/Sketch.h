@@ -38,6 +38,8 @@ public:
   std::string write(const Wording &With) const;
   /// The instance of Written that has the example's operations, or null.
   const Rule *instanceIn(const Draft &Written) const;
+  /// Whether that instance can fire where the example's vectors are scalable.
+  bool keepsScalable(const Rule &Instance, const ProofContract &Assumed) const;
   /// The example, as a match of that instance.
   Match example(const Rule &Instance) const;
   /// Tells the holes which terms of Open they are.

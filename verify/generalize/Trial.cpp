@@ -209,6 +209,7 @@ void Trial::startRound(Style Next) {
   ++Round;
   Inputs = Next;
   Palette.clear();
+  Accessed.clear();
   bool Flagged = Next == Style::Flagged || Next == Style::FlaggedPalette;
   unsigned Shared =
       Flagged ? Rng.below(1 << FlagCount) | Rng.below(1 << FlagCount) : 0;
@@ -252,8 +253,10 @@ LaneValue Trial::input(const Term &Part, unsigned Position) {
   APInt Bits = APInt::getZero(Input.Element.Bits);
   constexpr unsigned HoleChance = 30;
   if (Inputs == Style::Poison && !Input.knows(Fact::NeverPoison) &&
-      Rng.percent(HoleChance))
+      !Input.Dereferenceable && Rng.percent(HoleChance))
     return {LaneValue::Poison, Bits};
+  if (Input.Element.kind() == PointerKind)
+    return {.Bits = addressOf(Part, Position)};
   if (Inputs == Style::Undef && !Input.knows(Fact::NeverUndef) &&
       Rng.percent(HoleChance))
     return {LaneValue::Undef, Bits};
@@ -393,14 +396,14 @@ Outcome::Form Trial::compare(int64_t Position, bool &Live) {
   Touched.clear();
   Taken.clear();
   Attempt.reset();
-  LaneValue Result = lane(*Tried.Result, Position);
+  LaneValue Result = observed(*Tried.Result, Position);
   Taken.push_back(Result.Bits);
   constexpr unsigned Attempts = 8;
   for (Attempt = 0; *Attempt < Attempts; ++*Attempt) {
     Trail.clear();
     Picked = 0;
     unsigned Before = Opened;
-    LaneValue Pattern = lane(*Tried.Pattern, Position);
+    LaneValue Pattern = observed(*Tried.Pattern, Position);
     Live |= !Pattern.Kind;
     if (Pattern.Kind || Pattern == Result)
       return Outcome::Right;

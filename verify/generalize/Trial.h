@@ -79,6 +79,14 @@ private:
     std::vector<int64_t> Mask;
     unsigned Flags = 0;
   };
+  struct ByteRange {
+    int64_t First, Size;
+
+    int64_t end() const { return First + Size; }
+    bool contains(int64_t Address) const {
+      return First <= Address && Address < end();
+    }
+  };
   enum class Style : uint8_t {
     Plain,
     Palette,
@@ -103,6 +111,17 @@ private:
   LaneValue measured(const Expr &Knows) const;
   LaneValue read(unsigned Operand, int64_t Lane, Frame &In);
   void enforce(const Expr &Test, Frame &In);
+
+  llvm::APInt addressOf(const Term &Input, unsigned Position) const;
+  /// Of the lane that In is of; nothing if its address is poison.
+  std::optional<ByteRange> accessed(Frame &In);
+  bool faults(Frame &In);
+  /// After is the store that has been done, or null.
+  LaneValue byteAt(int64_t Address, const Term *After);
+  LaneValue laneInMemory(Frame &In, const Term *After);
+  /// A lane of Root, or what Root leaves where the pattern stores that lane.
+  LaneValue observed(const Term &Root, int64_t Position);
+  LaneValue memory(const Expr &Part, Frame &In);
 
   bool meetsRequirements(const Term &Applied);
   bool passes(const Step &Done);
@@ -135,6 +154,8 @@ private:
   uint64_t Round = 0;
   Style Inputs = Style::Plain;
   llvm::SmallVector<llvm::APInt> Palette;
+  /// What the pattern has accessed in this round, and whether it wrote there.
+  llvm::SmallVector<std::pair<ByteRange, bool>> Accessed;
   /// How the pattern is picking, or unset while the result is being run.
   std::optional<unsigned> Attempt;
   /// What the result took at its openings, and then its lane.

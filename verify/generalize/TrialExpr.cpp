@@ -1,5 +1,6 @@
 // The part of Trial that evaluates expressions.
 
+#include "grammar/ir/Memory.h"
 #include "verify/exec/Primitives.h"
 #include "verify/generalize/Trial.h"
 
@@ -10,8 +11,6 @@
 using namespace llvm;
 
 namespace lanefold {
-
-static LaneValue truth(bool Condition) { return {.Bits = APInt(1, Condition)}; }
 
 static LaneValue integer(int64_t Number) {
   return {.Bits = APInt(64, Number, true)};
@@ -121,7 +120,7 @@ LaneValue Trial::subscript(const Expr &Part, Frame &In) {
 LaneValue Trial::arithmetic(const Expr &Part, Frame &In) {
   LaneValue Left = evaluate(Part[0], In), Right = evaluate(Part[1], In), Got;
   if (Part.Kind == Expr::Equal) {
-    Got = truth(APInt::isSameValue(Left.Bits, Right.Bits));
+    Got = LaneValue::truth(APInt::isSameValue(Left.Bits, Right.Bits));
   } else {
     int64_t A = Left.Bits.getSExtValue(), B = Right.Bits.getSExtValue(), C = 0;
     switch (Part.Kind) {
@@ -146,7 +145,7 @@ LaneValue Trial::arithmetic(const Expr &Part, Frame &In) {
     default:
       C = Part.Kind == Expr::Less ? A < B : A <= B;
     }
-    Got = Part.Yields == Sort::Boolean ? truth(C) : integer(C);
+    Got = Part.Yields == Sort::Boolean ? LaneValue::truth(C) : integer(C);
   }
   if (In.Applied && (Left.Kind || Right.Kind))
     Got.Kind = LaneValue::Poison;
@@ -162,9 +161,9 @@ LaneValue Trial::call(const Expr &Part, Frame &In) {
     Operands.push_back(std::move(Got.Bits));
   }
   if (Part.Function == Primitive::IsPoison)
-    return truth(Worst == LaneValue::Poison);
+    return LaneValue::truth(Worst == LaneValue::Poison);
   if (Part.Function == Primitive::IsUndef)
-    return truth(Worst == LaneValue::Undef);
+    return LaneValue::truth(Worst == LaneValue::Undef);
   LaneValue Got{In.Applied ? Worst : LaneValue::Defined, APInt()};
   if (Part.Function == Primitive::Tolerated) {
     Unknown = true;
@@ -205,7 +204,7 @@ LaneValue Trial::loop(const Expr &Part, Frame &In) {
   return Part.Kind == Expr::Fold ? Whole
          : Part.Kind == Expr::Find
              ? integer(First)
-             : truth((First < 0) == (Part.Kind == Expr::All));
+             : LaneValue::truth((First < 0) == (Part.Kind == Expr::All));
 }
 
 /// What ValueTracking says of a value that it knows nothing about.
@@ -235,7 +234,7 @@ LaneValue Trial::evaluate(const Expr &Part, Frame &In) {
   };
   switch (Part.Kind) {
   case Expr::Literal:
-    return Part.Yields == Sort::Boolean ? truth(Part.Number)
+    return Part.Yields == Sort::Boolean ? LaneValue::truth(Part.Number)
                                         : integer(Part.Number);
   case Expr::Variable:
     return integer(In.Loops[Part.Number]);
@@ -301,20 +300,22 @@ LaneValue Trial::evaluate(const Expr &Part, Frame &In) {
   case Expr::Call:
     return call(Part, In);
   case Expr::HasFlag:
-    return truth(!In.Applied->Operands.empty() &&
-                 States[In.Applied->Id].Flags & Part.Number);
+    return LaneValue::truth(!In.Applied->Operands.empty() &&
+                            States[In.Applied->Id].Flags & Part.Number);
   case Expr::Knows: {
     if (Part.Yields != Sort::Boolean)
       return measured(Part);
     const MatchedTerm &Subject = Current->Terms[Part.Subject->Id];
-    return truth(
+    return LaneValue::truth(
         Subject.knows(static_cast<Fact>(Part.Number)) &&
         (Part.Operands.empty() || Subject.Bound <= number(Part[0], In)));
   }
   case Expr::LittleEndian:
-    return truth(Current->LittleEndian);
+    return LaneValue::truth(Current->LittleEndian);
   case Expr::HasFeature:
-    return truth(true);
+    return LaneValue::truth(true);
+  case Expr::Memory:
+    return memory(Part, In);
   default:
     Unknown = true;
     return Blank(LaneValue::Defined);
@@ -363,6 +364,10 @@ void Trial::enforce(const Expr &Test, Frame &In) {
   }
   case Expr::LittleEndian:
     Current->LittleEndian = true;
+    return;
+  case Expr::Memory:
+    if (memoryForm(Test) == MemoryForm::Dereferenceable)
+      Current->Terms[Test[0].Subject->Id].Dereferenceable = number(Test[1], In);
     return;
   default:
     break;

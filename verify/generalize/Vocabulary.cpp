@@ -1,5 +1,6 @@
 #include "verify/generalize/Vocabulary.h"
 
+#include "grammar/ir/Memory.h"
 #include "grammar/syntax/Syntax.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -46,7 +47,7 @@ bool Vocabulary::isBoolean(const Formula &Lane) const {
 
 /// A name under `...` is bound several times, and so names no one value.
 static bool hasOwnName(const Rule &Named, const Term &Part) {
-  return Part.InPattern && !Part.Name.empty() &&
+  return isMatched(Named, Part) && !Part.Name.empty() &&
          none_of(Named.Terms, [&](const std::unique_ptr<Term> &Other) {
            return Other.get() != &Part && Other->InPattern &&
                   Other->Name == Part.Name;
@@ -77,10 +78,21 @@ void Vocabulary::nameTypes() {
                   }}));
     if (Named.Elements[Part.Ty.Element].Known != Scalar::integer(1))
       Leaves.insert(Width);
+    // Addresses count bytes.
+    if (Named.Memory &&
+        Named.Elements[Part.Ty.Element].Known != Scalar::integer(1))
+      Leaves.insert(make(add({.Format = ("bits(" + Name + ") / 8").str(),
+                              .Yields = Unit::Bits,
+                              .Compute =
+                                  [Id = Part.Id](const Arguments &On) {
+                                    return Datum{
+                                        On.Given.Terms[Id].Element.Bits / 8};
+                                  },
+                              .Binds = Symbol::Product})));
   };
   auto Each = [&](auto Visit) {
     for (const std::unique_ptr<Term> &Part : Named.Terms)
-      if (Part->InPattern)
+      if (isMatched(Named, *Part))
         Visit(*Part);
   };
   auto NameValues = [&](Term::Form Kind) {
@@ -230,7 +242,7 @@ static bool dependsOnByteOrder(const Rule &Named) {
                   return Part->Op && Part->Op->Kind != Operation::Traced &&
                          Part->Op->Kind != Operation::Ordinary;
                 }) ||
-         mentions(Named.Where, "little_endian");
+         accessesMemory(Named) || mentions(Named.Where, "little_endian");
 }
 
 void Vocabulary::nameFacts() {
@@ -250,6 +262,18 @@ void Vocabulary::nameFacts() {
   for (const std::unique_ptr<Term> &Part : Named.Terms) {
     if (Part->Kind != Term::Input || !hasOwnName(Named, *Part))
       continue;
+    if (Named.Elements[Part->Ty.Element].Kinds == PointerKind &&
+        Named.Shapes[Part->Ty.Shape].Kind == ShapeVariable::Single) {
+      const Symbol &Reaches = add(
+          {("dereferenceable(" + Part->Name + ", $0)").str(), Unit::Condition,
+           [Id = Part->Id](const Arguments &On) {
+             return Datum{On.A.Number <= On.Given.Terms[Id].Dereferenceable};
+           }});
+      for (const Formula *Bytes : Values)
+        if (Bytes->Cost <= 3 && Bytes->Yields == Unit::Bits && !Bytes->Varies &&
+            !Bytes->Reads)
+          Tests.push_back(make(Reaches, Bytes));
+    }
     for (auto [Number, Row] : enumerate(Facts)) {
       auto Asked = static_cast<Fact>(Number);
       if (Row.Yields != Sort::Boolean || Asked == Fact::IsConstant ||

@@ -134,10 +134,13 @@ private:
   void addAttributes(const Argument &Input) {
     for (Attribute Attached : Input.getAttributes()) {
       addFacts(factsOf(Attached, Input), Input);
-      if (Attached.hasAttribute(Attribute::Dereferenceable))
-        Extras.Guards.push_back(
-            {"dereferenceable($, " + utostr(Attached.getValueAsInt()) + ")",
-             {Terms[&Input]}});
+      if (!Attached.hasAttribute(Attribute::Dereferenceable))
+        continue;
+      Extras.Guards.push_back(
+          {"dereferenceable($, " + utostr(Attached.getValueAsInt()) + ")",
+           {Terms[&Input]}});
+      Build.pair().Layout.Pointers[Terms[&Input]].Dereferenceable =
+          static_cast<int64_t>(Attached.getValueAsInt());
     }
   }
 
@@ -197,6 +200,16 @@ private:
 
   const Term *elementPointer(const GetElementPtrInst &Step) {
     SmallVector<const Term *> Operands{&operand(*Step.getPointerOperand())};
+    // A rule cannot tell from an access where its object ends.
+    bool IsNewAddress = Step.getFunction() != &Source && hasAccess();
+    const DataLayout &Layout = Source.getDataLayout();
+    if (APInt Bytes(Layout.getIndexTypeSizeInBits(Step.getType()), 0);
+        IsNewAddress && Step.getType()->isPointerTy() &&
+        Step.accumulateConstantOffset(Layout, Bytes) && Bytes.isIntN(31))
+      return &Build.apply("ptradd",
+                          {Operands[0], Build.literal(*ConstantInt::get(
+                                            Step.getContext(), Bytes))},
+                          Build.type(Step));
     for (auto Index = gep_type_begin(Step); Index != gep_type_end(Step);
          ++Index) {
       const auto *Fixed = dyn_cast<Constant>(Index.getOperand());
@@ -204,8 +217,7 @@ private:
         continue;
       if (Index.isStruct() || Operands.size() > 1)
         return nullptr;
-      TypeSize Stride =
-          Index.getSequentialElementStride(Source.getDataLayout());
+      TypeSize Stride = Index.getSequentialElementStride(Layout);
       if (Stride.isScalable())
         return nullptr;
       Operands.append({&operand(*Index.getOperand()),
@@ -215,8 +227,6 @@ private:
     }
     if (Operands.size() == 1)
       return nullptr;
-    // A rule cannot tell from an access where its object ends.
-    bool IsNewAddress = Step.getFunction() != &Source && hasAccess();
     return &Build.apply("getelementptr", Operands, Build.type(Step),
                         IsNewAddress ? 0 : flagsOf(Step));
   }

@@ -4,7 +4,6 @@
 #include "runtime/ir/Instructions.h"
 #include "verify/pair/Attributes.h"
 #include "verify/pair/PairBuilder.h"
-#include "verify/pair/PairFile.h"
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -121,19 +120,6 @@ PairOrReason readPair(const Function &Source, const Function &Target,
   } catch (const InputError &Error) {
     return {nullptr, Error.Message};
   }
-}
-
-PairOrReason readPair(StringRef Path, Program &Scope, Diagnostics &Errors) {
-  std::vector<PairOrReason> All = readPairFile(
-      Path,
-      [](const Function &Source, const Function &Target, Program &In) {
-        return readPair(Source, Target, In);
-      },
-      Scope, Errors);
-  if (All.size() > 1)
-    return {nullptr, "the file has " + std::to_string(All.size()) +
-                         " pairs, where one is expected"};
-  return All.empty() ? PairOrReason() : std::move(All[0]);
 }
 
 } // namespace lanefold

@@ -39,10 +39,6 @@ struct PairOrReason {
 PairOrReason readPair(const llvm::Function &Source,
                       const llvm::Function &Target, Program &Scope);
 
-/// If neither field is set, the file is bad and Errors says why.
-PairOrReason readPair(llvm::StringRef Path, Program &Scope,
-                      Diagnostics &Errors);
-
 } // namespace lanefold
 
 #endif

@@ -1,7 +1,7 @@
 // Which parts of a rule the matcher can run on scalable vectors.
 
-#ifndef LANEFOLD_GEN_SCALABLE_H
-#define LANEFOLD_GEN_SCALABLE_H
+#ifndef LANEFOLD_GRAMMAR_ANALYSIS_SCALABLE_H
+#define LANEFOLD_GRAMMAR_ANALYSIS_SCALABLE_H
 
 #include "grammar/ir/Contract.h"
 

@@ -1,4 +1,4 @@
-#include "gen/Scalable.h"
+#include "grammar/analysis/Scalable.h"
 
 using namespace llvm;
 
