@@ -9,12 +9,14 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
+constexpr unsigned HalfBits = 64, FullBits = 128;
+
 class AArch64 final : public Corrections {
 public:
   explicit AArch64(Target &Machine) : Machine(Machine) {}
 
   std::pair<int, int> registerBits(unsigned) const override {
-    return {64, 128};
+    return {HalfBits, FullBits};
   }
 
   Price shuffle(RegisterShuffle &S) const override {
@@ -46,6 +48,20 @@ public:
     };
     const Node &N = Here.N;
     int First = 0;
+    // LLVM takes a select whose comparison it does not see for a scalar one.
+    if (Here.is(Instruction::Select) && N.Shape > 0 && N.Operands[0]->Shape)
+      return static_cast<int>(divideCeil(N.Shape * N.Bits, FullBits));
+    // Only an empty vector has its first lane for free, and a constant one must
+    // be made.
+    if (Here.is(Instruction::InsertElement) && N.Shape > 0 &&
+        !isUndefined(*N.Operands[0]))
+      return {1, std::max(Alone.Most, 1) + N.Operands[0]->isConstant()};
+    // A vector that is shorter than any register is held in wider lanes.
+    if (int Shorter = std::min(N.Shape, N.Operands[0]->Shape);
+        Here.is(Instruction::ShuffleVector) && N.Bits > 1 &&
+        N.Shape != N.Operands[0]->Shape && Shorter > 0 &&
+        Shorter * N.Bits < HalfBits)
+      return Alone + Price(0, Shorter);
     if (Here.isSplat() && Here.readsLoad())
       return 0;
     if (Here.isSplat() ||

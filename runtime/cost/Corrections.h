@@ -15,6 +15,10 @@ inline bool isOpcode(const Node &N, unsigned Opcode) {
   return N.Op && N.Spelling->Opcode == Opcode;
 }
 
+inline bool isUndefined(const Node &N) {
+  return N.Form == Node::Undef || N.Form == Node::Poison;
+}
+
 /// For an instruction that may become part of the one beside it.
 inline Price mayBeFree(Price Alone) { return {0, Alone.Most}; }
 

@@ -8,6 +8,9 @@ using namespace llvm;
 namespace lanefold {
 
 std::string Decision::reason() const {
+  if (Risk)
+    return formatv("its result is no cheaper: it costs {0} as before, and {1}",
+                   New, Risk);
   if (New == Old)
     return formatv(
         "its result is no cheaper: it costs {0} as before, and is no simpler",
@@ -22,8 +25,16 @@ bool Gate::isTwin(const Node &New, const Node &Old) const {
   auto SameSize = [](const Node &A, const Node &B) {
     return A.Shape == B.Shape && A.Bits == B.Bits;
   };
+  // A truncation that is known to lose nothing is a pack.
+  if (isOpcode(Old, Instruction::Trunc) && Old.Flags & ~New.Flags)
+    return false;
   if (!New.Op || New.Op != Old.Op || !SameSize(New, Old) ||
       !SameSize(*New.Operands[0], *Old.Operands[0]))
+    return false;
+  // A vector of constants must be made before a lane can go into it.
+  if (isOpcode(New, Instruction::InsertElement) &&
+      New.Operands[0]->Form == Node::Constant &&
+      Old.Operands[0]->Form != Node::Constant)
     return false;
   // Two shuffles that the backend would merge may no longer look alike to it.
   bool MayBlank = !Placed{Old, Old.IR}.feedsShuffles();
@@ -142,6 +153,35 @@ bool Gate::mayPay(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
                                 : New.Least < Old.Least;
 }
 
+/// A tie gains nothing in the machine code, and these kinds lose there about as
+/// often as they win.
+Refusal Gate::riskOfTie(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
+                        Node &Root) {
+  auto IsCast = [&](const Node *N) { return N->Op == Nodes.Rules.Bitcast; };
+  auto IsCall = [](const Node *N) { return N->Op && !N->Spelling->Opcode; };
+  if (any_of(Created,
+             [&](const Node *N) {
+               return IsCall(N) && N->Shape && N->Kind == FloatKind;
+             }) &&
+      any_of(Erased, [&](const Node *N) { return IsCall(N) && !N->Shape; }))
+    return "a scalar call can absorb a negation, which a vector one may not";
+  if (none_of(Created, IsCast) && none_of(Erased, IsCast))
+    return nullptr;
+  bool Computes = any_of(Created, [&](const Node *N) {
+    return N->Op && !Nodes.info(*N).Source && !IsCast(N);
+  });
+  auto Upsets = [&](Node *N) {
+    if (!Nodes.info(*N).HasMask)
+      return isOpcode(*N, Instruction::Load);
+    Price Charged = Model.of(*N, Root);
+    return N->Shape != N->Operands[0]->Shape ||
+           (Computes && Charged.Least != Charged.Most);
+  };
+  return any_of(Created, Upsets)
+             ? "in other lanes the backend may miss a pattern"
+             : nullptr;
+}
+
 Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
                        bool WinsTie, Node &Root) {
   if (WinsTie && Created.size() == 1 &&
@@ -159,10 +199,12 @@ Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
                       ? Charged.Least
                       : Charged.Most;
   }
-  auto Pays = [&] { return Result.New < Result.Old + WinsTie; };
-  for (const auto *Old = Erased.begin(); Old != Erased.end() && !Pays(); ++Old)
+  for (const auto *Old = Erased.begin();
+       Old != Erased.end() && Result.Old <= Result.New; ++Old)
     Result.Old += Model.of(**Old, Root).Least;
-  Result.Accepted = Pays();
+  if (WinsTie && Result.New == Result.Old && Model.knowsBackend())
+    Result.Risk = riskOfTie(Created, Erased, Root);
+  Result.Accepted = Result.New < Result.Old + (WinsTie && !Result.Risk);
   return Result;
 }
 

@@ -15,6 +15,8 @@ struct Decision {
   /// The most for what is created, and the least for what is erased. They are
   /// complete only in a refusal.
   int New = 0, Old = 0;
+  /// Why a tie that would have been won is not.
+  Refusal Risk = nullptr;
 
   /// Of a refusal.
   std::string reason() const;
@@ -44,6 +46,8 @@ private:
                    llvm::ArrayRef<Node *> Erased, bool WinsTie, Node &Root);
   bool mayPay(llvm::ArrayRef<Node *> Created, llvm::ArrayRef<Node *> Erased,
               bool WinsTie, Node &Root);
+  Refusal riskOfTie(llvm::ArrayRef<Node *> Created,
+                    llvm::ArrayRef<Node *> Erased, Node &Root);
   bool isMergedAnyway(const Node &New, llvm::ArrayRef<Node *> Erased,
                       const Node &Root);
   bool reshapes(const Node &New, llvm::ArrayRef<Node *> Created,

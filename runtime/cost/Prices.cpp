@@ -29,10 +29,6 @@ constexpr uint64_t MaskRadix = 2 * LongestPriced + 3;
 /// Prices are kept small enough to be added up.
 constexpr int HighestPrice = 1 << 14;
 
-bool isUndefined(const Node &N) {
-  return N.Form == Node::Undef || N.Form == Node::Poison;
-}
-
 /// Whether the backend can compute it before the loop. Its operands are loaded.
 bool isInvariant(const Node &N, const BasicBlock &Loop) {
   return all_of(N.Operands,
@@ -176,6 +172,17 @@ InstructionCost ask(const TTI &Target, const Graph &Nodes, const Node &N) {
                ? Cost * Used / CommonRegisterBits
                : Cost;
   }
+}
+
+/// Integers have registers of their own. Of a scalar float, the backend can
+/// often work on the bits where they are.
+Price priceOfBitcast(const Typed &From, const Typed &To) {
+  auto IsInteger = [](const Typed &Ty) {
+    return !Ty.Shape && Ty.Kind == IntegerKind;
+  };
+  if (IsInteger(From) == IsInteger(To))
+    return 0;
+  return {From.Shape || To.Shape, 1};
 }
 
 /// One instruction loads a word and inserts it. For a narrower lane that takes
@@ -399,10 +406,8 @@ Price Prices::shuffle(const Node &N, bool InLoop) {
 Price Prices::alone(const Node &N, bool InLoop) {
   const OperationInfo &Info = Nodes.info(N);
   const Node &First = *N.Operands[0];
-  // Between an integer and a vector it changes the kind of register.
   if (N.Op == Nodes.Rules.Bitcast)
-    return (N.Shape == 0) != (First.Shape == 0) &&
-           (N.Shape ? First : N).Kind == IntegerKind;
+    return priceOfBitcast(First, N);
 
   uint64_t Key =
       mix(mix(Machine.hash(), N.Op << 8 | N.AlignmentLog << 1 | InLoop),

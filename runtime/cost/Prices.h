@@ -23,6 +23,10 @@ public:
     int Widest = corrections().registerBits(Ty.Bits).second;
     return Widest && int64_t{Ty.Shape} * Ty.Bits > Widest;
   }
+  /// Whether these are the prices of a backend whose habits are known.
+  bool knowsBackend() {
+    return !Custom && corrections().registerBits(32).second;
+  }
   bool mergesItself(const Node &Move, const Node &Merged) {
     return !Custom && corrections().mergesItself(Move, Merged);
   }

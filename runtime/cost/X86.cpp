@@ -51,6 +51,22 @@ bool isPartOfPmaddwd(const Value &V) {
          isPartOfPmaddwd(*V.user_back());
 }
 
+/// Whether V only widens an operand of `(a + b + 1) >> 1`.
+bool feedsPavg(const Value &V) {
+  using namespace PatternMatch;
+  if (!isa<ZExtInst>(V))
+    return false;
+  const Value *Sum = &V;
+  for (unsigned Step = 0; Step < 2 && Sum->hasOneUse() &&
+                          match(Sum->user_back(), m_Add(m_Value(), m_Value()));
+       ++Step)
+    Sum = Sum->user_back();
+  auto Wide = m_ZExt(m_Value());
+  return Sum->hasOneUse() &&
+         match(Sum->user_back(),
+               m_LShr(m_c_Add(m_Add(Wide, m_One()), Wide), m_One()));
+}
+
 /// LLVM gives these twice the price on AVX2, for the sake of older CPUs.
 bool isShiftByImmediate(const Node &N) {
   return Instruction::isShift(N.Spelling->Opcode) && N.Shape > 0 &&
@@ -102,7 +118,12 @@ public:
     if (Here.is(Instruction::ShuffleVector) &&
         Here.usersAre([](const Instruction &I) { return isa<TruncInst>(I); }))
       return mayBeFree(Alone);
-    if (Here.N.IR && isPartOfPmaddwd(*Here.N.IR))
+    if (Here.N.IR && (isFoldedLoad(Here.N) || isPartOfPmaddwd(*Here.N.IR) ||
+                      feedsPavg(*Here.N.IR)))
+      return mayBeFree(Alone);
+    // AVX-512 truncates as it stores.
+    if (Avx512 && Here.N.IR && Here.is(Instruction::Trunc) &&
+        Here.usersAre([](const Instruction &I) { return isa<StoreInst>(I); }))
       return mayBeFree(Alone);
     if (Here.Twin && isBoundOfPack(*Here.Twin))
       return 0;
@@ -158,6 +179,14 @@ private:
   int registers(const Typed &Vector) const {
     return divideCeil(Vector.Shape * Vector.Bits,
                       registerBits(Vector.Bits).second);
+  }
+
+  /// Whether its one user can read it from memory. Before AVX that takes an
+  /// aligned register or half of one.
+  bool isFoldedLoad(const Node &N) const {
+    return isOpcode(N, Instruction::Load) && N.Shape > 0 && N.IR->hasOneUse() &&
+           (Avx || uint64_t{8} << N.AlignmentLog >= BlockBits ||
+            2 * N.Shape * N.Bits == BlockBits);
   }
 
   /// Where the high bits are known, each pack joins two registers.

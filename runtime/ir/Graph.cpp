@@ -327,7 +327,9 @@ void Graph::explainMismatches(
       Why = "it has a fast-math flag that the definition leaves out, and so "
             "can only be a pattern's outermost part";
     bool IsOnlyBuilt = isa<GetElementPtrInst>(I) && Info.Arity == 2;
-    if (StringRef(Info.Name) != info(Known).Name && !IsOnlyBuilt)
+    bool IsPlainShuffle = info(Known).HasMask && isa<ShuffleVectorInst>(I);
+    if (StringRef(Info.Name) != info(Known).Name && !IsOnlyBuilt &&
+        !IsPlainShuffle)
       Tell(Info,
            Why ? Why
                : "it is taken for another operation that is spelled alike");
