@@ -174,7 +174,7 @@ Refusal Gate::riskOfTie(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
     if (!Nodes.info(*N).HasMask)
       return isOpcode(*N, Instruction::Load);
     Price Charged = Model.of(*N, Root);
-    return N->Shape != N->Operands[0]->Shape ||
+    return N->Shape > N->Operands[0]->Shape ||
            (Computes && Charged.Least != Charged.Most);
   };
   return any_of(Created, Upsets)
