@@ -10,6 +10,8 @@ namespace {
 
 /// Most instructions work on each block of this width alone.
 constexpr int BlockBits = 128;
+/// What SSE2 needs in place of one pmaddwd.
+constexpr int WideMultiplication = 6;
 
 /// Whether V is a bound of the lanes that Cut gives.
 bool saturates(const Value *V, const TruncInst &Cut) {
@@ -121,6 +123,14 @@ public:
     if (Here.N.IR && (isFoldedLoad(Here.N) || isPartOfPmaddwd(*Here.N.IR) ||
                       feedsPavg(*Here.N.IR)))
       return mayBeFree(Alone);
+    // A multiplication in another block would no longer know that it is narrow.
+    if (Here.is(Instruction::ShuffleVector) && !Here.N.IR && Here.Stands &&
+        isa<ZExtInst, SExtInst>(Here.Stands) &&
+        Here.usersAre([&](const Instruction &I) {
+          return I.getOpcode() == Instruction::Mul &&
+                 I.getParent() != cast<Instruction>(Here.Stands)->getParent();
+        }))
+      return Alone + Price(0, WideMultiplication * registers(Here.N));
     // AVX-512 truncates as it stores.
     if (Avx512 && Here.N.IR && Here.is(Instruction::Trunc) &&
         Here.usersAre([](const Instruction &I) { return isa<StoreInst>(I); }))
