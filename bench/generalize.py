@@ -29,12 +29,24 @@ def generalize(lanefold: str, pair: Path, rule: Path) -> float:
     return float(rule.read_text().split()[1])
 
 
-def fires(plugin: Path, name: str, options: str) -> bool:
+def with_target_of(pair: Path, module: str) -> str:
+    """The twins are for x86-64, unless their pair is for another target."""
+    text = pair.read_text()
+    if not re.search(r'(?m)^target triple = "(?!x86)', text):
+        return module
+    header = r"(?m)^(?:target triple|attributes) .*\n"
+    return "".join(re.findall(header, text)) + re.sub(header, "", module)
+
+
+def fires(plugin: Path, pair: Path, options: str) -> bool:
+    name = pair.stem.replace("-", "_")
     twin = re.search(rf"(?ms)^define [^\n]*@{name}\(.*?^\}}\n", TWINS.read_text())
     if not twin:
         return False
     alone = plugin.with_name("twin.ll")
-    alone.write_text(re.sub(r"(?ms)^define .*^\}\n", twin[0], TWINS.read_text()))
+    alone.write_text(
+        with_target_of(pair, re.sub(r"(?ms)^define .*^\}\n", twin[0], TWINS.read_text()))
+    )
     passes = f"-passes=lanefold<only={name}{options}>"
     remarks = "-pass-remarks=lanefold"
     done = run("opt-22", f"-load-pass-plugin={plugin}", passes, remarks, "-disable-output", alone)
@@ -60,8 +72,7 @@ def main() -> None:
         raise SystemExit(built.stderr)
     applies = pays = 0
     for pair in rules:
-        name = pair.stem.replace("-", "_")
-        without_gate, with_gate = fires(plugin, name, ";once"), fires(plugin, name, "")
+        without_gate, with_gate = fires(plugin, pair, ";once"), fires(plugin, pair, "")
         applies += without_gate
         pays += with_gate
         print(f"{pair.stem:32}", "pays" if with_gate else "applies" if without_gate else "MISSED")

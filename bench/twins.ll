@@ -413,4 +413,65 @@ define <4 x i64> @wide_equality_by_halves(<4 x i64> %a, <4 x i64> %b) #0 {
   ret <4 x i64> %t6
 }
 
+define <8 x i16> @phi_of_shuffles(i1 %c, <8 x i16> %a, <8 x i16> %b) #0 {
+entry:
+  br i1 %c, label %left, label %right
+left:
+  %x = shufflevector <8 x i16> %a, <8 x i16> poison, <8 x i32> <i32 1, i32 0, i32 3, i32 2, i32 5, i32 4, i32 7, i32 7>
+  br label %join
+right:
+  %y = shufflevector <8 x i16> %b, <8 x i16> poison, <8 x i32> <i32 1, i32 0, i32 3, i32 2, i32 5, i32 4, i32 7, i32 7>
+  br label %join
+join:
+  %r = phi <8 x i16> [ %x, %left ], [ %y, %right ]
+  ret <8 x i16> %r
+}
+
+define <vscale x 16 x i8> @interleaved_splats() #0 {
+  %r = call <vscale x 16 x i8> @llvm.vector.interleave2.nxv16i8(<vscale x 8 x i8> splat (i8 7), <vscale x 8 x i8> splat (i8 3))
+  ret <vscale x 16 x i8> %r
+}
+
+define void @scatter_one_address(ptr %p, i32 %x) #0 {
+  %v0 = insertelement <4 x i32> poison, i32 %x, i64 0
+  %v = shufflevector <4 x i32> %v0, <4 x i32> poison, <4 x i32> zeroinitializer
+  %q0 = insertelement <4 x ptr> poison, ptr %p, i64 0
+  %q = shufflevector <4 x ptr> %q0, <4 x ptr> poison, <4 x i32> zeroinitializer
+  call void @llvm.masked.scatter.v4i32.v4p0(<4 x i32> %v, <4 x ptr> align 4 %q, <4 x i1> <i1 true, i1 false, i1 true, i1 false>)
+  ret void
+}
+
+define void @store_one_lane(ptr %p, i32 %x) #0 {
+  %v = load <4 x i32>, ptr %p, align 4
+  %i = insertelement <4 x i32> %v, i32 %x, i64 3
+  store <4 x i32> %i, ptr %p, align 4
+  ret void
+}
+
+define <vscale x 2 x double> @sve_dup(double %x) #0 {
+  %r = call <vscale x 2 x double> @llvm.aarch64.sve.dup.x.nxv2f64(double %x)
+  ret <vscale x 2 x double> %r
+}
+
+define <vscale x 4 x i32> @sve_insr(i32 %x) #0 {
+  %s0 = insertelement <vscale x 4 x i32> poison, i32 %x, i64 0
+  %s = shufflevector <vscale x 4 x i32> %s0, <vscale x 4 x i32> poison, <vscale x 4 x i32> zeroinitializer
+  %r = call <vscale x 4 x i32> @llvm.aarch64.sve.insr.nxv4i32(<vscale x 4 x i32> %s, i32 %x)
+  ret <vscale x 4 x i32> %r
+}
+
+define void @sve_st1(<vscale x 4 x i32> %v, ptr %p) #0 {
+  call void @llvm.aarch64.sve.st1.nxv4i32(<vscale x 4 x i32> %v, <vscale x 4 x i1> splat (i1 true), ptr %p)
+  ret void
+}
+
+define <vscale x 4 x i32> @vp_of_splats(i32 %x, i32 %y, i32 %n) #0 {
+  %a0 = insertelement <vscale x 4 x i32> poison, i32 %x, i64 0
+  %a = shufflevector <vscale x 4 x i32> %a0, <vscale x 4 x i32> poison, <vscale x 4 x i32> zeroinitializer
+  %b0 = insertelement <vscale x 4 x i32> poison, i32 %y, i64 0
+  %b = shufflevector <vscale x 4 x i32> %b0, <vscale x 4 x i32> poison, <vscale x 4 x i32> zeroinitializer
+  %r = call <vscale x 4 x i32> @llvm.vp.add.nxv4i32(<vscale x 4 x i32> %a, <vscale x 4 x i32> %b, <vscale x 4 x i1> splat (i1 true), i32 %n)
+  ret <vscale x 4 x i32> %r
+}
+
 attributes #0 = { "target-cpu"="x86-64-v4" "target-features"="+avx512f,+avx512vl,+avx512bw,+sse4a" }

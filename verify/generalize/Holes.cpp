@@ -102,7 +102,8 @@ private:
       return Value.Yields <= Unit::Lanes;
     if (Value.Like >= 0 && !Value.isNumber())
       return Value.Like == Words.like(Ty.Element);
-    return Open.Elements[Ty.Element].Kinds == IntegerKind;
+    return Open.Elements[Ty.Element].Kinds == IntegerKind ||
+           &Value == Words.literal(0);
   }
 
   /// A bit for each lane in which Value is not as in the example, and one for

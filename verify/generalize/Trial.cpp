@@ -299,7 +299,6 @@ APInt Trial::open(Scalar Ty) {
       Bits = APFloat::getQNaN(Ty.semantics(), Rng.percent(50)).bitcastToAPInt();
     return Taken.emplace_back(Bits);
   }
-  enum : uint8_t { InOrder, Zeros, Ones, Last };
   size_t Position = *Attempt == InOrder
                         ? std::min<size_t>(Picked++, Taken.size() - 1)
                     : *Attempt == Last ? Taken.size() - 1
@@ -374,9 +373,10 @@ LaneValue Trial::lane(const Term &Part, int64_t Position) {
   return Got;
 }
 
-bool Trial::traps(bool InPattern) {
+bool Trial::traps(std::optional<Picking> Picks) {
   Taken.assign(1, APInt());
-  Attempt = InPattern ? std::optional(1U) : std::nullopt;
+  Attempt = Picks;
+  bool InPattern = Picks.has_value();
   return any_of(Tried.Terms, [&](const std::unique_ptr<Term> &Part) {
     if (!Part->Op || !Part->Op->Traps || Part->InPattern != InPattern ||
         (!InPattern && !is_contained(ResultTerms, Part.get())))
@@ -429,9 +429,10 @@ Outcome Trial::run(Match &Given, unsigned Rounds) {
   // A few rounds show how wrong it is, and the rest only whether.
   for (unsigned Done = 0; Done < Rounds && (Done < 2 || Wrong.none()); ++Done) {
     startRound(static_cast<Style>(Done % Styles));
-    if (traps(true))
+    // An undef may be a divisor of zero, or a lane that is loaded.
+    if (traps(Zeros) || (Tried.Memory && traps(Ones)))
       continue;
-    if (traps(false)) {
+    if (traps(std::nullopt)) {
       Blame();
       Wrong.set();
     }

@@ -87,6 +87,8 @@ private:
       return First <= Address && Address < end();
     }
   };
+  /// The first ways in which the pattern picks. Later ones are random.
+  enum Picking : uint8_t { InOrder, Zeros, Ones, Last };
   enum class Style : uint8_t {
     Plain,
     Palette,
@@ -134,7 +136,8 @@ private:
   llvm::APInt open(Scalar Ty);
   LaneValue lane(const Term &Part, int64_t Position);
   LaneValue bitcast(const Term &Applied, int64_t Position);
-  bool traps(bool InPattern);
+  /// Whether the pattern does with these picks, or without any the result.
+  bool traps(std::optional<Picking> Picks);
   Outcome::Form compare(int64_t Position, bool &Live);
 
   const Rule &Tried;

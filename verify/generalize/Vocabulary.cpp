@@ -253,6 +253,20 @@ void Vocabulary::nameFacts() {
                   }})));
     Tests.push_back(negate(*Tests.back()));
   }
+  for (const Symbol *List : Lists)
+    if (List->Like >= 0 && isBoolean(*make(*List, lane())))
+      Tests.push_back(make(
+          add({.Format = "any($e for $e in " +
+                         StringRef(List->Format).split('[').first.str() + ")",
+               .Yields = Unit::Condition,
+               .Compute =
+                   [Id = List->Source->Owner](const Arguments &On) {
+                     return Datum{any_of(On.Given.Terms[Id].Lanes,
+                                         [](const LaneValue &Lane) {
+                                           return Lane.Bits.isOne();
+                                         })};
+                   },
+               .Cost = 2})));
   auto Short = make_filter_range(Values, [](const Formula *Value) {
     return Value->Cost <= 3 && Value->Yields <= Unit::Lanes;
   });

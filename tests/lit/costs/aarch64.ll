@@ -49,3 +49,30 @@ join:
   %r = phi float [ %x, %entry ], [ %y, %other ]
   ret float %r
 }
+
+; CHECK-LABEL: one_blend:
+; CHECK: {{bsl|bit|bif}}
+; CHECK-NEXT: ret
+; PRICE: select in one_blend costs 1 to 1
+define <4 x i32> @one_blend(<4 x i32> %a, <4 x i32> %b, <4 x i32> %c) nounwind {
+  %less = icmp slt <4 x i32> %b, %c
+  %r = select <4 x i1> %less, <4 x i32> %a, <4 x i32> %b
+  ret <4 x i32> %r
+}
+
+; CHECK-LABEL: into_zeros:
+; CHECK: movi
+; CHECK: mov {{v.\.s\[0\]}}
+; PRICE: insertelement in into_zeros costs 1 to 2
+define <4 x float> @into_zeros(float %x) nounwind {
+  %r = insertelement <4 x float> zeroinitializer, float %x, i64 0
+  ret <4 x float> %r
+}
+
+; CHECK-LABEL: four_bytes:
+; CHECK-COUNT-3: mov v{{.}}.b
+; PRICE: shufflevector in four_bytes costs {{.}} to {{[5-9]}}
+define <4 x i8> @four_bytes(<8 x i8> %a) nounwind {
+  %r = shufflevector <8 x i8> %a, <8 x i8> poison, <4 x i32> <i32 0, i32 1, i32 4, i32 5>
+  ret <4 x i8> %r
+}

@@ -93,3 +93,46 @@ loop:
 done:
   ret void
 }
+
+; CHECK-LABEL: folded_load:
+; CHECK: vpaddd (%rdi), %xmm0, %xmm0
+; CHECK-NEXT: ret
+; PRICE: load in folded_load costs 0 to 1
+define <4 x i32> @folded_load(ptr %p, <4 x i32> %a) nounwind {
+  %v = load <4 x i32>, ptr %p, align 1
+  %r = add <4 x i32> %v, %a
+  ret <4 x i32> %r
+}
+
+; CHECK-LABEL: average:
+; CHECK: vpavgb
+; CHECK-NEXT: ret
+; PRICE: zext in average costs 0 to
+define <16 x i8> @average(<16 x i8> %a, <16 x i8> %b) nounwind {
+  %x = zext <16 x i8> %a to <16 x i16>
+  %y = zext <16 x i8> %b to <16 x i16>
+  %up = add <16 x i16> %x, splat (i16 1)
+  %sum = add <16 x i16> %up, %y
+  %half = lshr <16 x i16> %sum, splat (i16 1)
+  %r = trunc <16 x i16> %half to <16 x i8>
+  ret <16 x i8> %r
+}
+
+; CHECK-LABEL: truncating_store:
+; CHECK: vpmovdw %ymm0, (%rdi)
+; PRICE: trunc in truncating_store costs 0 to
+define void @truncating_store(ptr %p, <8 x i32> %a) nounwind "target-cpu"="x86-64-v4" "target-features"="+avx512vl,+avx512bw" {
+  %r = trunc <8 x i32> %a to <8 x i16>
+  store <8 x i16> %r, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: float_select:
+; CHECK: test
+; CHECK-NEXT: j
+; PRICE: select in float_select costs 1 to 4
+define float @float_select(i1 %c, float %a, <4 x float> %v) nounwind {
+  %b = extractelement <4 x float> %v, i64 0
+  %r = select i1 %c, float %a, float %b
+  ret float %r
+}

@@ -1,0 +1,37 @@
+; A second run changes nothing.
+; RUN: %opt -mtriple=x86_64 -passes=lanefold -S < %s > %t.x86
+; RUN: %opt -passes=lanefold -S < %t.x86 | diff %t.x86 -
+; RUN: %opt -mtriple=riscv64 -passes=lanefold -S < %s > %t.riscv
+; RUN: %opt -passes=lanefold -S < %t.riscv | diff %t.riscv -
+
+; Once lanes are blanked, both users of the phi start with the same one.
+define <4 x i16> @recurrence(<8 x i16> %0, <4 x i16> %1) {
+  br label %3
+
+3:                                                ; preds = %3, %2
+  %4 = phi <8 x i16> [ %0, %2 ], [ %7, %3 ]
+  %5 = shufflevector <8 x i16> %4, <8 x i16> poison, <4 x i32> <i32 1, i32 3, i32 5, i32 7>
+  %6 = add <4 x i16> %1, %5
+  %7 = shufflevector <4 x i16> zeroinitializer, <4 x i16> %6, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 0, i32 5, i32 2, i32 7>
+  br i1 true, label %3, label %8
+
+8:                                                ; preds = %3
+  %9 = shufflevector <8 x i16> %4, <8 x i16> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  ret <4 x i16> %9
+}
+
+; The demand for %5 passes through more users than one question follows.
+define <3 x i16> @deep_demand(<8 x i16> %0, <8 x i1> %1) {
+  %3 = insertelement <8 x i1> %1, i1 false, i64 6
+  %4 = select <8 x i1> %3, <8 x i16> %0, <8 x i16> <i16 -4, i16 512, i16 4096, i16 32767, i16 -2, i16 -2, i16 -28996, i16 2>
+  %5 = shufflevector <8 x i16> %4, <8 x i16> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  %6 = zext <4 x i16> %5 to <4 x i32>
+  %7 = call <4 x i32> @llvm.umax.v4i32(<4 x i32> zeroinitializer, <4 x i32> %6)
+  %8 = icmp slt <4 x i32> %7, splat (i32 128)
+  %9 = select <4 x i1> %8, <4 x i32> %6, <4 x i32> splat (i32 128)
+  %10 = shl <4 x i32> %9, splat (i32 7)
+  %11 = trunc <4 x i32> %10 to <4 x i16>
+  %12 = shufflevector <4 x i16> %11, <4 x i16> zeroinitializer, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>
+  %13 = shufflevector <8 x i16> %12, <8 x i16> %4, <3 x i32> <i32 8, i32 1, i32 2>
+  ret <3 x i16> %13
+}
