@@ -6,7 +6,7 @@ option(LANEFOLD_WERROR "Treat warnings as errors" OFF)
 option(LANEFOLD_SANITIZE "Build with ASan and UBSan (needs clang)" OFF)
 option(LANEFOLD_INSTALL "Add install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(LANEFOLD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-# Off for those who work on lanefold, since it hides a missing #include.
+# Off for those who work on lanefold, since only the linter then finds a missing #include.
 string(COMPARE NOTEQUAL ${PROJECT_SOURCE_DIR} ${CMAKE_SOURCE_DIR} is_subproject)
 option(LANEFOLD_PRECOMPILE "Precompile LLVM's commonest headers" ${is_subproject})
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

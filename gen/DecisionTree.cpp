@@ -8,8 +8,8 @@ namespace lanefold {
 
 static Decision switchOn(const Path &Subject, const std::vector<Row> &Rows) {
   std::map<int, std::vector<size_t>> Passing;
-  for (auto [Position, Each] : enumerate(Rows))
-    for (int Code : Each.Tests.at(Subject))
+  for (auto [Position, Candidate] : enumerate(Rows))
+    for (int Code : Candidate.Tests.at(Subject))
       Passing[Code].push_back(Position);
   std::map<std::vector<size_t>, std::set<int>> CodesByRows;
   for (const auto &[Code, Positions] : Passing)

@@ -165,7 +165,7 @@ private:
     std::vector<Place> All = places(Subject);
     std::string Tests;
     unsigned Progress = Stop::Pattern;
-    for (auto [Position, Each] : enumerate(All)) {
+    for (auto [Position, Spot] : enumerate(All)) {
       Path Where = pathTo(All, Position, Swaps);
       // A rule on phi is tried on every phi, whatever comes along its edges.
       if ((Where.empty() && Subject.Pattern->Op->Kind != Operation::Phi) ||
@@ -175,7 +175,7 @@ private:
       Tests += "(";
       for (int Code : Test.mapped())
         Tests += nodeAt(Where) + "->code() == " + label(Code) + " || ";
-      Tests += stopped(Subject, Each.Kind->Where, "this does not match",
+      Tests += stopped(Subject, Spot.Kind->Where, "this does not match",
                        Progress++, nodeAt(Where)) +
                ") && ";
     }
@@ -189,8 +189,8 @@ private:
       for (unsigned Swaps : commutations(*Instance)) {
         Row &Tested = BySwaps[Swaps];
         Tested.Attempt = Call + "(M, N, " + utostr(Swaps) + ")";
-        for (auto [Position, Each] : enumerate(All))
-          if (std::set<int> Passing = passing(Each); !Passing.empty())
+        for (auto [Position, Spot] : enumerate(All))
+          if (std::set<int> Passing = passing(Spot); !Passing.empty())
             Tested.Tests[pathTo(All, Position, Swaps)].merge(Passing);
       }
     }

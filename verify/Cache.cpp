@@ -37,7 +37,7 @@ std::string write(const ProofContract &Assumed) {
   return Text;
 }
 
-ProofContract read(StringRef Text, const Transform &Of) {
+ProofContract read(StringRef Text, const Transform &Claimed) {
   auto Next = [&] {
     unsigned Number = 0;
     Text = Text.ltrim();
@@ -49,7 +49,7 @@ ProofContract read(StringRef Text, const Transform &Of) {
   for (unsigned Left = Next(); Left; --Left)
     Assumed.Assumptions.insert({static_cast<Assumption::Form>(Next()), Next()});
   while (!Text.empty()) {
-    Typing &Case = Assumed.Cases.emplace_back(Typing::of(Of));
+    Typing &Case = Assumed.Cases.emplace_back(Typing::of(Claimed));
     for (std::optional<Scalar> &Element : Case.Elements)
       if (Scalar Known{static_cast<Scalar::Format>(Next()), Next()};
           Known.Bits && !Element)
@@ -62,8 +62,8 @@ ProofContract read(StringRef Text, const Transform &Of) {
 
 } // namespace
 
-std::string cacheKey(const Transform &Of) {
-  return digest(ProverIdentity + solverVersion() + fingerprint(Of));
+std::string cacheKey(const Transform &Claimed) {
+  return digest(ProverIdentity + solverVersion() + fingerprint(Claimed));
 }
 
 Verdict ProofCache::prove(const Transform &Claimed,

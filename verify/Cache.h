@@ -24,7 +24,7 @@ private:
 };
 
 /// Equal for two rules only if they have the same verdict.
-std::string cacheKey(const Transform &Of);
+std::string cacheKey(const Transform &Claimed);
 
 } // namespace lanefold
 

@@ -10,17 +10,18 @@ namespace {
 
 class Flattener {
 public:
-  explicit Flattener(const Transform &Of) {
-    body(Of);
-    numbers(Of.IsPair, Of.Demanding, Of.Pattern->Id, Of.Result->Id);
-    if (const auto *Pair = dyn_cast<ConcretePair>(&Of)) {
+  explicit Flattener(const Transform &Claimed) {
+    body(Claimed);
+    numbers(Claimed.IsPair, Claimed.Demanding, Claimed.Pattern->Id,
+            Claimed.Result->Id);
+    if (const auto *Pair = dyn_cast<ConcretePair>(&Claimed)) {
       numbers(Pair->LittleEndian);
       list(Pair->Demanded);
       text(Pair->Text);
     } else {
-      numbers(cast<Rule>(Of).Kind);
+      numbers(cast<Rule>(Claimed).Kind);
     }
-    for (const Step &Done : Of.Steps)
+    for (const Step &Done : Claimed.Steps)
       numbers(Done.Kind, Done.Variable, id(Done.Value));
     for (const Operation *Used : Ops) {
       const Operation &Op = *Used;

@@ -342,8 +342,8 @@ Lanes::Lane drawLane(Lanes &Make, Random &Draw, unsigned Type, unsigned Depth) {
     return Draw.percent(80)
                ? Make.input(Type, Draw.below(3))
                : Make.literal(Type, Draw.among({0, 1, -1, 2, 3, 7, -4, 100}));
-  auto Part = [&](unsigned Of) {
-    return drawLane(Make, Draw, Of, Draw.below(Depth));
+  auto Part = [&](unsigned Element) {
+    return drawLane(Make, Draw, Element, Draw.below(Depth));
   };
   unsigned Other = Draw.below(Lanes::Types);
   Lanes::Lane A = Part(Type), B = Part(Type);

@@ -52,10 +52,10 @@ Value Encoder::element(const Expr &List, Smt Position, Frame &In, Smt When,
           List[std::clamp<int64_t>(*Known, 0, std::ssize(List.Operands) - 1)],
           In, When, Copy);
     Value Chosen;
-    for (auto [Each, Part] : enumerate(List.Operands)) {
-      Smt Hit = equal(Position, Z.integer(static_cast<int64_t>(Each)));
+    for (auto [Number, Part] : enumerate(List.Operands)) {
+      Smt Hit = equal(Position, Z.integer(static_cast<int64_t>(Number)));
       Value Got = evaluate(*Part, In, When && Hit, Copy);
-      Chosen = Each ? ite(Hit, Got, Chosen) : Got;
+      Chosen = Number ? ite(Hit, Got, Chosen) : Got;
     }
     return Chosen;
   }

@@ -268,8 +268,8 @@ private:
                    const Frame &In, Smt When, Access Kind);
   Value read(unsigned Operand, Smt Lane, Frame &In, Smt When, Access Kind);
 
-  /// When is the condition under which Of is reached; Copy says that its value
-  /// becomes the lane being computed.
+  /// When is the condition under which Part is reached; Copy says that its
+  /// value becomes the lane being computed.
   Value evaluate(const Expr &Part, Frame &In, Smt When, bool Copy);
   Value element(const Expr &List, Smt Position, Frame &In, Smt When, bool Copy);
   Value arithmetic(const Expr &Part, Frame &In, Smt When);

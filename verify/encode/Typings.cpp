@@ -27,18 +27,18 @@ bool changesElements(const Term &Part) {
          Part.Ty.Element != Part.Operands[0]->Ty.Element;
 }
 
-bool canBeAbstract(const Transform &Of) {
-  if (accessesMemory(Of))
+bool canBeAbstract(const Transform &Claimed) {
+  if (accessesMemory(Claimed))
     return false;
-  return none_of(Of.Terms, [&](const std::unique_ptr<Term> &Part) {
+  return none_of(Claimed.Terms, [&](const std::unique_ptr<Term> &Part) {
     return changesElements(*Part) &&
-           !(Of.Elements[Part->Ty.Element].Known &&
-             Of.Elements[Part->Operands[0]->Ty.Element].Known);
+           !(Claimed.Elements[Part->Ty.Element].Known &&
+             Claimed.Elements[Part->Operands[0]->Ty.Element].Known);
   });
 }
 
-static SmallBitVector inspectedElements(const Transform &Of) {
-  SmallBitVector Inspected(Of.Elements.size());
+static SmallBitVector inspectedElements(const Transform &Claimed) {
+  SmallBitVector Inspected(Claimed.Elements.size());
   auto Scan = [&](const Body &In, function_ref<unsigned(unsigned)> Here) {
     for (const std::unique_ptr<Expr> &Part : In.Exprs) {
       bool Reads =
@@ -58,22 +58,22 @@ static SmallBitVector inspectedElements(const Transform &Of) {
         Inspected.set(Part->Subject->Ty.Element);
     }
   };
-  Scan(Of, [](unsigned Element) { return Element; });
-  for (const std::unique_ptr<Term> &Part : Of.Terms)
+  Scan(Claimed, [](unsigned Element) { return Element; });
+  for (const std::unique_ptr<Term> &Part : Claimed.Terms)
     if (Part->Op)
       Scan(*Part->Op,
            [&](unsigned Element) { return Part->Elements[Element]; });
-  for (const Step &Done : Of.Steps)
+  for (const Step &Done : Claimed.Steps)
     if (Done.Kind == Step::DefineWidth)
       Inspected.set(Done.Variable);
-  for (auto [Element, Variable] : enumerate(Of.Elements))
+  for (auto [Element, Variable] : enumerate(Claimed.Elements))
     if (Variable.Known || Variable.Kinds == PointerKind)
       Inspected.reset(Element);
   return Inspected;
 }
 
-bool looksAtOpenTypes(const Transform &Of) {
-  return inspectedElements(Of).any();
+bool looksAtOpenTypes(const Transform &Claimed) {
+  return inspectedElements(Claimed).any();
 }
 
 template <typename Options, typename Setter>
@@ -91,12 +91,12 @@ static void multiply(std::vector<Typing> &Cases, const Options &Variant,
   Cases = std::move(Product);
 }
 
-std::vector<Typing> lengthCases(const Transform &Of) {
-  std::vector<Typing> Cases{Typing::of(Of)};
-  if (!hasFold(Of))
+std::vector<Typing> lengthCases(const Transform &Claimed) {
+  std::vector<Typing> Cases{Typing::of(Claimed)};
+  if (!hasFold(Claimed))
     return Cases;
   constexpr unsigned Lengths[] = {1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64};
-  forEachTerm(*Of.Pattern, [&](const Term &Part) {
+  forEachTerm(*Claimed.Pattern, [&](const Term &Part) {
     unsigned Shape = Part.Ty.Shape;
     if (!Cases[0].Lengths[Shape])
       multiply(Cases, Lengths, [&](Typing &Case, unsigned Length) {
@@ -106,15 +106,16 @@ std::vector<Typing> lengthCases(const Transform &Of) {
   return Cases;
 }
 
-std::vector<Typing> widthCases(const Transform &Of, ArrayRef<Typing> Open) {
-  SmallBitVector Inspected = inspectedElements(Of);
+std::vector<Typing> widthCases(const Transform &Claimed,
+                               ArrayRef<Typing> Open) {
+  SmallBitVector Inspected = inspectedElements(Claimed);
   if (Inspected.none())
     return {};
   size_t Integers = count_if(Inspected.set_bits(), [&](unsigned Element) {
-    return Of.Elements[Element].Kinds & IntegerKind;
+    return Claimed.Elements[Element].Kinds & IntegerKind;
   });
   SmallVector<unsigned> Widths{8, 16, 32, 64, 1};
-  if (Integers == 1 && Open.size() == 1 && canBeAbstract(Of)) {
+  if (Integers == 1 && Open.size() == 1 && canBeAbstract(Claimed)) {
     for (unsigned Width = 2; Width < 64; ++Width)
       if (!is_contained(Widths, Width))
         Widths.push_back(Width);
@@ -124,7 +125,7 @@ std::vector<Typing> widthCases(const Transform &Of, ArrayRef<Typing> Open) {
   }
   std::vector<Typing> Cases = Open;
   for (unsigned Element : Inspected.set_bits())
-    if (Of.Elements[Element].Kinds & IntegerKind)
+    if (Claimed.Elements[Element].Kinds & IntegerKind)
       multiply(Cases, Widths, [&](Typing &Case, unsigned Width) {
         Case.Elements[Element] = Scalar::integer(Width);
       });
@@ -135,19 +136,19 @@ std::vector<Typing> widthCases(const Transform &Of, ArrayRef<Typing> Open) {
   return Cases;
 }
 
-std::vector<Typing> tiedCases(Solver &Z, const Transform &Of,
+std::vector<Typing> tiedCases(Solver &Z, const Transform &Claimed,
                               ArrayRef<Typing> Listed) {
-  SmallBitVector Tied(Of.Elements.size());
-  for (const Step &Done : Of.Steps)
+  SmallBitVector Tied(Claimed.Elements.size());
+  for (const Step &Done : Claimed.Steps)
     if (Done.Kind == Step::DefineWidth)
       Tied.set(Done.Variable);
-  for (const std::unique_ptr<Term> &Cast : Of.Terms)
+  for (const std::unique_ptr<Term> &Cast : Claimed.Terms)
     if (changesElements(*Cast))
       for (Type Side : {Cast->Ty, Cast->Operands[0]->Ty})
-        if (Of.Shapes[Side.Shape].Known == 1)
+        if (Claimed.Shapes[Side.Shape].Known == 1)
           Tied.set(Side.Element);
-  Tied &= inspectedElements(Of);
-  for (auto [Element, Variable] : enumerate(Of.Elements))
+  Tied &= inspectedElements(Claimed);
+  for (auto [Element, Variable] : enumerate(Claimed.Elements))
     if (!(Variable.Kinds & IntegerKind))
       Tied.reset(Element);
 
@@ -159,7 +160,7 @@ std::vector<Typing> tiedCases(Solver &Z, const Transform &Of,
     if (Cases.size() > MostTied || is_contained(Untied, Case))
       continue;
     Untied.push_back(Case);
-    std::vector<Typing> Options{withForcedWidths(Z, Of, Case)};
+    std::vector<Typing> Options{withForcedWidths(Z, Claimed, Case)};
     // A width that is forced here need not be one that Listed settles.
     for (auto [Forced, Given] : zip(Options[0].Elements, Listed[0].Elements))
       if (!Given)
@@ -172,7 +173,7 @@ std::vector<Typing> tiedCases(Solver &Z, const Transform &Of,
                  });
     for (Typing &Option : Options)
       if (!is_contained(Listed, Option) &&
-          !Encoder(Z, Of, {Option}).applies().isFalse())
+          !Encoder(Z, Claimed, {Option}).applies().isFalse())
         Cases.push_back(std::move(Option));
   }
   return Cases;
@@ -215,11 +216,11 @@ static Solutions solutions(Encoder &Encoded, Smt Provable,
   throw GaveUp{TooManyTypes};
 }
 
-std::vector<Typing> unlistedLengths(Solver &Z, const Transform &Of) {
-  Typing Open = Typing::of(Of), Listed = lengthCases(Of)[0];
-  Encoder Encoded(Z, Of, {Open});
+std::vector<Typing> unlistedLengths(Solver &Z, const Transform &Claimed) {
+  Typing Open = Typing::of(Claimed), Listed = lengthCases(Claimed)[0];
+  Encoder Encoded(Z, Claimed, {Open});
   SmallVector<unsigned> Shapes;
-  for (unsigned Shape : seq<unsigned>(Of.Shapes.size()))
+  for (unsigned Shape : seq<unsigned>(Claimed.Shapes.size()))
     if (Listed.Lengths[Shape] != Open.Lengths[Shape])
       Shapes.push_back(Shape);
   std::vector<Typing> Cases;
@@ -236,17 +237,17 @@ std::vector<Typing> unlistedLengths(Solver &Z, const Transform &Of) {
   return Cases;
 }
 
-std::vector<Typing> unlistedWidths(Solver &Z, const Transform &Of,
+std::vector<Typing> unlistedWidths(Solver &Z, const Transform &Claimed,
                                    ArrayRef<Typing> Open) {
-  SmallBitVector Inspected = inspectedElements(Of);
+  SmallBitVector Inspected = inspectedElements(Claimed);
   std::vector<Typing> Cases;
   for (const Typing &Lengths : Inspected.any() ? Open : ArrayRef<Typing>()) {
-    Encoder Encoded(Z, Of, {Lengths});
+    Encoder Encoded(Z, Claimed, {Lengths});
     SmallVector<Smt> Widths;
     Smt Provable = Z.boolean(true);
     for (unsigned Element : Inspected.set_bits()) {
       Widths.push_back(Encoded.elements().width(Element));
-      if (!(Of.Elements[Element].Kinds & IntegerKind))
+      if (!(Claimed.Elements[Element].Kinds & IntegerKind))
         Provable =
             Provable &&
             isOneOf(Widths.back(), map_to_vector(Floats, [&](Scalar Format) {
@@ -258,7 +259,7 @@ std::vector<Typing> unlistedWidths(Solver &Z, const Transform &Of,
       std::vector<Typing> Formats{Lengths};
       for (auto [Element, Width] : zip(Inspected.set_bits(), Values)) {
         SmallVector<Scalar> Options{Scalar::integer(Width)};
-        if (!(Of.Elements[Element].Kinds & IntegerKind))
+        if (!(Claimed.Elements[Element].Kinds & IntegerKind))
           Options = filter_to_vector(
               Floats, [&](Scalar Format) { return Format.Bits == Width; });
         multiply(Formats, Options, [&](Typing &Case, Scalar Option) {
@@ -271,38 +272,38 @@ std::vector<Typing> unlistedWidths(Solver &Z, const Transform &Of,
   return Cases;
 }
 
-Typing withForcedWidths(Solver &Z, const Transform &Of, Typing Types) {
-  Encoder Encoded(Z, Of, {Types});
+Typing withForcedWidths(Solver &Z, const Transform &Claimed, Typing Types) {
+  Encoder Encoded(Z, Claimed, {Types});
   bool Changed = false;
   auto Force = [&](unsigned Element, Smt Width) {
     int64_t Bits = Width.number().value_or(0);
     if (Types.Elements[Element] || Bits < 1 || Bits > limits::ElementBits ||
-        !(Of.Elements[Element].Kinds & IntegerKind))
+        !(Claimed.Elements[Element].Kinds & IntegerKind))
       return;
     Types.Elements[Element] = Scalar::integer(Bits);
     Changed = true;
   };
-  for (const Step &Done : Of.Steps)
+  for (const Step &Done : Claimed.Steps)
     if (Encoder::Frame Top = Encoded.ruleFrame();
         Done.Kind == Step::DefineWidth)
       Force(Done.Variable, Encoded.evaluate(*Done.Value, Top).Bits);
-  for (const std::unique_ptr<Term> &Cast : Of.Terms)
+  for (const std::unique_ptr<Term> &Cast : Claimed.Terms)
     if (changesElements(*Cast))
       for (auto [From, To] : {std::pair(Cast->Ty, Cast->Operands[0]->Ty),
                               {Cast->Operands[0]->Ty, Cast->Ty}})
         Force(To.Element, Encoded.length(From.Shape) *
                               Encoded.elements().width(From.Element) /
                               Encoded.length(To.Shape));
-  return Changed ? withForcedWidths(Z, Of, std::move(Types)) : Types;
+  return Changed ? withForcedWidths(Z, Claimed, std::move(Types)) : Types;
 }
 
-Typing withPlainElements(const Transform &Of, Typing Types) {
-  SmallBitVector OfIndex(Of.Elements.size());
-  for (const std::unique_ptr<Term> &Part : Of.Terms)
+Typing withPlainElements(const Transform &Claimed, Typing Types) {
+  SmallBitVector OfIndex(Claimed.Elements.size());
+  for (const std::unique_ptr<Term> &Part : Claimed.Terms)
     for (auto [Position, Operand] : enumerate(Part->Operands))
       if (Part->Op->isIndex(Position))
         OfIndex.set(Operand->Ty.Element);
-  for (auto [Element, Variable] : enumerate(Of.Elements)) {
+  for (auto [Element, Variable] : enumerate(Claimed.Elements)) {
     if (Types.Elements[Element] || OfIndex[Element])
       continue;
     Types.Elements[Element] = Variable.Kinds & IntegerKind ? Scalar::integer(32)
@@ -313,8 +314,8 @@ Typing withPlainElements(const Transform &Of, Typing Types) {
   return Types;
 }
 
-Typing withNarrowIndices(const Transform &Of, Typing Types) {
-  for (const std::unique_ptr<Term> &Part : Of.Terms)
+Typing withNarrowIndices(const Transform &Claimed, Typing Types) {
+  for (const std::unique_ptr<Term> &Part : Claimed.Terms)
     for (auto [Position, Operand] : enumerate(Part->Operands))
       if (Part->Op->isIndex(Position) && Operand->Kind != Term::ConstantIndex &&
           !Types.Elements[Operand->Ty.Element])
@@ -323,10 +324,10 @@ Typing withNarrowIndices(const Transform &Of, Typing Types) {
 }
 
 std::vector<std::pair<unsigned, Typing>>
-lengthsPastLiterals(const Transform &Of, const Typing &Types) {
+lengthsPastLiterals(const Transform &Claimed, const Typing &Types) {
   constexpr int64_t Smallest = 16;
   std::set<unsigned> Lengths;
-  for (const std::unique_ptr<Expr> &Part : Of.Exprs)
+  for (const std::unique_ptr<Expr> &Part : Claimed.Exprs)
     if (Part->Kind == Expr::Literal && Part->Number >= Smallest &&
         Part->Number < limits::PairLanes - 1)
       for (unsigned Past : {1, 2})
@@ -334,7 +335,7 @@ lengthsPastLiterals(const Transform &Of, const Typing &Types) {
   std::vector<std::pair<unsigned, Typing>> Cases;
   for (unsigned Length : Lengths) {
     Typing &Case = Cases.emplace_back(Length, Types).second;
-    forEachTerm(*Of.Pattern, [&](const Term &Part) {
+    forEachTerm(*Claimed.Pattern, [&](const Term &Part) {
       if (!Case.Lengths[Part.Ty.Shape])
         Case.Lengths[Part.Ty.Shape] = Length;
     });

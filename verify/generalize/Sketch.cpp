@@ -238,10 +238,11 @@ std::string Sketch::exampleText(const Term &Part, bool OfMask) const {
 
 class Sketch::Writer {
 public:
-  Writer(const Sketch &Of, const Wording &With)
-      : Of(Of), Pair(Of.Pair), With(With) {
-    for (const Term *Part : concat<const Term *const>(Of.Pattern, Of.Result))
-      if (!Of.Shape.isInput(*Part))
+  Writer(const Sketch &Outlined, const Wording &With)
+      : Outlined(Outlined), Pair(Outlined.Pair), With(With) {
+    for (const Term *Part :
+         concat<const Term *const>(Outlined.Pattern, Outlined.Result))
+      if (!Outlined.Shape.isInput(*Part))
         for (const Term *Operand : Part->Operands)
           ++Uses[Operand];
   }
@@ -249,17 +250,18 @@ public:
   std::string write() {
     for (const std::string &Guard : With.Guards)
       Body += "  if " + Guard + "\n";
-    std::string Value =
-        Of.Shape.storesNothing() ? NoStore.str() : result(*Of.Shape.Result);
+    std::string Value = Outlined.Shape.storesNothing()
+                            ? NoStore.str()
+                            : result(*Outlined.Shape.Result);
     bool IsBare = Body.empty() && !StringRef(Value).contains(") / bits(");
     Body += "  => " + Value + "\n";
-    std::string Matched = pattern(*Of.Shape.Pattern);
+    std::string Matched = pattern(*Outlined.Shape.Pattern);
     nameRatio(Matched);
     constexpr size_t LineWidth = 100;
     IsBare &= Matched.size() + Body.size() < LineWidth &&
               !StringRef(Matched).contains('\n');
-    int Growth = Of.Shape.growth();
-    bool IsTraced = Of.Shape.Pattern->Op->Kind == Operation::Traced;
+    int Growth = Outlined.Shape.growth();
+    bool IsTraced = Outlined.Shape.Pattern->Op->Kind == Operation::Traced;
     std::string Head =
         (Growth >= 0 && !IsTraced ? "preferred rule " : "rule ") +
         identifier(Pair.Name, "pair_") +
@@ -312,20 +314,21 @@ private:
                      auto ClassOf) {
       return (All || any_of(Some,
                             [&](const Term *Other) {
-                              return (Of.*ClassOf)(*Other) == Class;
+                              return (Outlined.*ClassOf)(*Other) == Class;
                             })) &&
-             !Of.Known.contains(Class) && Annotated.insert(Class).second;
+             !Outlined.Known.contains(Class) && Annotated.insert(Class).second;
     };
     bool Length = Pair.Shapes[Part.Ty.Shape].Known &&
-                  Fixes(Of.shapeClass(Part), Of.Fixed.Lengths,
+                  Fixes(Outlined.shapeClass(Part), Outlined.Fixed.Lengths,
                         With.FixedLengths, &Sketch::shapeClass);
-    bool Element = !Of.Indices.contains(&Part) &&
-                   Fixes(Of.elementClass(Part), Of.Fixed.Widths,
+    bool Element = !Outlined.Indices.contains(&Part) &&
+                   Fixes(Outlined.elementClass(Part), Outlined.Fixed.Widths,
                          With.FixedElements, &Sketch::elementClass);
-    if (!Length && !Element && !Of.Overloaded.contains(&Part))
+    if (!Length && !Element && !Outlined.Overloaded.contains(&Part))
       return "";
     return type(Part, Length ? utostr(exampleLength(Pair, Part)) : "_",
-                Element || Of.Known.contains(Of.elementClass(Part)) ||
+                Element ||
+                        Outlined.Known.contains(Outlined.elementClass(Part)) ||
                         elementOf(Pair, Part).kind() == PointerKind
                     ? elementText(Part)
                     : "_");
@@ -336,33 +339,35 @@ private:
   }
 
   std::string pattern(const Term &Part, size_t Indent = 2) {
-    std::string Name = Of.Names.at(&Part);
+    std::string Name = Outlined.Names.at(&Part);
     if (!Written.insert(&Part).second)
       return Name;
     bool IsNamed = Uses[&Part] > 1 || isWanted(Name);
-    if (Of.Shape.isInput(Part))
+    if (Outlined.Shape.isInput(Part))
       return (IsNamed ? Name : "_") + patternType(Part);
     if (auto Other = With.Operands.find(&Part); Other != With.Operands.end())
       return Other->second;
     if (!Part.Op) {
-      const Term &Root = *Of.Shape.Pattern;
+      const Term &Root = *Outlined.Shape.Pattern;
       if (Name.empty() && Root.Op->Kind == Operation::Traced)
-        return "poison" + (isVector(Pair, Part)
-                               ? ": type(" + Of.Names.at(Root.Operands[0]) + ")"
-                               : "");
+        return "poison" +
+               (isVector(Pair, Part)
+                    ? ": type(" + Outlined.Names.at(Root.Operands[0]) + ")"
+                    : "");
       if (Name.empty() ||
-          (Of.Indices.contains(&Part) ? Of.Fixed.Masks : Of.Fixed.Constants))
-        return Of.exampleText(Part, false);
+          (Outlined.Indices.contains(&Part) ? Outlined.Fixed.Masks
+                                            : Outlined.Fixed.Constants))
+        return Outlined.exampleText(Part, false);
       return "const " + (IsNamed ? Name : "_") +
-             (Of.Indices.contains(&Part) ? "" : patternType(Part));
+             (Outlined.Indices.contains(&Part) ? "" : patternType(Part));
     }
     auto Operands = map_to_vector(Part.Operands, [&](const Term *Operand) {
       return pattern(*Operand, Indent + 2);
     });
     if (Part.Mask) {
-      std::string Mask = Of.MaskNames.at(&Part);
-      bool IsShared = count(make_second_range(Of.MaskNames), Mask) > 1;
-      Operands.push_back(Of.Fixed.Masks ? Of.exampleText(Part, true)
+      std::string Mask = Outlined.MaskNames.at(&Part);
+      bool IsShared = count(make_second_range(Outlined.MaskNames), Mask) > 1;
+      Operands.push_back(Outlined.Fixed.Masks ? Outlined.exampleText(Part, true)
                          : IsShared || isWanted(Mask) ? Mask
                                                       : "_");
     }
@@ -372,13 +377,15 @@ private:
 
   std::string filling(Hole::Form Kind, const Term &Part) const {
     if (With.Fillings)
-      return (*With.Fillings)[*Of.holeAt(Kind, Part)];
+      return (*With.Fillings)[*Outlined.holeAt(Kind, Part)];
     // A sum is not taken for the length of a value, and so becomes a step.
-    std::string Unknown = "len(" + Of.Names.at(Of.Shape.Pattern) + ") + 1";
-    const Term *Alike = Of.sameLength(Part);
+    std::string Unknown =
+        "len(" + Outlined.Names.at(Outlined.Shape.Pattern) + ") + 1";
+    const Term *Alike = Outlined.sameLength(Part);
     if (Kind == Hole::Mask)
       return "[0 for $i in " +
-             (Alike ? "lanes(" + Of.Names.at(Alike) : "range(" + Unknown) +
+             (Alike ? "lanes(" + Outlined.Names.at(Alike)
+                    : "range(" + Unknown) +
              ")]";
     return Kind == Hole::Length  ? Unknown
            : Kind != Hole::Width ? "0"
@@ -388,17 +395,18 @@ private:
   }
 
   std::string resultType(const Term &Part) const {
-    std::optional<size_t> Length = Of.holeAt(Hole::Length, Part);
-    bool Counts = Length && Of.Holes[*Length].Concrete == &Part && !Part.Mask;
-    bool Sized = Of.holeAt(Hole::Width, Part).has_value();
-    bool IsNewScalar = !isVector(Pair, Part) && !Of.sameLength(Part) &&
-                       !Of.Known.contains(Of.shapeClass(Part));
+    std::optional<size_t> Length = Outlined.holeAt(Hole::Length, Part);
+    bool Counts =
+        Length && Outlined.Holes[*Length].Concrete == &Part && !Part.Mask;
+    bool Sized = Outlined.holeAt(Hole::Width, Part).has_value();
+    bool IsNewScalar = !isVector(Pair, Part) && !Outlined.sameLength(Part) &&
+                       !Outlined.Known.contains(Outlined.shapeClass(Part));
     if (!Counts && !Sized && !IsNewScalar)
       return "";
     std::string Text = type(Part, Counts ? filling(Hole::Length, Part) : "_",
                             Sized ? filling(Hole::Width, Part) : "_");
-    for (const Term *Other : Of.Pattern)
-      if (std::string Name = Of.Names.at(Other);
+    for (const Term *Other : Outlined.Pattern)
+      if (std::string Name = Outlined.Names.at(Other);
           Text == (": <len(" + Twine(Name) + ") x int(bits(" + Name + "))>")
                       .str() &&
           Other->Ty == Part.Ty)
@@ -407,14 +415,14 @@ private:
   }
 
   std::string result(const Term &Part, size_t Indent = 2) {
-    if (Of.Pattern.contains(&Part))
-      return Of.Names.at(&Part);
+    if (Outlined.Pattern.contains(&Part))
+      return Outlined.Names.at(&Part);
     if (!Part.Op)
-      return !holeName(Pair, Part).empty() ? holeName(Pair, Part).str()
-             : Of.Indices.contains(&Part)  ? filling(Hole::Index, Part)
-                                           : filling(Hole::Lanes, Part);
+      return !holeName(Pair, Part).empty()      ? holeName(Pair, Part).str()
+             : Outlined.Indices.contains(&Part) ? filling(Hole::Index, Part)
+                                                : filling(Hole::Lanes, Part);
     if (!Written.insert(&Part).second)
-      return Of.Names.at(&Part);
+      return Outlined.Names.at(&Part);
     auto Operands = map_to_vector(Part.Operands, [&](const Term *Operand) {
       return result(*Operand, Indent + 2);
     });
@@ -423,11 +431,11 @@ private:
     std::string Text = call(Part, Operands, Indent) + resultType(Part);
     if (Uses[&Part] < 2)
       return Text;
-    Body += "  let " + Of.Names.at(&Part) + " = " + Text + "\n";
-    return Of.Names.at(&Part);
+    Body += "  let " + Outlined.Names.at(&Part) + " = " + Text + "\n";
+    return Outlined.Names.at(&Part);
   }
 
-  const Sketch &Of;
+  const Sketch &Outlined;
   const ConcretePair &Pair;
   const Wording &With;
   DenseMap<const Term *, unsigned> Uses;

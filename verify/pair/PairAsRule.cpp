@@ -62,7 +62,7 @@ bool anyLane(const Term &Part, function_ref<bool(const APInt &)> Test) {
   });
 }
 
-/// The lanes of Of as integers, shifted right. Those too large for a literal
+/// The lanes of Part as integers, shifted right. Those too large for a literal
 /// are put together from parts.
 std::string integersText(const Term &Part, unsigned Shift = 0) {
   if (!anyLane(Part, [&](const APInt &Bits) {
