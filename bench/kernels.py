@@ -14,7 +14,7 @@ from typing import NamedTuple
 from timing import Word
 
 FOLDER = Path(__file__).resolve().parent / "kernels"
-SOURCES = [FOLDER / "first.c", FOLDER / "second.c"]
+SOURCES = [FOLDER / "first.c", FOLDER / "second.c", FOLDER / "third.c"]
 TIMED_CPUS = ["x86-64-v2", "x86-64-v3"]
 
 
