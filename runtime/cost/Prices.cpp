@@ -185,8 +185,6 @@ Price priceOfBitcast(const Typed &From, const Typed &To) {
   return {From.Shape || To.Shape, 1};
 }
 
-/// One instruction loads a word and inserts it. For a narrower lane that takes
-/// as long as two.
 bool insertsLaterLane(const Instruction &I) {
   return isa<InsertElementInst>(I) && !isa<UndefValue>(I.getOperand(0));
 }
@@ -488,7 +486,10 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
   // The backend puts a vector of an odd length together from pieces.
   if (Here.is(Instruction::Load) && N.Shape > 0 && !isPowerOf2_32(N.Shape))
     Alone.Most += popcount(static_cast<unsigned>(N.Shape));
-  if (Here.is(Instruction::Load) && !N.Shape && Here.usersAre(insertsLaterLane))
+  // One instruction loads a lane and inserts it. For a byte that takes as long
+  // as two, which counts in a loop.
+  if (Here.is(Instruction::Load) && !N.Shape && !(Here.InLoop && N.Bits == 8) &&
+      Here.usersAre(insertsLaterLane))
     Alone = mayBeFree(Alone);
   // A scalar can be loaded straight into a vector register.
   if ((Here.is(Instruction::BitCast) ||

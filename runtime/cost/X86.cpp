@@ -53,6 +53,14 @@ bool isPartOfPmaddwd(const Value &V) {
          isPartOfPmaddwd(*V.user_back());
 }
 
+/// Whether a pmaddwd serves for it, in place of the slower pmulld.
+bool isNarrowProduct(const Value &V) {
+  using namespace PatternMatch;
+  return V.getType()->isVectorTy() &&
+         V.getType()->getScalarSizeInBits() == 32 &&
+         match(&V, m_Mul(m_SExt(m_Value()), m_SExt(m_Value())));
+}
+
 /// Whether V only widens an operand of `(a + b + 1) >> 1`.
 bool feedsPavg(const Value &V) {
   using namespace PatternMatch;
@@ -131,6 +139,15 @@ public:
                  I.getParent() != cast<Instruction>(Here.Stands)->getParent();
         }))
       return Alone + Price(0, WideMultiplication * registers(Here.N));
+    if (Here.N.IR && isNarrowProduct(*Here.N.IR) && Widest)
+      return {std::min(Alone.Least, registers(Here.N)), Alone.Most};
+    // With two bytes from each register, SSE runs out of registers for the
+    // controls.
+    if (Here.InLoop && !Avx2 && Here.is(Instruction::ShuffleVector) &&
+        !Here.N.IR && Here.N.Bits == 8 &&
+        isOpcode(*Here.N.Operands[1], Instruction::Load) &&
+        Here.N.Operands[0]->Shape >= 4 * Here.N.Shape)
+      return Alone + Price(0, Here.N.Shape);
     // AVX-512 truncates as it stores.
     if (Avx512 && Here.N.IR && Here.is(Instruction::Trunc) &&
         Here.usersAre([](const Instruction &I) { return isa<StoreInst>(I); }))

@@ -136,3 +136,14 @@ define float @float_select(i1 %c, float %a, <4 x float> %v) nounwind {
   %r = select i1 %c, float %a, float %b
   ret float %r
 }
+
+; CHECK-LABEL: narrow_product:
+; CHECK: vpmaddwd
+; CHECK-NEXT: ret
+; PRICE: mul in narrow_product costs 1 to 2
+define <4 x i32> @narrow_product(<4 x i16> %a, <4 x i16> %b) nounwind {
+  %x = sext <4 x i16> %a to <4 x i32>
+  %y = sext <4 x i16> %b to <4 x i32>
+  %r = mul <4 x i32> %x, %y
+  ret <4 x i32> %r
+}

@@ -1,0 +1,73 @@
+; Fields of structures, as the loop vectorizer leaves them.
+; RUN: %opt -mtriple=x86_64 -passes=lanefold -S %s | FileCheck %s
+
+; CHECK-LABEL: @shifted_field
+; CHECK: [[WIDE:%.*]] = bitcast <16 x i16> {{%.*}} to <8 x i32>
+; CHECK-NEXT: lshr <8 x i32> [[WIDE]], splat (i32 4)
+define <8 x i32> @shifted_field(<16 x i16> %a) "target-cpu"="x86-64-v3" "target-features"="+avx2" {
+  %field = shufflevector <16 x i16> %a, <16 x i16> poison, <8 x i32> <i32 0, i32 2, i32 4, i32 6, i32 8, i32 10, i32 12, i32 14>
+  %part = lshr <8 x i16> %field, splat (i16 4)
+  %r = zext <8 x i16> %part to <8 x i32>
+  ret <8 x i32> %r
+}
+
+; CHECK-LABEL: @every_fourth_byte
+; CHECK-COUNT-2: load <8 x i8>
+; CHECK-NOT: insertelement
+define void @every_fourth_byte(ptr %p, ptr %q, i1 %again) "target-cpu"="x86-64-v2" "target-features"="+sse4.2" {
+entry:
+  br label %loop
+loop:
+  %p0 = getelementptr inbounds i8, ptr %p, i64 0
+  %x0 = load i8, ptr %p0
+  %v0 = insertelement <4 x i8> poison, i8 %x0, i64 0
+  %p1 = getelementptr inbounds i8, ptr %p, i64 4
+  %x1 = load i8, ptr %p1
+  %v1 = insertelement <4 x i8> %v0, i8 %x1, i64 1
+  %p2 = getelementptr inbounds i8, ptr %p, i64 8
+  %x2 = load i8, ptr %p2
+  %v2 = insertelement <4 x i8> %v1, i8 %x2, i64 2
+  %p3 = getelementptr inbounds i8, ptr %p, i64 12
+  %x3 = load i8, ptr %p3
+  %v3 = insertelement <4 x i8> %v2, i8 %x3, i64 3
+  store <4 x i8> %v3, ptr %q
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @every_eighth_byte
+; CHECK-COUNT-8: insertelement
+define void @every_eighth_byte(ptr %p, ptr %q, i1 %again) "target-cpu"="x86-64-v2" "target-features"="+sse4.2" {
+entry:
+  br label %loop
+loop:
+  %p0 = getelementptr inbounds i8, ptr %p, i64 0
+  %x0 = load i8, ptr %p0
+  %v0 = insertelement <8 x i8> poison, i8 %x0, i64 0
+  %p1 = getelementptr inbounds i8, ptr %p, i64 8
+  %x1 = load i8, ptr %p1
+  %v1 = insertelement <8 x i8> %v0, i8 %x1, i64 1
+  %p2 = getelementptr inbounds i8, ptr %p, i64 16
+  %x2 = load i8, ptr %p2
+  %v2 = insertelement <8 x i8> %v1, i8 %x2, i64 2
+  %p3 = getelementptr inbounds i8, ptr %p, i64 24
+  %x3 = load i8, ptr %p3
+  %v3 = insertelement <8 x i8> %v2, i8 %x3, i64 3
+  %p4 = getelementptr inbounds i8, ptr %p, i64 32
+  %x4 = load i8, ptr %p4
+  %v4 = insertelement <8 x i8> %v3, i8 %x4, i64 4
+  %p5 = getelementptr inbounds i8, ptr %p, i64 40
+  %x5 = load i8, ptr %p5
+  %v5 = insertelement <8 x i8> %v4, i8 %x5, i64 5
+  %p6 = getelementptr inbounds i8, ptr %p, i64 48
+  %x6 = load i8, ptr %p6
+  %v6 = insertelement <8 x i8> %v5, i8 %x6, i64 6
+  %p7 = getelementptr inbounds i8, ptr %p, i64 56
+  %x7 = load i8, ptr %p7
+  %v7 = insertelement <8 x i8> %v6, i8 %x7, i64 7
+  store <8 x i8> %v7, ptr %q
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
