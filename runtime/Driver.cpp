@@ -152,7 +152,8 @@ bool Driver::sweepWindow(Sweep Kind) {
     } else if (Kind == Sweep::Thorough && commitTree(Root)) {
       FirstChanged = 0;
       Changed = true;
-    } else if (Kind == Sweep::Thorough && Root->Order < FirstChanged) {
+    } else if (Kind == Sweep::Thorough && Root->Order < FirstChanged &&
+               !Trees.hasStaleTries()) {
       // From there on, new instructions share an Order until the next sweep.
       Root->SettledIn = Work.Nodes.Version;
     }

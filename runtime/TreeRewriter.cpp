@@ -134,6 +134,8 @@ bool TreeRewriter::replace(unsigned Rule, Node *Result,
   Transaction &Changes = Work.Changes;
   Transaction::Checkpoint Before = Changes.checkpoint();
   Changes.noteRule(Rule);
+  if (Tried.empty())
+    FirstTriedIn = Work.Nodes.Version;
   if (Work.Build.Subject->IR)
     Tried.insert({Work.Build.Subject, Rule});
   if (Changes.replace(Work.Build.Subject, Result) &&

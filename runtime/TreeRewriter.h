@@ -22,6 +22,10 @@ public:
   llvm::ArrayRef<Node *> rewrite(Node *Root);
   /// A tree is tried from only one of its members, until this is called.
   void forgetTried() { Tried.clear(); }
+  /// Whether it may pass over a root for what it tried before the IR changed.
+  bool hasStaleTries() const {
+    return !Tried.empty() && FirstTriedIn != Work.Nodes.Version;
+  }
 
 private:
   bool consider(unsigned Rule, Node *Result,
@@ -47,6 +51,7 @@ private:
   llvm::SmallVector<Node *, 32> Region, Roots;
   /// Each member with the rule that matched it.
   llvm::DenseSet<std::pair<Node *, unsigned>> Tried;
+  unsigned FirstTriedIn = 0;
 };
 
 } // namespace lanefold

@@ -502,7 +502,10 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
 Price Prices::byDefault(Node &N, Node &Root, const Node *Repeated) {
   if (!N.Op)
     return corrections().phi(N);
-  if (N.PricedIn == Nodes.Version)
+  // A trial may still change the operands of a proposed node, and a price
+  // depends on the root's loop.
+  bool IsCached = N.IR && N.Block == Root.Block;
+  if (IsCached && N.PricedIn == Nodes.Version)
     return {N.LeastPrice, N.MostPrice};
   Nodes.loadOperands(&N);
   Placed Here{N, N.IR ? N.IR : latest(&Root) == &N ? Root.IR : nullptr};
@@ -515,8 +518,9 @@ Price Prices::byDefault(Node &N, Node &Root, const Node *Repeated) {
   Price Found = !N.Spelling->Opcode && Nodes.isLaneMove(&N)
                     ? BlindingPrice
                     : inContext(Here, alone(N, Here.InLoop));
-  // A trial may still change the operands of a proposed node.
-  N.PricedIn = N.IR ? Nodes.Version : 0;
+  if (!IsCached)
+    return Found;
+  N.PricedIn = Nodes.Version;
   N.LeastPrice = Found.Least;
   N.MostPrice = Found.Most;
   return Found;

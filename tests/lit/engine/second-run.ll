@@ -3,6 +3,8 @@
 ; RUN: %opt -passes=lanefold -S < %t.x86 | diff %t.x86 -
 ; RUN: %opt -mtriple=riscv64 -passes=lanefold -S < %s > %t.riscv
 ; RUN: %opt -passes=lanefold -S < %t.riscv | diff %t.riscv -
+; RUN: %opt -mtriple=amdgcn -passes=lanefold -S < %s > %t.amdgpu
+; RUN: %opt -passes=lanefold -S < %t.amdgpu | diff %t.amdgpu -
 
 ; Once lanes are blanked, both users of the phi start with the same one.
 define <4 x i16> @recurrence(<8 x i16> %0, <4 x i16> %1) {
@@ -34,4 +36,36 @@ define <3 x i16> @deep_demand(<8 x i16> %0, <8 x i1> %1) {
   %12 = shufflevector <4 x i16> %11, <4 x i16> zeroinitializer, <8 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>
   %13 = shufflevector <8 x i16> %12, <8 x i16> %4, <3 x i32> <i32 8, i32 1, i32 2>
   ret <3 x i16> %13
+}
+
+; %4 is priced both for itself and for the phi in the loop.
+define <16 x i8> @two_prices(ptr %0, <8 x i32> %1) "target-features"="+avx2" {
+  %3 = load <32 x i8>, ptr %0, align 1
+  %4 = shufflevector <32 x i8> %3, <32 x i8> undef, <16 x i32> <i32 31, i32 30, i32 29, i32 28, i32 27, i32 26, i32 25, i32 poison, i32 23, i32 poison, i32 21, i32 poison, i32 19, i32 18, i32 17, i32 16>
+  br label %5
+
+5:                                                ; preds = %5, %2
+  %6 = phi <16 x i8> [ %4, %2 ], [ %8, %5 ]
+  %7 = bitcast <8 x i32> %1 to <32 x i8>
+  %8 = shufflevector <32 x i8> %7, <32 x i8> undef, <16 x i32> <i32 31, i32 30, i32 29, i32 28, i32 27, i32 26, i32 25, i32 poison, i32 23, i32 poison, i32 21, i32 poison, i32 19, i32 18, i32 17, i32 16>
+  call void @use(<16 x i8> %6)
+  br label %5
+}
+
+declare void @use(<16 x i8>)
+
+; A tree is refused, and pays after a later change.
+define <16 x i8> @tree_tried_before(<32 x i64> %0) {
+  %2 = call <32 x i64> @llvm.ctpop.v32i64(<32 x i64> %0)
+  %3 = extractelement <32 x i64> %2, i32 7
+  %4 = bitcast i64 %3 to <8 x i8>
+  %5 = sext <8 x i8> %4 to <8 x i16>
+  %6 = lshr <8 x i16> %5, splat (i16 6)
+  %7 = trunc <8 x i16> %6 to <8 x i8>
+  %8 = sub <8 x i16> %5, %5
+  %9 = call <8 x i16> @llvm.umin.v8i16(<8 x i16> %8, <8 x i16> splat (i16 -129))
+  %10 = call <8 x i16> @llvm.abs.v8i16(<8 x i16> %9, i1 false)
+  %11 = trunc <8 x i16> %10 to <8 x i8>
+  %12 = shufflevector <8 x i8> %7, <8 x i8> %11, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  ret <16 x i8> %12
 }
