@@ -1,5 +1,6 @@
 #include "verify/generalize/Generalize.h"
 #include "cli/Command.h"
+#include "grammar/ir/Builder.h"
 #include "verify/Explain.h"
 #include "verify/pair/PairAsRule.h"
 #include "verify/pair/PairFile.h"
@@ -30,6 +31,16 @@ static Option<bool>
 static Status giveUp(const Twine &Why) {
   WithColor::error(errs(), Path) << Why << "\n";
   return Undecided;
+}
+
+/// A rule's operand, unlike an argument, can be partly undef. That can make the
+/// rule of a right pair wrong, or hard to prove.
+static void ruleOutUndef(ConcretePair &Pair) {
+  BodyBuilder Make(Pair, {});
+  for (const std::unique_ptr<Term> &Part : Pair.Terms)
+    if (Part->Kind == Term::Input)
+      Pair.Steps.push_back(
+          {Step::Guard, &Make.knows(Fact::NeverUndef, *Part, {})});
 }
 
 static Status generalizePair() {
@@ -70,17 +81,29 @@ static Status generalizePair() {
     return giveUp("this pair is no rule: " + Exact.Error);
 
   // Whatever the search comes to, there is then an answer.
-  bool IsProved = Exact.prove(Until.share(30)).Found.Kind == Verdict::Proved;
+  std::optional<std::string> Fallback;
+  auto Settle = [&](const Draft &Example, TimeBudget Within) {
+    if (!Fallback && Example.prove(Within).Found.Kind == Verdict::Proved)
+      Fallback = Example.formatted();
+  };
+  Settle(Exact, Until.share(15));
+  if (!Fallback) {
+    ruleOutUndef(*Read.Pair);
+    Settle(Draft(cantFail(pairAsRule(*Read.Pair, Read.Extras)), Scope),
+           Until.share(20));
+  }
   // An assumption about arguments is a guard already, and has no example.
   std::optional<GeneralRule> Found;
   if (Read.Extras.Constants.empty())
     Found = generalize(*Read.Pair, Read.Extras.Scales, Scope,
-                       Until.share(IsProved ? 96 : 70));
-  if (!Found && !IsProved && Exact.prove(Until).Found.Kind != Verdict::Proved)
+                       Until.share(Fallback ? 96 : 70));
+  if (!Found)
+    Settle(Exact, Until);
+  if (!Found && !Fallback)
     return giveUp("no rule that covers this pair could be proved; a longer "
                   "--timeout may help");
   if (!Found)
-    Found = {Exact.formatted(),
+    Found = {*Fallback,
              {"nothing could be opened, so this is the example itself"}};
   outs() << Found->Text;
   outs().flush();

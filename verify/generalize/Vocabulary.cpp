@@ -436,6 +436,8 @@ const Formula *Vocabulary::translate(const Expr &Part, const Term &Applied,
   const Formula *Left = Operand(0), *Right = Operand(1);
   if (!Left || !Right || !Left->isNumber() || !Right->isNumber())
     return nullptr;
+  if (Part.Kind == Expr::Equal && literalValue(*Left))
+    std::swap(Left, Right);
   return Part.Kind == Expr::LessEqual && Right->Reads
              ? make(">=", {Right, Left})
              : make(Signs[Part.Kind - Expr::Add], {Left, Right});

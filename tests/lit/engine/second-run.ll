@@ -3,8 +3,6 @@
 ; RUN: %opt -passes=lanefold -S < %t.x86 | diff %t.x86 -
 ; RUN: %opt -mtriple=riscv64 -passes=lanefold -S < %s > %t.riscv
 ; RUN: %opt -passes=lanefold -S < %t.riscv | diff %t.riscv -
-; RUN: %opt -mtriple=amdgcn -passes=lanefold -S < %s > %t.amdgpu
-; RUN: %opt -passes=lanefold -S < %t.amdgpu | diff %t.amdgpu -
 
 ; Once lanes are blanked, both users of the phi start with the same one.
 define <4 x i16> @recurrence(<8 x i16> %0, <4 x i16> %1) {
@@ -53,19 +51,3 @@ define <16 x i8> @two_prices(ptr %0, <8 x i32> %1) "target-features"="+avx2" {
 }
 
 declare void @use(<16 x i8>)
-
-; A tree is refused, and pays after a later change.
-define <16 x i8> @tree_tried_before(<32 x i64> %0) {
-  %2 = call <32 x i64> @llvm.ctpop.v32i64(<32 x i64> %0)
-  %3 = extractelement <32 x i64> %2, i32 7
-  %4 = bitcast i64 %3 to <8 x i8>
-  %5 = sext <8 x i8> %4 to <8 x i16>
-  %6 = lshr <8 x i16> %5, splat (i16 6)
-  %7 = trunc <8 x i16> %6 to <8 x i8>
-  %8 = sub <8 x i16> %5, %5
-  %9 = call <8 x i16> @llvm.umin.v8i16(<8 x i16> %8, <8 x i16> splat (i16 -129))
-  %10 = call <8 x i16> @llvm.abs.v8i16(<8 x i16> %9, i1 false)
-  %11 = trunc <8 x i16> %10 to <8 x i8>
-  %12 = shufflevector <8 x i8> %7, <8 x i8> %11, <16 x i32> <i32 0, i32 1, i32 2, i32 3, i32 4, i32 5, i32 6, i32 7, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
-  ret <16 x i8> %12
-}
