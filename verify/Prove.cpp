@@ -294,6 +294,13 @@ private:
     return isSafe(How, Budget) && refines(How, Budget);
   }
 
+  /// What holds for any float holds for this one, and its bits only slow Z3
+  /// down.
+  bool refinesAtAnyFormat(const Typing &Case) {
+    Typing Open = withOpenFloats(Claimed, Case);
+    return Rounds && !hasFold(Claimed) && Open != Case &&
+           refinesLightly(Open, Effort::Glance);
+  }
   bool refinesAtSmallCost(const Typing &Case) {
     // Where the rule itself fixes its types, a search is soon quicker than more
     // guesses.
@@ -516,8 +523,9 @@ private:
   std::set<Assumption> Assumptions;
   std::vector<Typing> BeyondArithmetic;
   SmallVector<bool (RuleProof::*)(const Typing &)> Methods{
-      &RuleProof::refinesAtSmallCost, &RuleProof::refinesByFloatCases,
-      &RuleProof::refinesByArithmetic, &RuleProof::refinesAtAGlance};
+      &RuleProof::refinesAtAnyFormat, &RuleProof::refinesAtSmallCost,
+      &RuleProof::refinesByFloatCases, &RuleProof::refinesByArithmetic,
+      &RuleProof::refinesAtAGlance};
   const bool Rounds;
   bool TriesAnyEnvironment, NeedsArithmetic = false, Probed = false;
   /// Whether some query left slow arithmetic out, and whether one went past its

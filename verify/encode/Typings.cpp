@@ -314,6 +314,28 @@ Typing withPlainElements(const Transform &Claimed, Typing Types) {
   return Types;
 }
 
+Typing withOpenFloats(const Transform &Claimed, Typing Types) {
+  auto HasBits = [](const Body &In) {
+    return any_of(In.Exprs, [](const std::unique_ptr<Expr> &Part) {
+      return Part->Kind == Expr::BitsLiteral;
+    });
+  };
+  if (usesMemory(Claimed) || Claimed.Memory || HasBits(Claimed) ||
+      any_of(Claimed.Terms, [&](const std::unique_ptr<Term> &Part) {
+        return Part->Op &&
+               (Part->Op->Kind == Operation::Bitcast || HasBits(*Part->Op));
+      }))
+    return Types;
+  // Two variables of one format may meet in a definition, and must keep one
+  // sort.
+  for (auto [Element, Variable] : zip(Types.Elements, Claimed.Elements))
+    if (Variable.Known && Variable.Kinds == FloatKind &&
+        count(map_range(Claimed.Elements, std::mem_fn(&ElementVariable::Known)),
+              Variable.Known) == 1)
+      Element.reset();
+  return Types;
+}
+
 Typing withNarrowIndices(const Transform &Claimed, Typing Types) {
   for (const std::unique_ptr<Term> &Part : Claimed.Terms)
     for (auto [Position, Operand] : enumerate(Part->Operands))

@@ -46,6 +46,8 @@ Typing withPlainElements(const Transform &Claimed, Typing Types);
 /// Types with each open type of a variable index as i1, which is the first to
 /// run out of numbers.
 Typing withNarrowIndices(const Transform &Claimed, Typing Types);
+/// With the rule's own float types open, where nothing needs their bits.
+Typing withOpenFloats(const Transform &Claimed, Typing Types);
 
 /// For each large number in the rule, Types with every open length in the
 /// pattern one or two more than that. A wrong rule often fails just there.
