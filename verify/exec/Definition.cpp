@@ -124,7 +124,7 @@ private:
     Constant *Lane = Read(Defined.Arguments[Operand.Id], Position);
     if (!isDefined(Lane))
       return {isPoison(Lane) ? Datum::Poison : Datum::AnyValue};
-    if (Lane->getType()->isFloatingPointTy() && doesFloatArithmetic())
+    if (Lane->getType()->isFloatingPointTy() && Computes)
       Lane = flushed(Lane, *Defined.Call->getFunction());
     return {Datum::Known, laneBits(Lane)};
   }
@@ -151,13 +151,6 @@ private:
     return Advances ? Datum{Datum::Known, From.Bits + Bytes}
                     : Datum::truth(Bytes.isStrictlyPositive() &&
                                    From.Bits.urem(Bytes).isZero());
-  }
-
-  bool doesFloatArithmetic() const {
-    return anyExpr(*Defined.Op->Lane, [](const Expr &Part) {
-      return Part.Kind == Expr::Call &&
-             info(Part.Function).has(PrimitiveInfo::Arithmetic);
-    });
   }
 
   Datum subscript(const Expr &Position, unsigned Count,
@@ -203,6 +196,7 @@ private:
   }
 
   Datum call(const Expr &E) {
+    Computes |= info(E.Function).has(PrimitiveInfo::Arithmetic);
     SmallVector<APInt, 3> Operands;
     Datum::Knowledge State = Datum::Known;
     for (const Expr *Operand : E.Operands) {
@@ -278,6 +272,9 @@ private:
   LaneReader Read;
   std::optional<APInt> Choice;
   SmallVector<unsigned> Variables;
+  /// Whether this lane has come to float arithmetic. One that is only copied is
+  /// not flushed.
+  bool Computes = false;
 };
 
 } // namespace
