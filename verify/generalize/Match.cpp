@@ -46,6 +46,9 @@ Match Match::read(const Rule &Matched, const ConcretePair &Pair,
     MatchedTerm &Part = New.Terms[General->Id];
     Part.Length = exampleLength(Pair, *Concrete);
     Part.Element = *Pair.Elements[Concrete->Ty.Element].Known;
+    // In a counterexample an integer may stand for a pointer.
+    if (Matched.Elements[General->Ty.Element].Kinds == PointerKind)
+      Part.Element.Kind = Scalar::Pointer;
     Part.Dereferenceable =
         Pair.Layout.Pointers.lookup(Concrete).Dereferenceable;
     if (General->Kind == Term::Constant || General->Kind == Term::ConstantIndex)

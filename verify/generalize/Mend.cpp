@@ -225,6 +225,9 @@ private:
   bool offerGuard(bool ShunsUndef, TimeBudget Until) {
     Sampler Source(Alike, Failure);
     Source.ShunsUndef = ShunsUndef;
+    // All other matches grow out of this one.
+    if (!Source.trial(0).fits(Failure))
+      return false;
     Source.run(Failure);
     std::vector<Sample> Known = gatherSamples(Source, Failure, Until.share(25));
     Known.push_back({Failure, Label::Wrong});
