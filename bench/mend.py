@@ -2,7 +2,8 @@
 
 A guard is one side of a top-level `and` in an `if` line, and it is needed if the rule is wrong
 without it. A mended rule keeps all of the original's matches if no match passes the original's
-guards and fails the offered one, which the prover decides.
+guards and fails the offered one, which the prover decides. Any other is run on the instances that
+`lanefold test` makes of the original.
 """
 
 import argparse
@@ -50,6 +51,28 @@ def keeps_all(lanefold: str, context: str, rule: str, name: str, guard: str) -> 
     return bool(prove(lanefold, lost, name, "--offer-timeout=0")["verdict"] == "never-applies")
 
 
+def fires_on_instances(lanefold: str, context: str, rule: str, broken: str, offer: str) -> bool:
+    guard, _, line = offer.removeprefix("add '").removesuffix("'").partition("' before '")
+    before, marker, after = broken.rpartition(line or "=>")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        # The shipped rules that the file imports are not to be built.
+        context = re.sub(r'(?m)^import (?!.*common).*$', "", context)
+        (folder / "old.rules").write_text(context + rule)
+        (folder / "new.rules").write_text(f"{context}{before}{guard}\n  {marker}{after}")
+
+        def output(*command: str | Path) -> str:
+            return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stderr
+
+        output(lanefold, "test", "old.rules", "--instances=4", "--pairs=pairs")
+        output(lanefold, "build", "new.rules", "-o", "new.so")
+        instances = list(folder.glob("pairs/*.ll"))
+        for pair in instances:
+            pair.write_text(re.sub(r"(?ms)^define [^\n]*@tgt.*?^\}\n", "", pair.read_text()))
+        run = ["opt-22", "-load-pass-plugin=./new.so", "-passes=lanefold<once>", "-pass-remarks=lanefold"]
+        return bool(instances) and all("rewrote" in output(*run, "-disable-output", pair) for pair in instances)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lanefold")
@@ -57,7 +80,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a regular expression for the rules' names")
     given = parser.parse_args()
     times: list[float] = []
-    mended = whole = 0
+    mended = whole = firing = 0
     for path in given.files:
         text = path.read_text()
         context = RULE.sub("", text).replace('import "', f'import "{path.resolve().parent}/')
@@ -80,9 +103,14 @@ def main() -> None:
                     )
                     mended += bool(offers)
                     whole += kept
-                    verdict = "keeps all" if kept else "narrower" if offers else "no offer"
+                    fires = kept or any(
+                        fires_on_instances(given.lanefold, context, rule, broken, offer) for offer in offers
+                    )
+                    firing += fires
+                    verdict = "keeps all" if kept else "fires" if fires else "narrower" if offers else "no offer"
                     print(f"{verdict}: {name} without {dropped}", *offers, sep="\n    ", flush=True)
     print(f"{len(times)} needed guards, {mended} mended, {whole} with all of the original's matches")
+    print(f"{firing} fire on all of the original's instances")
     print(f"seconds: median {statistics.median(times):.1f}, most {max(times):.1f}")
 
 
