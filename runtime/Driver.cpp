@@ -70,6 +70,15 @@ bool Driver::canAfford(const Node &Root) {
   return true;
 }
 
+/// Of the rewrite that the transaction holds.
+bool Driver::mayCommit(const Node &Root) {
+  if (Stakes.admits(Work.Judged, Root))
+    return Report::allowsRewrite();
+  Work.Remarks.refused(Work.Changes.rules().front(),
+                       *cast<Instruction>(Root.IR), Work.Judged);
+  return false;
+}
+
 Rewrite Driver::rewrite(Node *Root, Sweep Kind) {
   if (!Root->Op && Root->Flags)
     Work.Nodes.identify(*Root);
@@ -82,13 +91,14 @@ Rewrite Driver::rewrite(Node *Root, Sweep Kind) {
     Work.Remarks.priced(*Root, Work.Profit.Model.of(*Root, *Root));
   Work.Changes.begin(Root->Block);
   Work.Build.start(Root);
+  Work.Judged = {};
   Rewrite Found;
   if (Root->Form == Node::Applied)
     Found =
         rewriteOperation(Work, Root, Kind == Sweep::Quick ? 0 : DeepestTrial);
   else if (isa<PHINode>(Root->IR))
     Found = rewritePhi(Work, Root);
-  if (Found.Result && Report::allowsRewrite())
+  if (Found.Result && mayCommit(*Root))
     return Found;
   Work.Changes.rollBack({});
   Work.Nodes.conceal(*Root);
@@ -115,7 +125,7 @@ void Driver::commit(const Rewrite &Found, Sweep Kind) {
 
 bool Driver::commitTree(Node *Root) {
   ArrayRef<Node *> Roots = Trees.rewrite(Root);
-  if (Roots.empty() || !Report::allowsRewrite()) {
+  if (Roots.empty() || !mayCommit(*Root)) {
     Work.Changes.rollBack({});
     return false;
   }
@@ -134,7 +144,7 @@ bool Driver::sweepWindow(Sweep Kind) {
     Root->Queued = true;
   unsigned FirstChanged = UINT_MAX;
   bool Changed = false;
-  while (!Queue.empty() && Fuel) {
+  while (!Queue.empty() && Fuel && !Stakes.isPassed()) {
     Node *Root = Queue.back();
     Queue.pop_back();
     Root->Queued = false;
@@ -153,7 +163,7 @@ bool Driver::sweepWindow(Sweep Kind) {
       FirstChanged = 0;
       Changed = true;
     } else if (Kind == Sweep::Thorough && Root->Order < FirstChanged &&
-               !Trees.hasStaleTries()) {
+               !Trees.hasStaleTries() && !Stakes.isHolding()) {
       // From there on, new instructions share an Order until the next sweep.
       Root->SettledIn = Work.Nodes.Version;
     }
@@ -165,9 +175,10 @@ bool Driver::sweepWindow(Sweep Kind) {
 
 bool Driver::sweep(Sweep Kind) {
   Pending.rewind();
+  Stakes.startSweep();
   bool Changed = false;
   size_t Windows = 0;
-  for (; Fuel && !Pending.isDone(); ++Windows) {
+  for (; Fuel && !Pending.isDone() && !Stakes.isPassed(); ++Windows) {
     Changed |=
         nextWindow(Kind == Sweep::Thorough && !Windows &&
                    WindowsInLastSweep == 1 && !Work.Nodes.HasCoarseDemand);
@@ -189,12 +200,14 @@ bool Driver::splitRecurrences(Function &F) {
         Candidates.push_back(&Phi);
   bool Changed = false;
   for (PHINode *Phi : Candidates) {
+    if (Stakes.isPassed())
+      break;
     // The transaction of a recurrence leaves the nodes' counts spoiled.
     Window.clear();
     WindowsInLastSweep = 0;
     Work.Nodes.forgetNodes();
     if (Recurrence Found = rewriteRecurrence(Work, *Phi);
-        Fuel && !Found.Parts.empty() && Report::allowsRewrite()) {
+        Fuel && !Found.Parts.empty() && mayCommit(*Found.Old)) {
       --Fuel;
       Edits.commit(Found);
       Changed = true;
@@ -210,15 +223,20 @@ bool Driver::run(Function &F, TargetInfoSource Costs) {
     return false;
   start(F, Costs);
   Pending.start(F);
+  Stakes.start(&F);
   SaveAndRestore Reads(Work.Loads.MayFindLoads,
                        any_of(instructions(F), [](const Instruction &I) {
                          return isa<LoadInst, CallInst>(I);
                        }));
   Fuel = Chosen.Once ? 1 : SpareFuel;
   LaneBudget = SpareLanes;
-  bool Changed = sweep(Sweep::Quick);
-  while (Fuel && (sweep(Sweep::Thorough) || splitRecurrences(F)))
-    Changed = true;
+  bool Changed = false;
+  do {
+    Changed |= sweep(Sweep::Quick);
+    while (Fuel && !Stakes.isPassed() &&
+           (sweep(Sweep::Thorough) || splitRecurrences(F)))
+      Changed = true;
+  } while (Fuel && Stakes.isPassed());
   if (!Fuel && !Chosen.Once)
     Work.Remarks.outOfFuel(F);
   return Changed;
@@ -230,6 +248,7 @@ Value *Driver::combine(Instruction &I, TargetInfoSource Costs,
   if (I.use_empty() || !Work.Nodes.mayMatch(I) || F.hasOptNone())
     return nullptr;
   start(F, Costs);
+  Stakes.start(nullptr);
   Rewrite Found = rewrite(Work.Nodes.root(I), Sweep::Thorough);
   if (!Found.Result)
     return nullptr;

@@ -4,6 +4,7 @@
 #define LANEFOLD_RUNTIME_DRIVER_H
 
 #include "runtime/TreeRewriter.h"
+#include "runtime/cost/Threshold.h"
 #include "runtime/ir/Committer.h"
 
 namespace lanefold {
@@ -33,6 +34,7 @@ private:
   bool sweepWindow(Sweep Kind);
   bool splitRecurrences(llvm::Function &F);
   bool canAfford(const Node &Root);
+  bool mayCommit(const Node &Root);
   Rewrite rewrite(Node *Root, Sweep Kind);
   void commit(const Rewrite &Found, Sweep Kind);
   bool commitTree(Node *Root);
@@ -41,6 +43,7 @@ private:
   Workspace Work;
   const Options Chosen;
   Walk Pending;
+  Threshold Stakes{Work.Profit};
   TreeRewriter Trees{Work};
   Committer Edits{Work, Pending};
   /// Window has every node that has an Order.

@@ -152,7 +152,6 @@ bool RecurrenceRewriter::rewriteStep() {
       if (!(Part.Incoming[Edge] = onEdge(Part.Users[0], Edge)))
         return false;
     Changes.noteRule(LastRule);
-    // What runs once, before the loop, is not counted.
     Changes.addUses(Part.Incoming[Found.BackEdge], 1);
   }
   Changes.addUses(Step, -1);
@@ -169,8 +168,11 @@ bool RecurrenceRewriter::rewriteStep() {
   }
   if (!oldPhiDies() || (IsStuck && !Work.Profit.AcceptsAll))
     return false;
-  Work.Judged =
-      Work.Profit.judge(Work.Rules.Rules[LastRule], {}, *Found.Old, *Found.Old);
+  SmallVector<Node *> Entering;
+  for (Recurrence::Part &Part : Found.Parts)
+    Entering.push_back(Part.Incoming[1 - Found.BackEdge]);
+  Work.Judged = Work.Profit.judgeRecurrence(Work.Rules.Rules[LastRule],
+                                            *Found.Old, Entering);
   if (!Work.Judged.Accepted)
     Work.Remarks.refused(LastRule, Phi, Work.Judged);
   return Work.Judged.Accepted;

@@ -81,9 +81,10 @@ void TreeRewriter::simplify(Node *Proposed) {
        N = latest(N)) {
     Work.Changes.markSimplified(N);
     // A conversion on the way in may sink further, but only once, since
-    // another rule may lift it again.
+    // another rule may lift it again. Work in another block stays there.
     const OperationInfo &Info = Work.Nodes.info(*N);
     if (!Sank && (Info.HasMask || (Info.Arity == 1 && operand(N, 0)->IR)) &&
+        is_contained({Whole.Root->Block, {}}, operand(N, 0)->Block) &&
         Work.Build.proposedCount() < MostProposedForTree) {
       SaveAndRestore Outer(Work.Build.Subject, N);
       Sank = Work.Rules.Match(*this, N);

@@ -34,6 +34,9 @@ struct Placed {
   bool InLoop = false;
 
   bool is(unsigned Opcode) const { return isOpcode(N, Opcode); }
+  bool calls(llvm::StringRef Callee) const {
+    return N.Spelling->Callee && Callee == N.Spelling->Callee;
+  }
   bool isSplat() const;
   /// Whether it is made of a load alone: cast, or put into an empty vector.
   bool readsLoad() const;

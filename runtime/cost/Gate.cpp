@@ -2,12 +2,17 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace lanefold {
 
 std::string Decision::reason() const {
+  if (IsHeld)
+    return formatv("it gains only {0}, and all the rewrites in this long "
+                   "function gain too little to be sure",
+                   Old - New);
   if (Risk)
     return formatv("its result is no cheaper: it costs {0} as before, and {1}",
                    New, Risk);
@@ -190,6 +195,7 @@ Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
   if (Provisional)
     return {mayPay(Created, Erased, WinsTie, Root)};
   Decision Result;
+  Result.IsEstimate = true;
   SmallVector<Node *, 8> Unmatched(Erased);
   for (Node *New : Created) {
     Price Charged = Model.of(*New, Root, reshapes(*New, Created, Erased),
@@ -200,7 +206,7 @@ Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
                       : Charged.Most;
   }
   for (const auto *Old = Erased.begin();
-       Old != Erased.end() && Result.Old <= Result.New; ++Old)
+       Old != Erased.end() && (MeasuresGain || Result.Old <= Result.New); ++Old)
     Result.Old += Model.of(**Old, Root).Least;
   if (WinsTie && Result.New == Result.Old && Model.knowsBackend())
     Result.Risk = riskOfTie(Created, Erased, Root);
@@ -234,8 +240,10 @@ Decision Gate::judge(const RuleInfo &Rule, const Transaction::Checkpoint &From,
                       Subject.Shape ? 0 : Sums.OperandOrder);
   };
   bool IsSimpler = Size(Now) < Size(From.Sums) && Now.Moves <= From.Sums.Moves;
-  return compare(Created, Erased,
-                 Rule.Preferred || (IsSimpler && !Rule.Spreads), Root);
+  Decision Result = compare(
+      Created, Erased, Rule.Preferred || (IsSimpler && !Rule.Spreads), Root);
+  Result.IsEstimate &= !Rule.Preferred;
+  return Result;
 }
 
 Decision Gate::judgePhi(const RuleInfo &Rule, Node &Root, Node &Result) {
@@ -249,6 +257,7 @@ Decision Gate::judgePhi(const RuleInfo &Rule, Node &Root, Node &Result) {
         Created.insert(Operand);
   auto &Phi = *cast<PHINode>(Root.IR);
   SmallPtrSet<Value *, 8> Distinct(Phi.value_op_begin(), Phi.value_op_end());
+  std::optional<Decision> Worst;
   for (auto [Incoming, From] : zip(Phi.incoming_values(), Phi.blocks())) {
     SmallVector<Node *, 2> Erased{&Root};
     if (Node *Old = Nodes.node(Incoming);
@@ -259,8 +268,24 @@ Decision Gate::judgePhi(const RuleInfo &Rule, Node &Root, Node &Result) {
                 Rule.Preferred || Created.size() <= Distinct.size(), Root);
     if (!OnEdge.Accepted)
       return OnEdge;
+    if (!Worst || OnEdge.Old - OnEdge.New < Worst->Old - Worst->New)
+      Worst = OnEdge;
   }
-  return {};
+  return Rule.Preferred ? Decision() : Worst.value_or(Decision());
+}
+
+Decision Gate::judgeRecurrence(const RuleInfo &Rule, Node &Root,
+                               ArrayRef<Node *> Entering) {
+  SaveAndRestore Whole(MeasuresGain, true);
+  Decision Result = judge(Rule, {}, Root, Root);
+  if (!Result.Accepted || !Result.Old || Entering.size() == 1)
+    return Result;
+  // Several parts also take more registers, and must be made before the loop.
+  for (Node *Part : Entering)
+    Result.New += Model.of(Root, Root).Most * (Part != Entering[0]) +
+                  (Part->IR ? 0 : Model.of(*Part, Root).Most);
+  Result.Accepted = Result.New <= Result.Old;
+  return Result;
 }
 
 } // namespace lanefold

@@ -12,11 +12,14 @@ namespace lanefold {
 
 struct Decision {
   bool Accepted = true;
-  /// The most for what is created, and the least for what is erased. They are
-  /// complete only in a refusal.
+  /// The most for what is created, and the least for what is erased. The
+  /// second is added up only as far as matters.
   int New = 0, Old = 0;
   /// Why a tie that would have been won is not.
   Refusal Risk = nullptr;
+  /// Whether it rests on prices alone, and whether the threshold then holds it
+  /// back.
+  bool IsEstimate = false, IsHeld = false;
 
   /// Of a refusal.
   std::string reason() const;
@@ -34,12 +37,18 @@ public:
                  const Node &Subject, Node &Root);
   /// Judges each path into the phi Root alone.
   Decision judgePhi(const RuleInfo &Rule, Node &Root, Node &Result);
+  /// Judges the step of a loop whose phi Root is split into parts, which have
+  /// the values Entering before the loop.
+  Decision judgeRecurrence(const RuleInfo &Rule, Node &Root,
+                           llvm::ArrayRef<Node *> Entering);
 
   const bool AcceptsAll;
   Prices Model;
   /// Set for the steps of a tree, which is judged as a whole afterwards. Then a
   /// step need only be able to pay.
   bool Provisional = false;
+  /// Otherwise a comparison ends as soon as there is any gain.
+  bool MeasuresGain = false;
 
 private:
   Decision compare(llvm::ArrayRef<Node *> Created,

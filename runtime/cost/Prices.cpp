@@ -239,28 +239,28 @@ bool splitsWords(ArrayRef<int> Mask, int LaneBits) {
 }
 
 Price fillRegister(const Corrections &Target, ArrayRef<int> Mask, int Lanes,
-                   int LaneBits, bool InLoop);
+                   const RegisterShuffle &Blank);
 
 /// The registers below Middle and the others are shuffled apart, and blended.
 Price fillByHalves(const Corrections &Target, ArrayRef<int> Mask, int Lanes,
-                   int LaneBits, int Middle) {
+                   const RegisterShuffle &Blank, int Middle) {
   Price Total = 1;
   for (bool Low : {true, false}) {
     SmallVector<int, 64> Half(Mask);
     for (int &Entry : Half)
       if (Entry >= 0 && (Entry < Middle * Lanes) != Low)
         Entry = RegisterShuffle::Poison;
-    Total = Total + fillRegister(Target, Half, Lanes, LaneBits, true);
+    Total = Total + fillRegister(Target, Half, Lanes, Blank);
   }
   return Total;
 }
 
 /// Mask is one register's part of a shuffle, whose entries count Lanes to each
-/// register that is read.
+/// register that is read. Blank has all but the mask and its sources.
 Price fillRegister(const Corrections &Target, ArrayRef<int> Mask, int Lanes,
-                   int LaneBits, bool InLoop) {
-  RegisterShuffle S{{}, LaneBits};
-  S.InLoop = InLoop;
+                   const RegisterShuffle &Blank) {
+  RegisterShuffle S = Blank;
+  const bool InLoop = S.InLoop;
   unsigned Shift = Log2_32(Lanes);
   std::bitset<2 * LongestPriced> Read;
   int First = INT_MAX, Last = 0, Registers = 0;
@@ -276,7 +276,7 @@ Price fillRegister(const Corrections &Target, ArrayRef<int> Mask, int Lanes,
   if (!Registers)
     return {0, S.HasZeros};
   if (InLoop && Registers > 2)
-    return fillByHalves(Target, Mask, Lanes, LaneBits, (First + Last + 1) / 2);
+    return fillByHalves(Target, Mask, Lanes, Blank, (First + Last + 1) / 2);
   // More than two sources are taken two at a time.
   int Steps = InLoop ? 1 : Registers + S.HasZeros - 1;
   S.ReadsTwo = Registers > 1;
@@ -386,6 +386,9 @@ Price Prices::shuffle(const Node &N, bool InLoop) {
   if (Stride != Length)
     for (int &Entry : Mask)
       Entry += Entry >= Length ? Stride - Length : 0;
+  RegisterShuffle Blank{{}, LaneBits};
+  Blank.InLoop = InLoop;
+  Blank.HoldsFloats = N.Kind == FloatKind;
   Price Total(0, Loads);
   ArrayRef<int> Previous;
   for (ArrayRef<int> Rest = Mask; !Rest.empty();
@@ -393,7 +396,7 @@ Price Prices::shuffle(const Node &N, bool InLoop) {
     if (ArrayRef<int> Part = Rest.take_front(Lanes);
         Part != std::exchange(Previous, Part))
       Total =
-          Total + fillRegister(corrections(), Part, Lanes, LaneBits, InLoop);
+          Total + fillRegister(corrections(), Part, Lanes, Blank);
   // A loop's control is loaded once, and truth values may first change width.
   return Total +
          Price(0, N.Bits == 1 && N.Shape > Length
@@ -472,6 +475,12 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
       Here.usersAre([](const Instruction &I) {
         return isa<InsertElementInst, StoreInst>(I);
       }))
+    Alone = mayBeFree(Alone);
+  // A narrow integer is extended as it is loaded or extracted.
+  if (N.IR && !N.Shape &&
+      (Here.is(Instruction::ZExt) || Here.is(Instruction::SExt)) &&
+      (isOpcode(*N.Operands[0], Instruction::Load) ||
+       isOpcode(*N.Operands[0], Instruction::ExtractElement)))
     Alone = mayBeFree(Alone);
   if (Here.is(Instruction::InsertElement))
     Alone.Least = std::min(Alone.Least, 1);

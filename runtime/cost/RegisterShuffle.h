@@ -18,6 +18,7 @@ struct RegisterShuffle {
   bool ReadsTwo = false, HasZeros = false;
   /// Then its constants are loaded beforehand.
   bool InLoop = false;
+  bool HoldsFloats = false;
 
   int lanes() const { return static_cast<int>(Mask.size()); }
   int bits() const { return lanes() * LaneBits; }

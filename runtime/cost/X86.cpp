@@ -53,14 +53,6 @@ bool isPartOfPmaddwd(const Value &V) {
          isPartOfPmaddwd(*V.user_back());
 }
 
-/// Whether a pmaddwd serves for it, in place of the slower pmulld.
-bool isNarrowProduct(const Value &V) {
-  using namespace PatternMatch;
-  return V.getType()->isVectorTy() &&
-         V.getType()->getScalarSizeInBits() == 32 &&
-         match(&V, m_Mul(m_SExt(m_Value()), m_SExt(m_Value())));
-}
-
 /// Whether V only widens an operand of `(a + b + 1) >> 1`.
 bool feedsPavg(const Value &V) {
   using namespace PatternMatch;
@@ -139,7 +131,9 @@ public:
                  I.getParent() != cast<Instruction>(Here.Stands)->getParent();
         }))
       return Alone + Price(0, WideMultiplication * registers(Here.N));
-    if (Here.N.IR && isNarrowProduct(*Here.N.IR) && Widest)
+    // A pmaddwd may serve in place of the slower pmulld.
+    if (Here.N.IR && Here.is(Instruction::Mul) && Here.N.Shape > 0 &&
+        Here.N.Bits == 32 && Widest)
       return {std::min(Alone.Least, registers(Here.N)), Alone.Most};
     // With two bytes from each register, SSE runs out of registers for the
     // controls.
@@ -158,6 +152,9 @@ public:
     if (Here.is(Instruction::Select) && !Here.N.Shape &&
         Here.N.Kind == FloatKind && !Avx512)
       return Alone + Price(0, 3);
+    // An integer must be copied before it is negated.
+    if (!Here.N.Shape && Here.calls("llvm.abs"))
+      return Alone + Price(0, 1);
     if (isShiftByImmediate(Here.N) && Widest)
       return registers(Here.N);
     if (Here.is(Instruction::Trunc) && Here.N.Shape > 0 && Here.N.Bits > 1 &&
@@ -254,8 +251,9 @@ private:
 
   Price inBlock(const RegisterShuffle &S) const {
     constexpr Price WordsWithoutPshufb(2, 12), BytesWithoutPshufb(2, 32);
+    // Floats are not shifted as bytes.
     if (S.HasZeros && S.isRotation())
-      return 1;
+      return {1, S.HoldsFloats ? 2 : 1};
     if (S.HasZeros && (S.isBlend() || S.isZip()))
       return {1, 2};
     if (S.isUnary() && (S.LaneBits >= 32 || permutesOneHalf(S)))
