@@ -71,7 +71,7 @@ bool Driver::canAfford(const Node &Root) {
 }
 
 /// Of the rewrite that the transaction holds.
-bool Driver::mayCommit(const Node &Root) {
+bool Driver::mayCommit(Node &Root) {
   if (Stakes.admits(Work.Judged, Root))
     return Report::allowsRewrite();
   Work.Remarks.refused(Work.Changes.rules().front(),
@@ -223,7 +223,7 @@ bool Driver::run(Function &F, TargetInfoSource Costs) {
     return false;
   start(F, Costs);
   Pending.start(F);
-  Stakes.start(&F);
+  Stakes.start(Chosen.Once ? nullptr : &F);
   SaveAndRestore Reads(Work.Loads.MayFindLoads,
                        any_of(instructions(F), [](const Instruction &I) {
                          return isa<LoadInst, CallInst>(I);

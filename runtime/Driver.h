@@ -34,7 +34,7 @@ private:
   bool sweepWindow(Sweep Kind);
   bool splitRecurrences(llvm::Function &F);
   bool canAfford(const Node &Root);
-  bool mayCommit(const Node &Root);
+  bool mayCommit(Node &Root);
   Rewrite rewrite(Node *Root, Sweep Kind);
   void commit(const Rewrite &Found, Sweep Kind);
   bool commitTree(Node *Root);
@@ -43,7 +43,7 @@ private:
   Workspace Work;
   const Options Chosen;
   Walk Pending;
-  Threshold Stakes{Work.Profit};
+  Threshold Stakes{Work.Profit.Model, Work.Changes};
   TreeRewriter Trees{Work};
   Committer Edits{Work, Pending};
   /// Window has every node that has an Order.

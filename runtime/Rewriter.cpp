@@ -39,6 +39,7 @@ public:
         Whole(Whole), Subject(Subject), TrialsLeft(TrialsLeft) {}
 
   bool simplify();
+  bool mergeLoads();
 
 protected:
   bool consider(unsigned Rule, Node *Result, ArrayRef<Node *> MustDie) override;
@@ -95,15 +96,18 @@ LaneSet Rewriter::demanded() {
   return Lanes;
 }
 
+bool Rewriter::mergeLoads() {
+  return Work.Rules.MatchTraced && Work.Lanes.canTrace(Subject) &&
+         Work.Loads.reachesLoad(Subject) && ViewRewriter(*this).traceLoads();
+}
+
 bool Rewriter::simplify() {
   SaveAndRestore Outer(Work.Build.Subject, Subject);
   if (Node *Folded = operand(Subject, 0)->isConstant()
                          ? Work.Build.fold(Subject)
                          : nullptr)
     return Work.Changes.replace(Subject, Folded);
-  if (Work.Rules.MatchTraced && Subject == Whole.Root &&
-      Work.Lanes.canTrace(Subject) && Work.Loads.reachesLoad(Subject) &&
-      ViewRewriter(*this).traceLoads())
+  if (Subject == Whole.Root && mergeLoads())
     return true;
   if (Work.Rules.MatchTraced && Work.Lanes.isWorthTracing(Subject) &&
       ViewRewriter(*this).trace())
@@ -166,6 +170,11 @@ bool simplifyWithin(Workspace &Work, Rewrite &Whole, Node *Subject,
                     unsigned TrialDepth) {
   assert(Subject != Whole.Root && "the root would lose its unread lanes");
   return Rewriter(Work, Whole, Subject, TrialDepth).simplify();
+}
+
+bool mergeLoadsWithin(Workspace &Work, Rewrite &Whole, Node *Subject) {
+  SaveAndRestore Outer(Work.Build.Subject, Subject);
+  return Rewriter(Work, Whole, Subject, 0).mergeLoads();
 }
 
 Rewrite rewriteOperation(Workspace &Work, Node *Root, unsigned TrialDepth) {

@@ -47,6 +47,8 @@ Rewrite rewriteOperation(Workspace &Work, Node *Root, unsigned TrialDepth);
 /// Rewrites Subject within the transaction of Whole, keeping every lane.
 bool simplifyWithin(Workspace &Work, Rewrite &Whole, Node *Subject,
                     unsigned TrialDepth);
+/// The same by the `traced` rules alone, on a view that reaches into memory.
+bool mergeLoadsWithin(Workspace &Work, Rewrite &Whole, Node *Subject);
 Rewrite rewritePhi(Workspace &Work, Node *Root);
 
 } // namespace lanefold

@@ -125,9 +125,29 @@ void TreeRewriter::findRoots() {
     const Node *Known = Work.Nodes.existing(Reader);
     return !Known || !Work.Changes.isDead(*Known);
   };
+  Roots.clear();
   for (Node *Member : Region)
     if (Member->Forward && any_of(Member->IR->users(), Survives))
       Roots.push_back(Member);
+}
+
+/// With one root left, all that is new will stand there, and see one state of
+/// memory. Then the loads of its fields can merge too.
+void TreeRewriter::mergeLoads() {
+  findRoots();
+  if (Roots.size() != 1)
+    return;
+  SaveAndRestore Steps(Work.Profit.Provisional, true);
+  Work.Build.moveTo(Roots[0]);
+  Work.Build.Accesses.start(Roots[0]);
+  SmallSetVector<Node *, 32> Proposed;
+  Proposed.insert(latest(Roots[0]));
+  for (size_t Next = 0; Next < Proposed.size(); ++Next)
+    if (Node *N = Proposed[Next];
+        !N->IR && !N->Forward && N->Uses && !mergeLoadsWithin(Work, Whole, N))
+      for (unsigned Position : seq<unsigned>(Work.Nodes.info(*N).Arity))
+        Proposed.insert(operand(N, Position));
+  Work.Build.moveTo(Whole.Root);
 }
 
 bool TreeRewriter::replace(unsigned Rule, Node *Result,
@@ -165,8 +185,10 @@ bool TreeRewriter::consider(unsigned Rule, Node *Result,
   SaveAndRestore First(Conversion, Result);
   Family = Work.Rules.Rules[Rule].File;
   SaveAndRestore AllRules(Enabled, std::as_const(Work.TreeRules).data());
-  if (!Work.Profit.AcceptsAll)
+  if (!Work.Profit.AcceptsAll) {
     spread();
+    mergeLoads();
+  }
   Work.Judged =
       Work.Profit.judge(Work.Rules.Rules[Rule], {}, *Whole.Root, *Whole.Root);
   if (Work.Judged.Accepted)
@@ -182,7 +204,6 @@ ArrayRef<Node *> TreeRewriter::rewrite(Node *Root) {
   if (Idle || !canJoin(Root))
     return {};
   Region.clear();
-  Roots.clear();
   Work.Changes.begin(Root->Block);
   Work.Build.start(Root);
   Enabled =
@@ -190,8 +211,9 @@ ArrayRef<Node *> TreeRewriter::rewrite(Node *Root) {
                                                         : AwayFromShuffles)
           .data();
   match(Root);
-  if (Root->Forward)
-    findRoots();
+  if (!Root->Forward)
+    return {};
+  findRoots();
   return Roots;
 }
 

@@ -38,6 +38,7 @@ private:
   void simplify(Node *Proposed);
   void spread();
   void findRoots();
+  void mergeLoads();
 
   /// The rules, less those that were seen to end in a shuffle.
   llvm::SmallVector<bool, 0> AwayFromShuffles;

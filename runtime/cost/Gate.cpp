@@ -2,7 +2,6 @@
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -10,9 +9,8 @@ namespace lanefold {
 
 std::string Decision::reason() const {
   if (IsHeld)
-    return formatv("it gains only {0}, and all the rewrites in this long "
-                   "function gain too little to be sure",
-                   Old - New);
+    return "all the rewrites in this long function gain too little to make up "
+           "for disturbing it";
   if (Risk)
     return formatv("its result is no cheaper: it costs {0} as before, and {1}",
                    New, Risk);
@@ -188,13 +186,14 @@ Refusal Gate::riskOfTie(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
 }
 
 Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
-                       bool WinsTie, Node &Root) {
+                       bool WinsTie, Node &Root, int Extra) {
   if (WinsTie && Created.size() == 1 &&
       isMergedAnyway(*Created[0], Erased, Root))
     return {};
   if (Provisional)
     return {mayPay(Created, Erased, WinsTie, Root)};
   Decision Result;
+  Result.New = Extra;
   Result.IsEstimate = true;
   SmallVector<Node *, 8> Unmatched(Erased);
   for (Node *New : Created) {
@@ -206,7 +205,7 @@ Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
                       : Charged.Most;
   }
   for (const auto *Old = Erased.begin();
-       Old != Erased.end() && (MeasuresGain || Result.Old <= Result.New); ++Old)
+       Old != Erased.end() && Result.Old <= Result.New; ++Old)
     Result.Old += Model.of(**Old, Root).Least;
   if (WinsTie && Result.New == Result.Old && Model.knowsBackend())
     Result.Risk = riskOfTie(Created, Erased, Root);
@@ -215,7 +214,7 @@ Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
 }
 
 Decision Gate::judge(const RuleInfo &Rule, const Transaction::Checkpoint &From,
-                     const Node &Subject, Node &Root) {
+                     const Node &Subject, Node &Root, int Extra) {
   if (Rule.Canonical || AcceptsAll)
     return {};
   const Transaction::Totals &Now = Changes.totals();
@@ -240,8 +239,9 @@ Decision Gate::judge(const RuleInfo &Rule, const Transaction::Checkpoint &From,
                       Subject.Shape ? 0 : Sums.OperandOrder);
   };
   bool IsSimpler = Size(Now) < Size(From.Sums) && Now.Moves <= From.Sums.Moves;
-  Decision Result = compare(
-      Created, Erased, Rule.Preferred || (IsSimpler && !Rule.Spreads), Root);
+  Decision Result =
+      compare(Created, Erased, Rule.Preferred || (IsSimpler && !Rule.Spreads),
+              Root, Extra);
   Result.IsEstimate &= !Rule.Preferred;
   return Result;
 }
@@ -257,35 +257,31 @@ Decision Gate::judgePhi(const RuleInfo &Rule, Node &Root, Node &Result) {
         Created.insert(Operand);
   auto &Phi = *cast<PHINode>(Root.IR);
   SmallPtrSet<Value *, 8> Distinct(Phi.value_op_begin(), Phi.value_op_end());
-  std::optional<Decision> Worst;
+  Decision OnEdge;
   for (auto [Incoming, From] : zip(Phi.incoming_values(), Phi.blocks())) {
     SmallVector<Node *, 2> Erased{&Root};
     if (Node *Old = Nodes.node(Incoming);
         Old->Op && Old->Block == From && Incoming->hasOneUser())
       Erased.push_back(Old);
-    Decision OnEdge =
-        compare(Created.getArrayRef(), Erased,
-                Rule.Preferred || Created.size() <= Distinct.size(), Root);
+    OnEdge = compare(Created.getArrayRef(), Erased,
+                     Rule.Preferred || Created.size() <= Distinct.size(), Root);
     if (!OnEdge.Accepted)
-      return OnEdge;
-    if (!Worst || OnEdge.Old - OnEdge.New < Worst->Old - Worst->New)
-      Worst = OnEdge;
+      break;
   }
-  return Rule.Preferred ? Decision() : Worst.value_or(Decision());
+  OnEdge.IsEstimate &= !Rule.Preferred;
+  return OnEdge;
 }
 
 Decision Gate::judgeRecurrence(const RuleInfo &Rule, Node &Root,
                                ArrayRef<Node *> Entering) {
-  SaveAndRestore Whole(MeasuresGain, true);
-  Decision Result = judge(Rule, {}, Root, Root);
-  if (!Result.Accepted || !Result.Old || Entering.size() == 1)
-    return Result;
-  // Several parts also take more registers, and must be made before the loop.
-  for (Node *Part : Entering)
-    Result.New += Model.of(Root, Root).Most * (Part != Entering[0]) +
-                  (Part->IR ? 0 : Model.of(*Part, Root).Most);
-  Result.Accepted = Result.New <= Result.Old;
-  return Result;
+  // Several parts take more registers, and must each be made before the loop.
+  int Extra = 0;
+  if (Entering.size() > 1) {
+    Extra = static_cast<int>(Entering.size() - 1) * Model.of(Root, Root).Most;
+    for (Node *Part : Entering)
+      Extra += Part->IR ? 0 : Model.of(*Part, Root).Most;
+  }
+  return judge(Rule, {}, Root, Root, Extra);
 }
 
 } // namespace lanefold

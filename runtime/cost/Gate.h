@@ -12,8 +12,8 @@ namespace lanefold {
 
 struct Decision {
   bool Accepted = true;
-  /// The most for what is created, and the least for what is erased. The
-  /// second is added up only as far as matters.
+  /// The most for what is created, and the least for what is erased. They are
+  /// complete only if it is not accepted.
   int New = 0, Old = 0;
   /// Why a tie that would have been won is not.
   Refusal Risk = nullptr;
@@ -33,8 +33,9 @@ public:
         Nodes(Nodes), Changes(Changes) {}
 
   /// Judges all that the transaction has done since From, to replace Subject.
+  /// Extra is the price of what it creates elsewhere.
   Decision judge(const RuleInfo &Rule, const Transaction::Checkpoint &From,
-                 const Node &Subject, Node &Root);
+                 const Node &Subject, Node &Root, int Extra = 0);
   /// Judges each path into the phi Root alone.
   Decision judgePhi(const RuleInfo &Rule, Node &Root, Node &Result);
   /// Judges the step of a loop whose phi Root is split into parts, which have
@@ -47,12 +48,11 @@ public:
   /// Set for the steps of a tree, which is judged as a whole afterwards. Then a
   /// step need only be able to pay.
   bool Provisional = false;
-  /// Otherwise a comparison ends as soon as there is any gain.
-  bool MeasuresGain = false;
 
 private:
   Decision compare(llvm::ArrayRef<Node *> Created,
-                   llvm::ArrayRef<Node *> Erased, bool WinsTie, Node &Root);
+                   llvm::ArrayRef<Node *> Erased, bool WinsTie, Node &Root,
+                   int Extra = 0);
   bool mayPay(llvm::ArrayRef<Node *> Created, llvm::ArrayRef<Node *> Erased,
               bool WinsTie, Node &Root);
   Refusal riskOfTie(llvm::ArrayRef<Node *> Created,

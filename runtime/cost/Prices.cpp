@@ -395,8 +395,7 @@ Price Prices::shuffle(const Node &N, bool InLoop) {
        Rest = Rest.drop_front(Previous.size()))
     if (ArrayRef<int> Part = Rest.take_front(Lanes);
         Part != std::exchange(Previous, Part))
-      Total =
-          Total + fillRegister(corrections(), Part, Lanes, Blank);
+      Total = Total + fillRegister(corrections(), Part, Lanes, Blank);
   // A loop's control is loaded once, and truth values may first change width.
   return Total +
          Price(0, N.Bits == 1 && N.Shape > Length

@@ -85,8 +85,12 @@ void RegisterShuffle::widen(int MostBits) {
 
 bool RegisterShuffle::repeats(int BlockBits, RegisterShuffle &Block) const {
   int Count = BlockBits / LaneBits;
-  Block = {SmallVector<int, 64>(Count, Poison), LaneBits, ReadsTwo, HasZeros,
-           InLoop, HoldsFloats};
+  Block = {SmallVector<int, 64>(Count, Poison),
+           LaneBits,
+           ReadsTwo,
+           HasZeros,
+           InLoop,
+           HoldsFloats};
   for (int Lane = 0; Lane < lanes(); ++Lane) {
     int Entry = Mask[Lane], &Shared = Block.Mask[Lane % Count];
     if (Entry == Poison)

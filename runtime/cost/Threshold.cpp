@@ -7,20 +7,23 @@ using namespace llvm;
 
 namespace lanefold {
 
-/// In instructions.
-constexpr int LongFunction = 64, Disturbance = 8;
+/// Both in instructions.
+constexpr unsigned LongFunction = 64;
+constexpr double Disturbance = 16;
 /// With this many, no combiner has seen the function yet, and others follow.
 constexpr int SureRewritesInRawCode = 2;
+/// A price counts instructions, but a loop soon waits for its loads.
+constexpr int ExtraForLoadInLoop = 2;
 
 void Threshold::start(const Function *F) {
-  Current = F;
+  Guarded = F;
   Gained = SureRewrites = 0;
-  Profit.MeasuresGain = F && !Profit.AcceptsAll;
 }
 
 void Threshold::startSweep() {
-  Profit.MeasuresGain = Profit.MeasuresGain && !isReached() &&
-                        hasNItemsOrMore(instructions(*Current), LongFunction);
+  if (Guarded &&
+      (isReached() || !hasNItemsOrMore(instructions(*Guarded), LongFunction)))
+    Guarded = nullptr;
   Gained = 0;
   Holds = false;
 }
@@ -29,23 +32,34 @@ bool Threshold::isReached() const {
   return Gained >= Disturbance || SureRewrites >= SureRewritesInRawCode;
 }
 
-/// Each estimate may be 1 too high. A short loop has the registers to itself,
-/// so there a gain counts by its share of the loop.
-static int worth(int Gain, const BasicBlock &Where) {
-  if (is_contained(successors(&Where), &Where) &&
-      !hasNItemsOrMore(Where, LongFunction))
-    return Gain * LongFunction / static_cast<int>(Where.size());
-  return std::max(0, Gain - 1);
+double Threshold::likelyGain(Node &Root) const {
+  const BasicBlock &Where = *Root.Block;
+  bool InLoop = is_contained(successors(&Where), &Where);
+  double Gain = 0;
+  for (const Transaction::Step &Done : Changes.since({})) {
+    if (!Done.Life)
+      continue;
+    Price Range = Model.of(*Done.N, Root);
+    Gain -= Done.Life * ((Range.Least + Range.Most) / 2.0 +
+                         (InLoop && isOpcode(*Done.N, Instruction::Load)
+                              ? ExtraForLoadInLoop
+                              : 0));
+  }
+  // A short loop has the registers to itself, so its share counts. Elsewhere
+  // each estimate is taken to be 1 too high.
+  return std::max(0.0, InLoop && !hasNItemsOrMore(Where, LongFunction)
+                           ? Gain * LongFunction / Where.size()
+                           : Gain - 1);
 }
 
-bool Threshold::tally(Decision &Judged, const Node &Root) {
+bool Threshold::tally(Decision &Judged, Node &Root) {
   if (!Judged.IsEstimate) {
     ++SureRewrites;
     return true;
   }
-  Gained += worth(Judged.Old - Judged.New, *Root.Block);
-  if (!Holds && (isReached() || !Profit.Model.knowsBackend())) {
-    Profit.MeasuresGain = false;
+  Gained += likelyGain(Root);
+  if (!Holds && (isReached() || !Model.knowsBackend())) {
+    Guarded = nullptr;
     return true;
   }
   Judged.IsHeld = Holds = true;

@@ -11,16 +11,17 @@ namespace lanefold {
 
 class Threshold {
 public:
-  explicit Threshold(Gate &Profit) : Profit(Profit) {}
+  Threshold(Prices &Model, const Transaction &Changes)
+      : Model(Model), Changes(Changes) {}
 
   /// With no function, nothing is held back.
   void start(const llvm::Function *F);
   /// Each sweep adds the gains up anew.
   void startSweep();
-  /// Whether a rewrite that the gate has accepted may be made now. If not, its
-  /// gain is noted, and Judged says why.
-  bool admits(Decision &Judged, const Node &Root) {
-    return !Profit.MeasuresGain || tally(Judged, Root);
+  /// Whether the transaction, which the gate has accepted, may be committed
+  /// now. If not, its gain is noted, and Judged says why.
+  bool admits(Decision &Judged, Node &Root) {
+    return !Guarded || tally(Judged, Root);
   }
   /// Whether this sweep has held a rewrite back.
   bool isHolding() const { return Holds; }
@@ -30,11 +31,15 @@ public:
 
 private:
   bool isReached() const;
-  bool tally(Decision &Judged, const Node &Root);
+  double likelyGain(Node &Root) const;
+  bool tally(Decision &Judged, Node &Root);
 
-  Gate &Profit;
-  const llvm::Function *Current = nullptr;
-  int Gained = 0, SureRewrites = 0;
+  Prices &Model;
+  const Transaction &Changes;
+  /// Null once every rewrite is admitted.
+  const llvm::Function *Guarded = nullptr;
+  double Gained = 0;
+  int SureRewrites = 0;
   bool Holds = false;
 };
 

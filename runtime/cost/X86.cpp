@@ -53,6 +53,14 @@ bool isPartOfPmaddwd(const Value &V) {
          isPartOfPmaddwd(*V.user_back());
 }
 
+/// Whether a pmaddwd serves for it, in place of the slower pmulld.
+bool isNarrowProduct(const Value &V) {
+  using namespace PatternMatch;
+  return V.getType()->isVectorTy() &&
+         V.getType()->getScalarSizeInBits() == 32 &&
+         match(&V, m_Mul(m_SExt(m_Value()), m_SExt(m_Value())));
+}
+
 /// Whether V only widens an operand of `(a + b + 1) >> 1`.
 bool feedsPavg(const Value &V) {
   using namespace PatternMatch;
@@ -131,9 +139,7 @@ public:
                  I.getParent() != cast<Instruction>(Here.Stands)->getParent();
         }))
       return Alone + Price(0, WideMultiplication * registers(Here.N));
-    // A pmaddwd may serve in place of the slower pmulld.
-    if (Here.N.IR && Here.is(Instruction::Mul) && Here.N.Shape > 0 &&
-        Here.N.Bits == 32 && Widest)
+    if (Here.N.IR && isNarrowProduct(*Here.N.IR) && Widest)
       return {std::min(Alone.Least, registers(Here.N)), Alone.Most};
     // With two bytes from each register, SSE runs out of registers for the
     // controls.

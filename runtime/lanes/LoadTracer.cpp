@@ -13,7 +13,8 @@ constexpr int64_t WidestGap = 32;
 
 /// A vector that others use is in a register anyway.
 bool LoadTracer::isMemory(const Node *N) const {
-  return N && N->Op == Nodes.Rules.Load && N->IR && N->Block == Root->Block &&
+  return N && N->Op == Nodes.Rules.Load && N->IR &&
+         N->Block == Build.root()->Block &&
          (!N->Shape || (N->Shape > 0 && N->IR->hasOneUser()));
 }
 
@@ -51,11 +52,11 @@ LoadTracer::Origin LoadTracer::follow(int64_t Lane, const Node *Stop) {
 
 bool LoadTracer::reachesLoad(Node *From) {
   Root = From;
-  if (!MayFindLoads || !Nodes.Rules.Load || !Root->IR ||
-      Root->Shape > MostLoadedLanes || Root->Kind == PointerKind ||
+  if (!MayFindLoads || !Nodes.Rules.Load || Root->Shape > MostLoadedLanes ||
+      Root->Kind == PointerKind ||
       !is_contained({8U, 16U, 32U, 64U}, Root->Bits))
     return false;
-  if (isa<InsertElementInst>(Root->IR)) {
+  if (isa_and_nonnull<InsertElementInst>(Root->IR)) {
     // The last insert of a chain sees all of it.
     const auto *Next = Root->IR->hasOneUse()
                            ? dyn_cast<InsertElementInst>(Root->IR->user_back())
