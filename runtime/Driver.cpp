@@ -7,6 +7,8 @@
 
 #include "runtime/Driver.h"
 
+#include "runtime/ir/Prefetch.h"
+
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -156,6 +158,8 @@ bool Driver::sweepWindow(Sweep Kind) {
     } else if (Rewrite Found =
                    canAfford(*Root) ? rewrite(Root, Kind) : Rewrite();
                Found.Result) {
+      if (Kind == Sweep::Quick && FirstChanged == UINT_MAX)
+        prefetchNames(Queue);
       FirstChanged = std::min(FirstChanged, Root->Order);
       commit(Found, Kind);
       Changed = true;
@@ -217,7 +221,10 @@ bool Driver::splitRecurrences(Function &F) {
 }
 
 bool Driver::run(Function &F, TargetInfoSource Costs) {
-  if (F.hasOptNone() || none_of(instructions(F), [&](const Instruction &I) {
+  if (F.isDeclaration() || F.hasOptNone())
+    return false;
+  prefetchInstructions(F);
+  if (none_of(instructions(F), [&](const Instruction &I) {
         return Work.Nodes.mayMatch(I, /*Reach=*/1);
       }))
     return false;
