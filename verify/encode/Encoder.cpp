@@ -128,6 +128,8 @@ Smt Encoder::maskBound(const Term &Applied) {
 
 /// Keeping entries in range this way needs no quantifier.
 Smt Encoder::maskEntry(int64_t Mask, Smt Position) {
+  if (SpelledMasks.contains(Mask))
+    return spelledEntry(Mask, Position);
   Smt Raw = Z.unknown("mask" + Twine(Mask), Z.integerSort(), Position);
   Smt Valid = True;
   for (const std::unique_ptr<Term> &User : Encoded.Terms)

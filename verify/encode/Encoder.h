@@ -183,6 +183,9 @@ public:
   Smt holds(const Step &Done);
   /// That the matcher gets as far as replacing the pattern.
   Smt applies();
+  /// The same. From then on a mask that a guard spells out is read from that
+  /// guard, so every formula must include this one.
+  Smt appliesWithMasksSpelled();
   /// What every query must assume about the terms built so far.
   Smt axioms();
 
@@ -249,6 +252,7 @@ private:
   Smt unknownFunction(const Expr &Node, const Frame &In,
                       llvm::ArrayRef<Smt> Operands);
   Smt maskEntry(int64_t Mask, Smt Position);
+  Smt spelledEntry(int64_t Mask, Smt Position);
   Smt forEveryLane(Smt Count, llvm::function_ref<Smt(Smt)> Test);
   unsigned unrolled(Smt Count);
   Evaluation root(const Term &Root, Smt Lane, unsigned Use, Picker Pick);
@@ -292,6 +296,11 @@ private:
   /// By an input or a constant, and a number of keys: where the result reads
   /// it.
   llvm::DenseMap<std::pair<const Term *, size_t>, unsigned> ResultReads;
+  /// An `all` over a mask, and what it says that each entry is.
+  struct SpelledMask {
+    const Expr *Loop, *Value;
+  };
+  llvm::SmallDenseMap<int64_t, SpelledMask> SpelledMasks;
   bool ReadsAnyLane = false;
   /// The operation whose choice is being picked.
   Frame *Choosing = nullptr;

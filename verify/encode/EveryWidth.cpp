@@ -216,6 +216,17 @@ private:
                         within(OtherLane, Count) && Encoded.applies());
   }
 
+  /// Whether the guards leave only widths that are soon proved one by one.
+  bool hasFewWidths() {
+    auto Common = map_to_vector(ArrayRef{8, 16, 32, 64},
+                                [&](int Bits) { return Z.integer(Bits); });
+    Smt Other = Z.boolean(false);
+    for (const std::unique_ptr<Term> &Part : Claimed.Terms)
+      if (Part->Kind != Term::ConstantIndex && !width(*Part).isNumeral())
+        Other = Other || !isOneOf(width(*Part), Common);
+    return !Other.isFalse() && isImpossible(Sized.applies() && Other);
+  }
+
   bool refines(Encoder &Encoded) {
     Refinement Query(Encoded);
     Query.widen();
@@ -225,6 +236,8 @@ private:
       return holdsOfFolds(Encoded, Query.bareFailure());
     if (Query.addFurtherWay() && isImpossible(Query.failure()))
       return true;
+    if (hasFewWidths())
+      return false;
     if (isImpossible(Query.failure(), true))
       return true;
     for (Smt Before = Query.bareFailure(); Query.widen();)

@@ -49,14 +49,15 @@ struct TestedLane {
   }
   Smt isBelow(Primitive Less) const { return call(Less, {Bits, measured()}); }
   Smt isAbove(Primitive Less) const { return call(Less, {measured(), Bits}); }
-  /// At an open width the count says nothing.
   Smt lacksSignBits() const {
-    int64_t Width = Encoded.elements().width(Element).number().value_or(0);
-    Smt Lacks = never(), Count = measured();
-    for (int64_t Copies = 1; Copies < Width; ++Copies)
+    Smt Width = Encoded.elements().width(Element), Count = measured();
+    if (!Width.isNumeral() || Encoded.encoding().Level == Elements::Symbolic)
+      return !call(Primitive::FitsSigned, {Bits, Width - Count + Z.integer(1)});
+    Smt Lacks = never();
+    for (unsigned Copies = 1, Top = Bits.width() - 1; Copies <= Top; ++Copies)
       Lacks = Lacks ||
               (Z.integer(Copies) < Count &&
-               !call(Primitive::FitsSigned, {Bits, Z.integer(Width - Copies)}));
+               !equal(extract(Bits, Top - Copies, 1), extract(Bits, Top, 1)));
     return Lacks;
   }
 };

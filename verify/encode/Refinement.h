@@ -12,7 +12,7 @@ namespace lanefold {
 class Refinement {
 public:
   explicit Refinement(Encoder &Encoded)
-      : Encoded(Encoded), Fails(Encoded.applies()) {}
+      : Encoded(Encoded), Fails(Encoded.appliesWithMasksSpelled()) {}
 
   /// For each of the likeliest ways, that the rule applies and that way fails.
   /// Not to be mixed with `widen`.

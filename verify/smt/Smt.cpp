@@ -173,12 +173,43 @@ static Smt floored(Maker Make, Smt A, Smt B, bool IsRemainder) {
   return A.isNumeral() && B.isNumeral() ? Result.simplified() : Result;
 }
 
+/// Number as `Divisor * first + second`, if it is written so, with a numeral
+/// for the second. Bitcasts make such lane numbers, and Z3 leaves them as they
+/// are.
+static std::optional<std::pair<Smt, Smt>> asMultiple(Smt Number, Smt Divisor) {
+  int64_t By = Divisor.number().value_or(0);
+  bool IsSum = Number.applies(Z3_OP_ADD);
+  if (By <= 0 || (!IsSum && !Number.applies(Z3_OP_MUL)))
+    return std::nullopt;
+  SmallVector<Smt, 3> Parts = Number.arguments();
+  if (Parts[0].isNumeral())
+    std::swap(Parts[0], Parts[1]);
+  if (Parts.size() != 2 || !Parts[1].number())
+    return std::nullopt;
+  if (!IsSum)
+    return *Parts[1].number() % By
+               ? std::nullopt
+               : std::optional(std::pair(Parts[0] * (Parts[1] / Divisor),
+                                         numeral(Number, 0)));
+  auto Inner = asMultiple(Parts[0], Divisor);
+  if (Inner)
+    Inner->second = Inner->second + Parts[1];
+  return Inner;
+}
+
 Smt operator/(Smt A, Smt B) {
-  return B.number() == 1 ? A : floored(Z3_mk_div, A, B, false);
+  if (B.number() == 1)
+    return A;
+  auto Split = asMultiple(A, B);
+  return Split ? Split->first + Split->second / B
+               : floored(Z3_mk_div, A, B, false);
 }
 
 Smt operator%(Smt A, Smt B) {
-  return B.number() == 1 ? numeral(A, 0) : floored(Z3_mk_mod, A, B, true);
+  if (B.number() == 1)
+    return numeral(A, 0);
+  auto Split = asMultiple(A, B);
+  return floored(Z3_mk_mod, Split ? Split->second : A, B, true);
 }
 
 Smt operator<(Smt A, Smt B) {

@@ -64,7 +64,7 @@ Solver::Engine Solver::own(Z3_solver Made) const {
   return Owner->own(Made, Z3_solver_inc_ref, Z3_solver_dec_ref);
 }
 
-constexpr unsigned FirstTry = 30'000;
+constexpr unsigned FirstTry = 30'000, SecondTry = 300'000;
 
 void Solver::checkUsable() const {
   checkClock();
@@ -129,7 +129,13 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
   }
   if (BitsOnly)
     return run(own(Z3_mk_solver(Context)), Formula, Steps);
-  Found = run(solverFrom({"simplify", "bit-blast", "smt"}), Formula,
+  auto Blasting = [&] { return solverFrom({"simplify", "bit-blast", "smt"}); };
+  // Either can be a hundred times slower than the other.
+  if (!Steps || Steps > SecondTry)
+    for (const Engine &Running : {Blasting(), Core()})
+      if (Found = run(Running, Formula, SecondTry); Found.isKnown())
+        return Found;
+  Found = run(Blasting(), Formula,
               Steps ? Steps : static_cast<unsigned>(Effort::Great));
   return Found.isKnown() ? Found : run(Core(), Formula, Steps);
 }
