@@ -172,12 +172,29 @@ private:
             ")");
     }
     for (const auto &[Text, Subjects] : Extras.Guards) {
+      if (Text == "defined($)" && isIndex(*Subjects[0]))
+        continue;
       const Term *const *Next = Subjects.begin();
       std::string &Guard = All.emplace_back();
       for (char Letter : Text)
-        Guard += Letter == '$' ? Names[*Next++] : std::string(1, Letter);
+        Guard += Letter == '$' ? asLane(**Next++) : std::string(1, Letter);
     }
     return join(All, " and ");
+  }
+
+  /// A constant index is a number, and an assumption speaks of its bits.
+  std::string asLane(const Term &Input) {
+    return Extras.Constants.contains(&Input) && isIndex(Input)
+               ? "(" + Names[&Input] + typeText(Input, element(Input)) + ")"
+               : Names[&Input];
+  }
+
+  bool isIndex(const Term &Input) const {
+    return any_of(Pair.Terms, [&](const std::unique_ptr<Term> &User) {
+      return any_of(enumerate(User->Operands), [&](auto Operand) {
+        return Operand.value() == &Input && User->Op->isIndex(Operand.index());
+      });
+    });
   }
 
   std::string newName(const Term &Part) {
