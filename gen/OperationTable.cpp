@@ -217,7 +217,10 @@ std::string call(const Operation &Op, const Binding &Spelling,
   for (const Binding::Argument &Passed : Spelling.Arguments)
     Arguments.push_back(formatv("{{{0}, {1}, {2}{3}}", Passed.Operand,
                                 Passed.ImmediateBits, Passed.Immediate,
-                                Passed.IsConstant ? ", true" : ""));
+                                Passed.IsConstant ? ", true"
+                                : Passed.Text.empty()
+                                    ? ""
+                                    : ", false, " + quoted(Passed.Text)));
   std::string Only = "nullptr";
   if (std::optional<Scalar> Element = Spelling.OnlyElement)
     Only = Defined.define(

@@ -76,8 +76,9 @@ bool Driver::canAfford(const Node &Root) {
 bool Driver::mayCommit(Node &Root) {
   if (Stakes.admits(Work.Judged, Root))
     return Report::allowsRewrite();
-  Work.Remarks.refused(Work.Changes.rules().front(),
-                       *cast<Instruction>(Root.IR), Work.Judged);
+  if (!Stakes.isPassed())
+    Work.Remarks.refused(Work.Changes.rules().front(),
+                         *cast<Instruction>(Root.IR), Work.Judged);
   return false;
 }
 
@@ -230,7 +231,7 @@ bool Driver::run(Function &F, TargetInfoSource Costs) {
     return false;
   start(F, Costs);
   Pending.start(F);
-  Stakes.start(Chosen.Once ? nullptr : &F);
+  Stakes.start(Chosen.Once || Chosen.Eager ? nullptr : &F);
   SaveAndRestore Reads(Work.Loads.MayFindLoads,
                        any_of(instructions(F), [](const Instruction &I) {
                          return isa<LoadInst, CallInst>(I);

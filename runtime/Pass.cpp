@@ -55,6 +55,13 @@ constexpr struct ExtensionPoint {
      addAt<&PassBuilder::registerFullLinkTimeOptimizationLastEPCallback>},
     {"none", [](PassBuilder &, const PassAdder &) {}}};
 
+constexpr struct Switch {
+  StringRef Name;
+  bool Options::*IsOn;
+} Switches[] = {{"counts", &Options::PrintCounts},
+                {"eager", &Options::Eager},
+                {"once", &Options::Once}};
+
 } // namespace
 
 static Expected<Options> parseOnto(Options Parsed, StringRef Text,
@@ -63,14 +70,16 @@ static Expected<Options> parseOnto(Options Parsed, StringRef Text,
     auto [Key, Name] = Parameter.split('=');
     if (Parameter.empty())
       continue;
-    if (Parameter == "counts" || Parameter == "once") {
-      (Parameter == "once" ? Parsed.Once : Parsed.PrintCounts) = true;
+    if (const auto *Known = find_if(
+            Switches, [&](const Switch &S) { return S.Name == Parameter; });
+        Known != std::end(Switches)) {
+      Parsed.*Known->IsOn = true;
       continue;
     }
     if (Key != "disable" && Key != "only" && Key != "at")
-      return createStringError(
-          "unknown parameter '" + Parameter +
-          "'; expected disable=RULE, only=RULE, at=PLACE, counts or once");
+      return createStringError("unknown parameter '" + Parameter +
+                               "'; expected disable=RULE, only=RULE, at=PLACE, "
+                               "counts, eager or once");
     (Key == "only" ? Parsed.Only
      : Key == "at" ? Parsed.At
                    : Parsed.Disable)
@@ -146,10 +155,9 @@ void CombinerPass::printPipeline(raw_ostream &Out,
     Parameters.push_back("disable=" + Name);
   for (const std::string &Name : Chosen.Only)
     Parameters.push_back("only=" + Name);
-  if (Chosen.PrintCounts)
-    Parameters.emplace_back("counts");
-  if (Chosen.Once)
-    Parameters.emplace_back("once");
+  for (const Switch &Known : Switches)
+    if (Chosen.*Known.IsOn)
+      Parameters.push_back(Known.Name.str());
   Out << Rules->Name;
   if (!Parameters.empty())
     Out << "<" << join(Parameters, ";") << ">";

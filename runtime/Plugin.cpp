@@ -43,7 +43,7 @@ static cl::list<std::string> &parametersOption(StringRef Pass) {
   static cl::list<std::string> Own(
       StringRef(KeptName), cl::CommaSeparated,
       cl::desc("Parameters for this pass wherever it runs: disable=RULE, "
-               "only=RULE, counts, at=PLACE"));
+               "only=RULE, counts, eager, at=PLACE"));
   return Own;
 }
 

@@ -61,12 +61,15 @@ void Report::fired(ArrayRef<unsigned> Fired, const Instruction &Root) {
 
 void Report::remarkRefusal(unsigned Rule, const Instruction &Root,
                            const Decision &Why) const {
-  Root.getContext().diagnose(
-      naming(OptimizationRemarkMissed(Rules.Name, "NotCheaper", &Root),
-             Rules.Rules[Rule])
-      << " matched " << ore::NV("Root", &Root) << ", but " << Why.reason()
-      << ore::setExtraArgs() << ore::NV("NewCost", Why.New)
-      << ore::NV("OldCost", Why.Old));
+  OptimizationRemarkMissed Made(Rules.Name,
+                                Why.IsHeld ? "HeldBack" : "NotCheaper", &Root);
+  naming(Made, Rules.Rules[Rule])
+      << " matched " << ore::NV("Root", &Root) << ", but "
+      << ore::NV("Why", Why.reason()) << ore::setExtraArgs()
+      << ore::NV("NewCost", Why.New) << ore::NV("OldCost", Why.Old);
+  if (Why.IsHeld && WantsAnalysis)
+    Made << ore::NV("Instruction", printed(Root));
+  Root.getContext().diagnose(Made);
 }
 
 void Report::skipped(const Node &Root, const OperationInfo &Op,

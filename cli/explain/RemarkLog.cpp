@@ -39,6 +39,13 @@ void RemarkLog::add(const remarks::Remark &Made) {
     Here.Events += Fields["Rule"] + " (" + Fields["RuleFile"] + ":" +
                    Fields["RuleLine"] + ") rewrote " + Fields["Instruction"] +
                    "\n";
+  } else if (Made.RemarkName == "HeldBack") {
+    if (!is_contained(Watched.RuleNames, Fields["Rule"]))
+      return;
+    static const Stop Accepted{{}, {}, {}, UINT_MAX};
+    SeenRules.insert(Fields["Rule"]);
+    Attempt &Best = Here.Attempts[{Fields["Rule"], Fields["Instruction"]}];
+    Best = {&Accepted, "it pays, but " + Fields["Why"], "", Best.Fired};
   } else if (Made.RemarkName == "Skipped") {
     for (auto [Rule, Operation] : Watched.Roots) {
       if (Operation != Fields["Operation"])

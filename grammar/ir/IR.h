@@ -223,6 +223,8 @@ struct Binding {
     unsigned ImmediateBits = 0;
     /// A new call must pass a constant.
     bool IsConstant = false;
+    /// With no ImmediateBits, a string of metadata in place of the integer.
+    llvm::StringRef Text;
   };
 
   Form Kind;

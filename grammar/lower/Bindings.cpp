@@ -71,14 +71,17 @@ static Binding::Argument readArgument(const Syntax &Tree, const Operation &Op) {
               .IsConstant = Tree.Kind == Syntax::Constant};
   if (Tree.isName("true") || Tree.isName("false"))
     return {-1, Tree.isName("true"), 1};
+  if (Tree.Kind == Syntax::String && !Tree.Text.empty())
+    return {.Operand = -1, .Text = Tree.Text};
   int64_t Value = 0;
   if (Tree.Kind == Syntax::Annotated && !Tree[0].Span.getAsInteger(10, Value))
     if (std::optional<Scalar> Ty = Scalar::named(Tree[1].Span);
         Ty && Ty->Kind == Scalar::Integer && Ty->Bits &&
         Ty->Bits <= limits::IntegerBits)
       return {-1, Value, Ty->Bits};
-  fail(Tree.Span, "expected an operand of '" + Op.Name +
-                      "', 'true', 'false' or a number such as '0: i32'");
+  fail(Tree.Span,
+       "expected an operand of '" + Op.Name +
+           "', 'true', 'false', a number such as '0: i32' or a string");
 }
 
 static void readOnlyType(Binding &Into, const Syntax &Tree) {
@@ -169,7 +172,10 @@ static Binding lowerBinding(const Syntax &Tree, const Operation &Op,
   if (Op.MaskBound)
     fail(Tree.Span, "a call cannot take the mask of '" + Op.Name + "'");
   for (const Syntax &Argument : Tree[1].Children)
-    Result.Arguments.push_back(readArgument(Argument, Op));
+    if (!Result.Arguments.emplace_back(readArgument(Argument, Op))
+             .Text.empty() &&
+        !Result.Name.starts_with("llvm."))
+      fail(Argument.Span, "only an intrinsic can take a string");
   for (auto [Position, Operand] : enumerate(Op.Operands))
     if (count_if(Result.Arguments,
                  [Position = Position](const Binding::Argument &Argument) {

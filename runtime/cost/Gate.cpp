@@ -9,8 +9,9 @@ namespace lanefold {
 
 std::string Decision::reason() const {
   if (IsHeld)
-    return "all the rewrites in this long function gain too little to make up "
-           "for disturbing it";
+    return formatv("the rewrites so far gain only {0}, and a long function is "
+                   "not disturbed for less than {1}",
+                   Old, New);
   if (Risk)
     return formatv("its result is no cheaper: it costs {0} as before, and {1}",
                    New, Risk);

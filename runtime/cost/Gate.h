@@ -18,7 +18,7 @@ struct Decision {
   /// Why a tie that would have been won is not.
   Refusal Risk = nullptr;
   /// Whether it rests on prices alone, and whether the threshold then holds it
-  /// back.
+  /// back. If so, New is the gain that it asks for, and Old the gain so far.
   bool IsEstimate = false, IsHeld = false;
 
   /// Of a refusal.

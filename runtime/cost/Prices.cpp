@@ -2,6 +2,7 @@
 
 #include "runtime/Releases.h"
 #include "runtime/cost/Interleaving.h"
+#include "runtime/ir/Instructions.h"
 
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -99,7 +100,7 @@ InstructionCost askOfCall(const TTI &Target, Intrinsic::ID Id, Type *Result,
     Arguments.push_back(
         Passed.Operand >= 0
             ? N.Operands[Passed.Operand]->Ty
-            : Type::getIntNTy(N.Ty->getContext(), Passed.ImmediateBits));
+            : fixedArgument(N.Ty->getContext(), Passed)->getType());
   InstructionCost Cost =
       Target.getIntrinsicInstrCost({Id, Result, Arguments}, Throughput);
   // A reduction within one register can always be a ladder of shuffles.

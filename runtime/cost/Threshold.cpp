@@ -9,7 +9,7 @@ namespace lanefold {
 
 /// Both in instructions.
 constexpr unsigned LongFunction = 64;
-constexpr double Disturbance = 16;
+constexpr int Disturbance = 16;
 /// With this many, no combiner has seen the function yet, and others follow.
 constexpr int SureRewritesInRawCode = 2;
 /// A price counts instructions, but a loop soon waits for its loads.
@@ -63,6 +63,8 @@ bool Threshold::tally(Decision &Judged, Node &Root) {
     return true;
   }
   Judged.IsHeld = Holds = true;
+  Judged.New = Disturbance;
+  Judged.Old = static_cast<int>(Gained);
   return false;
 }
 

@@ -160,7 +160,7 @@ public:
       return Alone + Price(0, 3);
     // An integer must be copied before it is negated.
     if (!Here.N.Shape && Here.calls("llvm.abs"))
-      return Alone + Price(0, 1);
+      return {Alone.Least, std::max(Alone.Most, 3)};
     if (isShiftByImmediate(Here.N) && Widest)
       return registers(Here.N);
     if (Here.is(Instruction::Trunc) && Here.N.Shape > 0 && Here.N.Bits > 1 &&

@@ -60,9 +60,7 @@ SmallVector<Value *, 4> argumentsOf(const Node &Call,
   for (const BindingInfo::Argument &Passed : Call.Spelling->Arguments)
     Arguments.push_back(Passed.Operand >= 0
                             ? Operand(Passed.Operand)
-                            : ConstantInt::get(Call.Ty->getContext(),
-                                               immediate(Passed.ImmediateBits,
-                                                         Passed.Immediate)));
+                            : fixedArgument(Call.Ty->getContext(), Passed));
   return Arguments;
 }
 

@@ -174,8 +174,11 @@ Constant *constantFromBits(Type *Element, const APInt &Bits) {
   return ConstantFP::get(Element, APFloat(Element->getFltSemantics(), Bits));
 }
 
-APInt immediate(unsigned Bits, int64_t Number) {
-  return APInt(64, Number).sextOrTrunc(Bits);
+Value *fixedArgument(LLVMContext &Context, unsigned Bits, int64_t Number,
+                     StringRef Text) {
+  if (!Bits)
+    return MetadataAsValue::get(Context, MDString::get(Context, Text));
+  return ConstantInt::get(Context, APInt(64, Number).sextOrTrunc(Bits));
 }
 
 bool hasSpelling(StringRef Callee) {
@@ -186,12 +189,6 @@ bool hasSpelling(StringRef Callee) {
           release::definesAlike(Callee));
 }
 
-bool isImmediate(const Value &Argument, unsigned Bits, int64_t Number) {
-  const auto *Integer = dyn_cast<ConstantInt>(&Argument);
-  return Integer && Argument.getType()->isIntegerTy(Bits) &&
-         Integer->getValue() == immediate(Bits, Number);
-}
-
 Value *strideOf(const Instruction &Offset) {
   Type *Element = cast<GetElementPtrInst>(Offset).getSourceElementType();
   return ConstantInt::get(
@@ -199,14 +196,19 @@ Value *strideOf(const Instruction &Offset) {
       Offset.getDataLayout().getTypeAllocSize(Element).getFixedValue());
 }
 
-/// Only LLVM's own masked accesses take their alignment from an attribute.
+/// Only LLVM's own masked accesses take their alignment from an attribute. A
+/// new `vp` access must have one, or it would claim that of its type.
 static std::optional<unsigned> alignedArgument(const Instruction &Access) {
   switch (cast<CallInst>(Access).getIntrinsicID()) {
   case Intrinsic::masked_load:
   case Intrinsic::masked_gather:
+  case Intrinsic::vp_load:
+  case Intrinsic::vp_gather:
     return 0;
   case Intrinsic::masked_store:
   case Intrinsic::masked_scatter:
+  case Intrinsic::vp_store:
+  case Intrinsic::vp_scatter:
     return 1;
   default:
     return std::nullopt;

@@ -40,8 +40,14 @@ llvm::Constant *constantFromBits(llvm::Type *Element, const llvm::APInt &Bits);
 /// False for an intrinsic that this LLVM lacks, or defines otherwise.
 bool hasSpelling(llvm::StringRef Callee);
 
-llvm::APInt immediate(unsigned Bits, int64_t Number);
-bool isImmediate(const llvm::Value &Argument, unsigned Bits, int64_t Number);
+llvm::Value *fixedArgument(llvm::LLVMContext &Context, unsigned Bits,
+                           int64_t Number, llvm::StringRef Text);
+/// For an argument that is no operand, in the runtime's form or the rule IR's.
+template <typename Argument>
+llvm::Value *fixedArgument(llvm::LLVMContext &Context, const Argument &Passed) {
+  return fixedArgument(Context, Passed.ImmediateBits, Passed.Immediate,
+                       Passed.Text);
+}
 
 /// Which of a call's several results I takes, or -1 if it does no such thing.
 inline int fieldOf(const llvm::Instruction &I) {
@@ -87,8 +93,8 @@ bool isSpelled(const llvm::Instruction &I, const Spelling &As) {
          llvm::all_of_zip(As.Arguments, Call->args(),
                           [](auto Passed, const llvm::Value *Given) {
                             return Passed.Operand >= 0 ||
-                                   isImmediate(*Given, Passed.ImmediateBits,
-                                               Passed.Immediate);
+                                   Given == fixedArgument(Given->getContext(),
+                                                          Passed);
                           });
 }
 

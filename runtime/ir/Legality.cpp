@@ -160,20 +160,28 @@ bool Legality::passesVerifier(const Node &New) {
     return true;
   Module Scratch("", New.Ty->getContext());
   Scratch.setDataLayout(Nodes.function().getDataLayout());
-  auto Declare = [&] {
-    return Function::Create(Signature, Function::ExternalLinkage, "", Scratch);
+  auto Declare = [&](FunctionType *Ty) {
+    return Function::Create(Ty, Function::ExternalLinkage, "", Scratch);
   };
-  Function *Caller = Declare(), *Callee = nullptr;
+  // Only an intrinsic can take metadata.
+  SmallVector<Type *, 4> Parameters(Signature->params());
+  std::replace(Parameters.begin(), Parameters.end(),
+               Type::getMetadataTy(Scratch.getContext()), New.Ty);
+  Function *Caller = Declare(FunctionType::get(Signature->getReturnType(),
+                                               Parameters, false)),
+           *Callee = nullptr;
   if (New.Callee)
-    (Callee = Declare())->setCallingConv(New.Callee->getCallingConv());
+    (Callee = Declare(Signature))->setCallingConv(New.Callee->getCallingConv());
   else
     Callee =
         declareIntrinsic(Scratch, Nodes.intrinsic(*New.Spelling), Signature);
   bool TypesDecide = true;
   for (Argument &Formal : Caller->args())
-    if (!Callee->hasParamAttribute(Formal.getArgNo(), Attribute::ImmArg))
+    if (!Callee->hasParamAttribute(Formal.getArgNo(), Attribute::ImmArg) &&
+        !isa<MetadataAsValue>(Arguments[Formal.getArgNo()]))
       Arguments[Formal.getArgNo()] = &Formal;
-    else if (!isa<ConstantInt, ConstantFP>(Arguments[Formal.getArgNo()]))
+    else if (!isa<ConstantInt, ConstantFP, MetadataAsValue>(
+                 Arguments[Formal.getArgNo()]))
       return false;
     else if (New.Spelling->Arguments[Formal.getArgNo()].Operand >= 0)
       TypesDecide = false;

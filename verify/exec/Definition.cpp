@@ -316,7 +316,7 @@ static std::optional<DefinedCall> matchSpelling(const Instruction &I,
   for (auto [Position, Formal, Actual] :
        enumerate(Spelling.Arguments, Call.args())) {
     if (Formal.Operand < 0) {
-      Fits &= isImmediate(*Actual, Formal.ImmediateBits, Formal.Immediate);
+      Fits &= Actual.get() == fixedArgument(Call.getContext(), Formal);
       continue;
     }
     Defined.Arguments[Formal.Operand] = Position;

@@ -167,11 +167,9 @@ private:
                                Mask, Ty);
     SmallVector<Value *> Arguments;
     for (const Binding::Argument &Passed : Spelling.Arguments)
-      Arguments.push_back(
-          Passed.Operand >= 0
-              ? Operands[Passed.Operand]
-              : ConstantInt::get(Builder.getIntNTy(Passed.ImmediateBits),
-                                 Passed.Immediate, true, true));
+      Arguments.push_back(Passed.Operand >= 0
+                              ? Operands[Passed.Operand]
+                              : fixedArgument(Ty->getContext(), Passed));
     if (Spelling.OnlyElement && !Ty->isVoidTy() && !hasType(Spelling, *Ty))
       return nullptr;
     Intrinsic::ID Id = Intrinsic::lookupIntrinsicID(Spelling.Name);

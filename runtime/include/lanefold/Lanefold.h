@@ -39,8 +39,10 @@ struct Options {
   std::vector<std::string> At = {};
   /// If it is set, it gives the price of all that a rewrite creates or erases.
   CostModel Costs = nullptr;
+  /// Makes every rewrite that pays, also in a long function that gains little.
+  bool Eager = false;
 
-  /// Reads `disable=a;only=b;at=peephole;counts;once`, and checks the names.
+  /// Reads `disable=a;only=b;at=peephole;counts;eager`, and checks the names.
   static llvm::Expected<Options> parse(llvm::StringRef Text,
                                        const RuleSet &Rules);
   /// Fails on a rule that is not in Rules, or an unknown place. To give such

@@ -214,6 +214,8 @@ struct BindingInfo {
     int64_t Immediate = 0;
     /// The backend takes only a constant here, though the verifier takes more.
     bool IsConstant = false;
+    /// With no ImmediateBits, a string of metadata.
+    const char *Text = "";
   };
 
   /// 0 for a call.

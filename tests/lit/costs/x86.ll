@@ -147,3 +147,62 @@ define <4 x i32> @narrow_product(<4 x i16> %a, <4 x i16> %b) nounwind {
   %r = mul <4 x i32> %x, %y
   ret <4 x i32> %r
 }
+
+; CHECK-LABEL: extended_lane:
+; CHECK: vpextrb
+; CHECK-NEXT: ret
+; PRICE: zext in extended_lane costs 0 to 1
+define i32 @extended_lane(<16 x i8> %v) nounwind {
+  %x = extractelement <16 x i8> %v, i64 3
+  %r = zext i8 %x to i32
+  ret i32 %r
+}
+
+; CHECK-LABEL: scalar_magnitude:
+; CHECK: {{vpextrd|vextractps}}
+; CHECK-NEXT: movl
+; CHECK-NEXT: negl
+; CHECK-NEXT: cmovsl
+; CHECK-NEXT: ret
+; PRICE: call llvm.abs.i32 in scalar_magnitude costs 1 to 3
+define i32 @scalar_magnitude(<4 x i32> %v) nounwind {
+  %x = extractelement <4 x i32> %v, i64 1
+  %r = call i32 @llvm.abs.i32(i32 %x, i1 false)
+  ret i32 %r
+}
+
+; CHECK-LABEL: slide_of_floats:
+; CHECK: vxorps
+; CHECK-NEXT: vunpckhpd
+; CHECK-NEXT: ret
+; PRICE: shufflevector in slide_of_floats costs 1 to 2
+define <2 x double> @slide_of_floats(<2 x double> %v) nounwind {
+  %r = shufflevector <2 x double> %v, <2 x double> zeroinitializer, <2 x i32> <i32 1, i32 2>
+  ret <2 x double> %r
+}
+
+; Four more registers and four extracts before the loop cost more than it saves.
+; MERGED-LABEL: @many_parts(
+; MERGED: %p = phi <4 x i64>
+define void @many_parts(<4 x i64> %v, ptr %out, i1 %more) {
+entry:
+  br label %loop
+loop:
+  %p = phi <4 x i64> [ %v, %entry ], [ %q, %loop ]
+  %e0 = extractelement <4 x i64> %p, i64 0
+  %a0 = getelementptr i8, ptr %out, i64 %e0
+  store volatile i8 0, ptr %a0
+  %e1 = extractelement <4 x i64> %p, i64 1
+  %a1 = getelementptr i8, ptr %out, i64 %e1
+  store volatile i8 0, ptr %a1
+  %e2 = extractelement <4 x i64> %p, i64 2
+  %a2 = getelementptr i8, ptr %out, i64 %e2
+  store volatile i8 0, ptr %a2
+  %e3 = extractelement <4 x i64> %p, i64 3
+  %a3 = getelementptr i8, ptr %out, i64 %e3
+  store volatile i8 0, ptr %a3
+  %q = add <4 x i64> %p, splat (i64 4)
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
