@@ -67,6 +67,8 @@ public:
   /// Whether `shuffle` heeds InLoop, and then takes zeros beside two registers.
   virtual bool knowsLoops() const { return false; }
   virtual Price inContext(const Placed &, Price Alone) const { return Alone; }
+  /// Of a shuffle that becomes part of an interleaved store.
+  virtual Price interleaving(const Typed &) const { return 0; }
   /// It may take a copy on each edge.
   virtual Price phi(const Typed &) const { return 1; }
   /// Whether the backend would make Merged of a tree of moves like Move anyway.

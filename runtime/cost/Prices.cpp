@@ -454,7 +454,7 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
   const Node &N = Here.N;
   if (N.IR && Nodes.info(N).HasMask &&
       isPartOfStore(*cast<ShuffleVectorInst>(N.IR)))
-    return 0;
+    return corrections().interleaving(N);
   if (N.IR && Nodes.info(N).HasMask && Alone.Least > 1 && Here.feedsShuffles())
     Alone.Least = 1;
   // A constant that is no splat must be loaded, though perhaps outside the

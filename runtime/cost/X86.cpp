@@ -169,6 +169,12 @@ public:
     return Alone;
   }
 
+  /// There is no such store, only two rounds of unpacking, and with AVX2 one
+  /// that orders the blocks.
+  Price interleaving(const Typed &Stored) const override {
+    return Widest ? (2 + Avx2) * registers(Stored) : 0;
+  }
+
   /// It takes any mask for legal, and so merges whenever the types are equal.
   bool mergesItself(const Node &Move, const Node &Merged) const override {
     const Node &First = *Move.Operands[0];

@@ -97,25 +97,34 @@ Smt Elements::apply(Primitive Function, ArrayRef<Smt> Operands, unsigned From,
   bool NumbersKnown = all_of(Operands, [](Smt Operand) {
     return Operand.width() || Operand.isNumeral();
   });
+  // A choice between constants is better computed than built as a circuit, or
+  // than left as an unknown product.
+  auto IsOpen = [](Smt Operand) { return !Operand.isNumeral(); };
+  auto IsLiteral = [](Smt Arm) {
+    return Arm.isNumeral() ||
+           symbolic::meaning(Arm).Kind == symbolic::Meaning::Literal;
+  };
+  const Smt *Choice = find_if(Operands, [&](Smt Operand) {
+    return Operand.applies(Z3_OP_ITE) &&
+           all_of(drop_begin(Operand.arguments()), IsLiteral);
+  });
+  if (Choice != Operands.end() &&
+      (Level == Symbolic
+           ? Function == Primitive::Multiply
+           : In && Out && NumbersKnown && Info.has(PrimitiveInfo::Heavy) &&
+                 count_if(Operands, IsOpen) == 1)) {
+    SmallVector<Smt, 3> Parts = Choice->arguments();
+    auto Given = [&](Smt Arm) {
+      SmallVector<Smt, 3> Constants(Operands);
+      Constants[Choice - Operands.begin()] = Arm;
+      return apply(Function, Constants, From, To);
+    };
+    return ite(Parts[0], Given(Parts[1]), Given(Parts[2]));
+  }
   if (Level == Symbolic && symbolic::isOnIntegers(Function))
     return Open.call(Function, Operands, From, To);
   if (!In || !Out || !NumbersKnown || Level == Symbolic)
     return Assumptions.call(Function, Operands, From, To);
-
-  // A choice between constants is better computed than built as a circuit.
-  auto IsOpen = [](Smt Operand) { return !Operand.isNumeral(); };
-  if (const Smt *Choice = find_if(Operands, IsOpen);
-      Info.has(PrimitiveInfo::Heavy) && count_if(Operands, IsOpen) == 1 &&
-      Choice->applies(Z3_OP_ITE))
-    if (SmallVector<Smt, 3> Parts = Choice->arguments();
-        none_of(drop_begin(Parts), IsOpen)) {
-      auto Given = [&](Smt Arm) {
-        SmallVector<Smt, 3> Constants(Operands);
-        Constants[Choice - Operands.begin()] = Arm;
-        return apply(Function, Constants, From, To);
-      };
-      return ite(Parts[0], Given(Parts[1]), Given(Parts[2]));
-    }
 
   // Z3 makes a mask of such a remainder, as in a funnel shift.
   bool IsMask = Function == Primitive::Remainder && Operands[1].isNumeral() &&

@@ -71,3 +71,35 @@ loop:
 exit:
   ret void
 }
+
+; CHECK-LABEL: @one_field_unchanged
+; CHECK-NOT: shufflevector
+; CHECK: xor <16 x i16> {{%.*}}, <i16 255, i16 0, i16 255, i16 0,
+; CHECK-NOT: shufflevector
+; CHECK: ret
+define <16 x i16> @one_field_unchanged(<16 x i16> %a) "target-cpu"="x86-64-v3" "target-features"="+avx2" {
+  %even = shufflevector <16 x i16> %a, <16 x i16> poison, <8 x i32> <i32 0, i32 2, i32 4, i32 6, i32 8, i32 10, i32 12, i32 14>
+  %odd = shufflevector <16 x i16> %a, <16 x i16> poison, <8 x i32> <i32 1, i32 3, i32 5, i32 7, i32 9, i32 11, i32 13, i32 15>
+  %flipped = xor <8 x i16> %even, splat (i16 255)
+  %r = shufflevector <8 x i16> %flipped, <8 x i16> %odd, <16 x i32> <i32 0, i32 8, i32 1, i32 9, i32 2, i32 10, i32 3, i32 11, i32 4, i32 12, i32 5, i32 13, i32 6, i32 14, i32 7, i32 15>
+  ret <16 x i16> %r
+}
+
+; CHECK-LABEL: @conjugate
+; CHECK-NEXT: mul <16 x i16> %a, <i16 1, i16 -1, i16 1, i16 -1,
+; CHECK-NEXT: ret
+define <16 x i16> @conjugate(<16 x i16> %a) "target-cpu"="x86-64-v3" "target-features"="+avx2" {
+  %real = shufflevector <16 x i16> %a, <16 x i16> poison, <8 x i32> <i32 0, i32 2, i32 4, i32 6, i32 8, i32 10, i32 12, i32 14>
+  %imaginary = shufflevector <16 x i16> %a, <16 x i16> poison, <8 x i32> <i32 1, i32 3, i32 5, i32 7, i32 9, i32 11, i32 13, i32 15>
+  %negated = sub <8 x i16> zeroinitializer, %imaginary
+  %r = shufflevector <8 x i16> %real, <8 x i16> %negated, <16 x i32> <i32 0, i32 8, i32 1, i32 9, i32 2, i32 10, i32 3, i32 11, i32 4, i32 12, i32 5, i32 13, i32 6, i32 14, i32 7, i32 15>
+  ret <16 x i16> %r
+}
+
+; CHECK-LABEL: @field_as_float
+; CHECK: sitofp <8 x i32>
+define <8 x float> @field_as_float(<32 x i8> %a) "target-cpu"="x86-64-v3" "target-features"="+avx2" {
+  %field = shufflevector <32 x i8> %a, <32 x i8> poison, <8 x i32> <i32 0, i32 4, i32 8, i32 12, i32 16, i32 20, i32 24, i32 28>
+  %r = uitofp <8 x i8> %field to <8 x float>
+  ret <8 x float> %r
+}

@@ -108,3 +108,12 @@ define i16 @ladder_of_neighbours(<8 x i16> %x) {
   %r = extractelement <8 x i16> %w, i32 0
   ret i16 %r
 }
+
+; CHECK-LABEL: @sign_bit_cleared(
+; CHECK-NEXT: %r = and <4 x i32> %a, splat (i32 2147483647)
+define <4 x i32> @sign_bit_cleared(<4 x i32> %a) {
+  %negative = icmp slt <4 x i32> %a, zeroinitializer
+  %flipped = xor <4 x i32> %a, splat (i32 -2147483648)
+  %r = select <4 x i1> %negative, <4 x i32> %flipped, <4 x i32> %a
+  ret <4 x i32> %r
+}
