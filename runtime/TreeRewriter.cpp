@@ -101,9 +101,11 @@ void TreeRewriter::simplify(Node *Proposed) {
 void TreeRewriter::spread() {
   SaveAndRestore Steps(Work.Profit.Provisional, true);
   // Users first, while facts can still be asked of their operands. Then the
-  // other way, for the patterns that look for a conversion.
+  // other way, for the patterns that look for a conversion, and for the joins,
+  // which must see all their fields.
   for (Node *Member : reverse(Region))
-    match(Member);
+    if (!Work.Nodes.info(*Member).HasMask)
+      match(Member);
   for (Node *Member : Region) {
     match(Member);
     Work.Build.moveTo(Member);

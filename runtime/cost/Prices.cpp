@@ -476,6 +476,10 @@ Price Prices::inContext(const Placed &Here, Price Alone) {
         return isa<InsertElementInst, StoreInst>(I);
       }))
     Alone = mayBeFree(Alone);
+  // Truth values that are read lane by lane are moved out once, for all.
+  if (Here.is(Instruction::ExtractElement) && N.IR && N.Bits == 1 &&
+      !cast<User>(N.IR)->getOperand(0)->hasOneUse())
+    Alone.Least = std::min(Alone.Least, 1);
   // A narrow integer is extended as it is loaded or extracted.
   if (N.IR && !N.Shape &&
       (Here.is(Instruction::ZExt) || Here.is(Instruction::SExt)) &&

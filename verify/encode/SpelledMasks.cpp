@@ -11,7 +11,10 @@ using namespace llvm;
 namespace lanefold {
 
 static const Expr &unnamed(const Expr &Part) {
-  return Part.Kind == Expr::Named ? unnamed(Part[0]) : Part;
+  const Expr *Inner = &Part;
+  while (Inner->Kind == Expr::Named)
+    Inner = &(*Inner)[0];
+  return *Inner;
 }
 
 /// Calls Visit on each part that must hold for Condition to hold.

@@ -76,3 +76,16 @@ define <4 x i8> @four_bytes(<8 x i8> %a) nounwind {
   %r = shufflevector <8 x i8> %a, <8 x i8> poison, <4 x i32> <i32 0, i32 1, i32 4, i32 5>
   ret <4 x i8> %r
 }
+
+; CHECK-LABEL: two_truth_values:
+; CHECK: fcmgt
+; CHECK-NOT: fcm
+; CHECK: ret
+; PRICE: extractelement in two_truth_values costs 1 to
+define i1 @two_truth_values(<4 x float> %a, <4 x float> %b) nounwind {
+  %c = fcmp ogt <4 x float> %a, %b
+  %x = extractelement <4 x i1> %c, i64 0
+  %y = extractelement <4 x i1> %c, i64 2
+  %r = xor i1 %x, %y
+  ret i1 %r
+}
