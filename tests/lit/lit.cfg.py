@@ -79,8 +79,6 @@ if "llvm" in lit_config.params:
 config.substitutions += [
     # `%exits 2 lanefold check f` passes only on that status, and merges stderr into stdout.
     ("%exits", """bash -c '"$@" 2>&1; test $? -eq $0'"""),
-    # A backend that gives up on an intrinsic is left without unwinding, so its memory leaks.
-    ("%abandons", "env LSAN_OPTIONS=detect_leaks=0"),
     ("%opt", f"opt -load-pass-plugin {plugin}"),
     ("%first", os.path.join(config.build_root, "tests", "integration", "first.so")),
     ("%second", os.path.join(config.build_root, "tests", "integration", "second.so")),

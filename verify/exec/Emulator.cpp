@@ -1,11 +1,10 @@
 #include "verify/exec/Emulator.h"
 
-#include "verify/exec/CrashRecovery.h"
+#include "verify/exec/Compile.h"
 #include "verify/exec/Packing.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -123,12 +122,9 @@ compile(Module &Unit, const Platform &Emulated, StringRef Features) {
       Reloc::Static));
   Unit.setTargetTriple(Target);
   Unit.setDataLayout(Machine->createDataLayout());
-  std::unique_ptr<MemoryBuffer> Object;
-  Problem =
-      crashOf([&] { Object = cantFail(orc::SimpleCompiler(*Machine)(Unit)); });
-  if (!Problem.empty())
-    return createStringError("LLVM cannot compile it");
-  return Object;
+  if (auto Object = expectedToOptional(compileObject(Unit, *Machine)))
+    return std::move(*Object);
+  return createStringError("LLVM cannot compile it");
 }
 
 Expected<std::vector<Lanes>>

@@ -20,7 +20,8 @@ static auto pairOf(Instruction &I, ArrayRef<Lanes> Operands, Program &Scope) {
   BasicBlock *Block = BasicBlock::Create(I.getContext(), "", Alone);
   Instruction *Copy = I.clone();
   for (auto [Operand, Given] : zip(Copy->operands(), Operands))
-    Operand = asConstant(Given, Operand->getType());
+    if (!isa<MetadataAsValue>(Operand))
+      Operand = asConstant(Given, Operand->getType());
   Copy->insertInto(Block, Block->end());
   ReturnInst::Create(I.getContext(), Copy, Block);
   auto Pair = readPair(*Alone, *Alone, Scope).Pair;

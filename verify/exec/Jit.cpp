@@ -1,5 +1,6 @@
 #include "verify/exec/Jit.h"
 
+#include "verify/exec/Compile.h"
 #include "verify/exec/CrashRecovery.h"
 #include "verify/exec/Packing.h"
 #include "verify/exec/Targets.h"
@@ -128,15 +129,13 @@ Jit::run(ArrayRef<const Function *> Functions, ArrayRef<FunctionInput> Inputs) {
   for (auto [Position, F] : enumerate(Functions))
     passInMemory(*cast<Function>(Copies[F]), EntryName(Position));
 
-  std::unique_ptr<MemoryBuffer> Object;
-  if (std::string Crash = crashOf(
-          [&] { Object = cantFail(orc::SimpleCompiler(*Host)(*Unit)); });
-      !Crash.empty())
-    return createStringError(Crash);
+  Expected<std::unique_ptr<MemoryBuffer>> Object = compileObject(*Unit, *Host);
+  if (!Object)
+    return Object.takeError();
   orc::ResourceTrackerSP Code =
       Linker->getMainJITDylib().createResourceTracker();
   scope_exit Unload([&] { consumeError(Code->remove()); });
-  if (Error Failed = Linker->addObjectFile(Code, std::move(Object)))
+  if (Error Failed = Linker->addObjectFile(Code, std::move(*Object)))
     return Failed;
   std::vector<std::vector<Lanes>> Results(Functions.size());
   for (auto [Position, F] : enumerate(Functions)) {

@@ -228,10 +228,12 @@ private:
     const Instruction &Producer = producerOf(*I);
     for (const Use &Operand :
          drop_end(Producer.operands(), isa<CallInst>(Producer)))
-      Operands.push_back(
-          isa<Argument>(Operand)
-              ? asLanes(Input.Arguments[cast<Argument>(Operand)->getArgNo()])
-              : lanesOf(*cast<Constant>(Operand)));
+      if (const auto *Given = dyn_cast<Argument>(Operand))
+        Operands.push_back(asLanes(Input.Arguments[Given->getArgNo()]));
+      else if (isa<MetadataAsValue>(Operand))
+        Operands.emplace_back();
+      else
+        Operands.push_back(lanesOf(*cast<Constant>(Operand)));
     return Operands;
   }
 
@@ -297,7 +299,8 @@ private:
       if (Call && !isScalable() &&
           canConstantFoldCallTo(Call, Call->getCalledFunction())) {
         for (auto [Given, Passed] : zip(operandsOf(Input), Call->args()))
-          Arguments.push_back(asConstant(Given, Passed->getType()));
+          if (!isa<MetadataAsValue>(Passed))
+            Arguments.push_back(asConstant(Given, Passed->getType()));
         Result = ConstantFoldCall(Call, Call->getCalledFunction(), Arguments);
       }
       if (!Result) {
