@@ -101,6 +101,10 @@ Rewrite Driver::rewrite(Node *Root, Sweep Kind) {
         rewriteOperation(Work, Root, Kind == Sweep::Quick ? 0 : DeepestTrial);
   else if (isa<PHINode>(Root->IR))
     Found = rewritePhi(Work, Root);
+  // A value that serves for another lives longer, and may take a register.
+  if (Work.Judged.Basis == Decision::Removal &&
+      (Found.UsedDemand || Work.Build.HasReused))
+    Work.Judged.Basis = Decision::Estimate;
   if (Found.Result && mayCommit(*Root))
     return Found;
   Work.Changes.rollBack({});
@@ -192,6 +196,8 @@ bool Driver::sweep(Sweep Kind) {
       Fuel += Chosen.Once ? 0 : FuelPerRoot * Window.size();
     }
     Changed |= sweepWindow(Kind);
+    if (Changed)
+      Stakes.noteChange();
   }
   WindowsInLastSweep = Windows;
   return Changed;

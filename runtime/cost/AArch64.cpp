@@ -3,6 +3,7 @@
 #include "runtime/Releases.h"
 
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -10,6 +11,16 @@ namespace lanefold {
 namespace {
 
 constexpr unsigned HalfBits = 64, FullBits = 128;
+
+/// Whether it is the truncation of a shrn.
+bool isNarrowedShift(const Value &V) {
+  using namespace PatternMatch;
+  Value *Wide = nullptr;
+  return V.getType()->isVectorTy() &&
+         match(&V, m_Trunc(m_OneUse(m_Shr(m_Value(Wide), m_ImmConstant())))) &&
+         Wide->getType()->getScalarSizeInBits() ==
+             2 * V.getType()->getScalarSizeInBits();
+}
 
 class AArch64 final : public Corrections {
 public:
@@ -62,6 +73,8 @@ public:
         N.Shape != N.Operands[0]->Shape && Shorter > 0 &&
         Shorter * N.Bits < HalfBits)
       return Alone + Price(0, Shorter);
+    if (N.IR && isNarrowedShift(*N.IR))
+      return mayBeFree(Alone);
     if (Here.isSplat() && Here.readsLoad())
       return 0;
     if (Here.isSplat() ||

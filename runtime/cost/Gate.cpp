@@ -169,6 +169,18 @@ Refusal Gate::riskOfTie(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
              }) &&
       any_of(Erased, [&](const Node *N) { return IsCall(N) && !N->Shape; }))
     return "a scalar call can absorb a negation, which a vector one may not";
+  auto CreatesSeveral = [&](unsigned Opcode) {
+    return count_if(Created, [=](Node *N) { return isOpcode(*N, Opcode); }) > 1;
+  };
+  if (CreatesSeveral(Instruction::Load))
+    return "the backend may no longer fold the loads";
+  auto EntersShuffle = [](const Node *N) {
+    return isOpcode(*N, Instruction::InsertElement) && !N->Operands[0]->IR &&
+           isOpcode(*N->Operands[0], Instruction::ShuffleVector);
+  };
+  if (CreatesSeveral(Instruction::InsertElement) &&
+      any_of(Created, EntersShuffle))
+    return "the backend builds a vector best from one chain of inserts";
   if (none_of(Created, IsCast) && none_of(Erased, IsCast))
     return nullptr;
   bool Computes = any_of(Created, [&](const Node *N) {
@@ -195,7 +207,6 @@ Decision Gate::compare(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
     return {mayPay(Created, Erased, WinsTie, Root)};
   Decision Result;
   Result.New = Extra;
-  Result.IsEstimate = true;
   SmallVector<Node *, 8> Unmatched(Erased);
   for (Node *New : Created) {
     Price Charged = Model.of(*New, Root, reshapes(*New, Created, Erased),
@@ -220,7 +231,7 @@ Decision Gate::judge(const RuleInfo &Rule, const Transaction::Checkpoint &From,
     return {};
   const Transaction::Totals &Now = Changes.totals();
   if (Now.Created == From.Sums.Created && Now.Erased > From.Sums.Erased)
-    return {};
+    return {true, Rule.Preferred ? Decision::Order : Decision::Removal};
   // What a trial creates and erases again, or the reverse, is neither.
   SmallVector<Node *, 8> Created, Erased;
   for (const Transaction::Step &Done : Changes.since(From)) {
@@ -243,7 +254,7 @@ Decision Gate::judge(const RuleInfo &Rule, const Transaction::Checkpoint &From,
   Decision Result =
       compare(Created, Erased, Rule.Preferred || (IsSimpler && !Rule.Spreads),
               Root, Extra);
-  Result.IsEstimate &= !Rule.Preferred;
+  Result.Basis = Rule.Preferred ? Decision::Order : Decision::Estimate;
   return Result;
 }
 
@@ -269,7 +280,7 @@ Decision Gate::judgePhi(const RuleInfo &Rule, Node &Root, Node &Result) {
     if (!OnEdge.Accepted)
       break;
   }
-  OnEdge.IsEstimate &= !Rule.Preferred;
+  OnEdge.Basis = Rule.Preferred ? Decision::Order : Decision::Estimate;
   return OnEdge;
 }
 

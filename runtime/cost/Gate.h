@@ -11,15 +11,20 @@
 namespace lanefold {
 
 struct Decision {
+  /// What an acceptance rests on: the word of the rule's author, that nothing
+  /// is created, or prices.
+  enum Grounds : uint8_t { Order, Removal, Estimate };
+
   bool Accepted = true;
+  Grounds Basis = Order;
   /// The most for what is created, and the least for what is erased. They are
   /// complete only if it is not accepted.
   int New = 0, Old = 0;
   /// Why a tie that would have been won is not.
   Refusal Risk = nullptr;
-  /// Whether it rests on prices alone, and whether the threshold then holds it
-  /// back. If so, New is the gain that it asks for, and Old the gain so far.
-  bool IsEstimate = false, IsHeld = false;
+  /// Whether the threshold holds it back. If so, New is the gain that it asks
+  /// for, and Old the gain so far.
+  bool IsHeld = false;
 
   /// Of a refusal.
   std::string reason() const;

@@ -39,8 +39,6 @@ private:
   const Corrections &chooseCorrections();
   Price byDefault(Node &N, Node &Root, const Node *Repeated);
   Price alone(const Node &N, bool InLoop);
-  Price inContext(const Placed &Here, Price Alone);
-  Price shuffle(const Node &N, bool InLoop);
 
   Graph &Nodes;
   Target &Machine;

@@ -21,8 +21,10 @@ public:
   /// Whether the transaction, which the gate has accepted, may be committed
   /// now. If not, its gain is noted, and Judged says why.
   bool admits(Decision &Judged, Node &Root) {
-    return !Guarded || tally(Judged, Root);
+    return !Guards || tally(Judged, Root);
   }
+  /// Says that the function has changed, and so gains nothing by waiting.
+  void noteChange() { HasChanged = true; }
   /// Whether this sweep has held a rewrite back.
   bool isHolding() const { return Holds; }
   /// Whether those rewrites are now worth making. The sweeps then start again,
@@ -36,11 +38,12 @@ private:
 
   Prices &Model;
   const Transaction &Changes;
-  /// Null once every rewrite is admitted.
-  const llvm::Function *Guarded = nullptr;
+  /// False once every rewrite is admitted.
+  bool Guards = false;
   double Gained = 0;
-  int SureRewrites = 0;
-  bool Holds = false;
+  /// What they must gain.
+  unsigned Disturbance = 0;
+  bool HasChanged = false, Holds = false;
 };
 
 } // namespace lanefold

@@ -1,5 +1,6 @@
 #include "runtime/cost/Corrections.h"
 
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -53,12 +54,31 @@ bool isPartOfPmaddwd(const Value &V) {
          isPartOfPmaddwd(*V.user_back());
 }
 
-/// Whether a pmaddwd serves for it, in place of the slower pmulld.
+/// Whether one pmaddwd or pmuludq may serve for it, in place of slower code.
 bool isNarrowProduct(const Value &V) {
   using namespace PatternMatch;
+  unsigned Bits = V.getType()->getScalarSizeInBits();
+  auto Wide = m_ZExtOrSExt(m_Value());
   return V.getType()->isVectorTy() &&
-         V.getType()->getScalarSizeInBits() == 32 &&
-         match(&V, m_Mul(m_SExt(m_Value()), m_SExt(m_Value())));
+         (Bits == 32
+              ? match(&V, m_Mul(m_SExt(m_Value()), m_SExt(m_Value())))
+              : Bits == 64 && (match(&V, m_NUWMul(m_Value(), m_Value())) ||
+                               match(&V, m_Mul(Wide, Wide))));
+}
+
+/// One instruction shifts all lanes by one count, from whichever block.
+bool isShiftBySplat(const Value &V) {
+  const auto *Shift = dyn_cast<BinaryOperator>(&V);
+  return Shift && Shift->isShift() && V.getType()->isVectorTy() &&
+         !isa<Constant>(Shift->getOperand(1)) &&
+         getSplatValue(Shift->getOperand(1));
+}
+
+/// Whether it is part of a pmovzx or a pmovsx. A shuffle cannot read so little.
+bool isExtendedLoad(const Node &N) {
+  return N.IR && isOpcode(N, Instruction::Load) &&
+         N.Shape * N.Bits < BlockBits && N.IR->hasOneUse() &&
+         isa<ZExtInst, SExtInst>(N.IR->user_back());
 }
 
 /// Whether V only widens an operand of `(a + b + 1) >> 1`.
@@ -139,7 +159,11 @@ public:
                  I.getParent() != cast<Instruction>(Here.Stands)->getParent();
         }))
       return Alone + Price(0, WideMultiplication * registers(Here.N));
-    if (Here.N.IR && isNarrowProduct(*Here.N.IR) && Widest)
+    if (Here.is(Instruction::ShuffleVector) && !Here.N.IR && Sse41)
+      Alone.Most += isExtendedLoad(*Here.N.Operands[0]) &&
+                    isExtendedLoad(*Here.N.Operands[1]);
+    if (Here.N.IR && Widest &&
+        (isNarrowProduct(*Here.N.IR) || isShiftBySplat(*Here.N.IR)))
       return {std::min(Alone.Least, registers(Here.N)), Alone.Most};
     // With two bytes from each register, SSE runs out of registers for the
     // controls.
@@ -154,9 +178,9 @@ public:
       return mayBeFree(Alone);
     if (Here.Twin && isBoundOfPack(*Here.Twin))
       return 0;
-    // There is no conditional move for floats.
-    if (Here.is(Instruction::Select) && !Here.N.Shape &&
-        Here.N.Kind == FloatKind && !Avx512)
+    // There is no conditional move for floats or vectors, and so it branches.
+    if (Here.is(Instruction::Select) && !Here.N.Operands[0]->Shape &&
+        (Here.N.Shape || (Here.N.Kind == FloatKind && !Avx512)))
       return Alone + Price(0, 3);
     // An integer must be copied before it is negated.
     if (!Here.N.Shape && Here.calls("llvm.abs"))
@@ -206,9 +230,10 @@ public:
                                            static_cast<int>(Entry.index());
         }) <= 1)
       return false;
-    return (isOpcode(Move, Instruction::InsertElement) ||
-            isOpcode(Move, Instruction::ExtractElement)) &&
-           Fits(First);
+    // A scalar that is in no vector yet is inserted.
+    const Node *Moved =
+        isOpcode(Move, Instruction::InsertElement) ? Move.Operands[1] : &Move;
+    return isOpcode(*Moved, Instruction::ExtractElement) && Fits(First);
   }
 
 private:

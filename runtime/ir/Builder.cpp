@@ -14,6 +14,7 @@ namespace lanefold {
 void Builder::start(Node *Next) {
   Root = Next;
   HasOneRoot = true;
+  HasReused = false;
   Accesses.start(isa<PHINode>(Root->IR) ? nullptr : Root);
   if (Scratch.getBytesAllocated())
     Scratch.Reset();
@@ -202,6 +203,7 @@ Node *Builder::findSame(Node &New) {
         !isAnnotated(*I))
       Earliest = Other;
   }
+  HasReused |= Earliest != nullptr;
   return Earliest;
 }
 

@@ -43,6 +43,8 @@ public:
   /// What is being rewritten. `apply` returns it for an operation that is the
   /// same, and builds nothing on top of it.
   Node *Subject = nullptr;
+  /// Whether `apply` has given an instruction that was there, since `start`.
+  bool HasReused = false;
   /// Why `apply` last returned null.
   Refusal Refused = nullptr;
   /// For an operation that is the same as a first, `apply` gives its second.

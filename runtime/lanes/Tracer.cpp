@@ -210,6 +210,11 @@ bool Tracer::expand(int Expanded) {
   unsigned Bits = Move->Operands[0]->Bits;
   if (IsBitcast && Bits % Root->Bits && Root->Bits % Bits)
     return false;
+  // A splat that another block has made need not be made again in this one.
+  if (Move->Block && Move->Block != Build.root()->Block &&
+      Move->Ty == Root->Ty && popcount(Now.Used.Bits) == 1 &&
+      Nodes.info(*Move).HasMask && all_equal(Move->mask()))
+    return false;
 
   if (!expandInPlace(Expanded, Move)) {
     if (MovesLeft < 0 || !moveLanes(Expanded, Move, Old.First, Old.Count))
