@@ -62,6 +62,9 @@ public:
     // LLVM takes a select whose comparison it does not see for a scalar one.
     if (Here.is(Instruction::Select) && N.Shape > 0 && N.Operands[0]->Shape)
       return static_cast<int>(divideCeil(N.Shape * N.Bits, FullBits));
+    // One condition for all lanes must first be made a mask.
+    if (Here.is(Instruction::Select) && N.Shape > 0)
+      return Alone + Price(0, 3);
     // Only an empty vector has its first lane for free, and a constant one must
     // be made.
     if (Here.is(Instruction::InsertElement) && N.Shape > 0 &&

@@ -1,5 +1,7 @@
 #include "runtime/cost/Gate.h"
 
+#include "runtime/cost/LlvmCosts.h"
+
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -172,7 +174,11 @@ Refusal Gate::riskOfTie(ArrayRef<Node *> Created, ArrayRef<Node *> Erased,
   auto CreatesSeveral = [&](unsigned Opcode) {
     return count_if(Created, [=](Node *N) { return isOpcode(*N, Opcode); }) > 1;
   };
-  if (CreatesSeveral(Instruction::Load))
+  auto IsShortLoad = [](const Node *N) {
+    return isOpcode(*N, Instruction::Load) && N->Shape > 0 &&
+           N->Shape * N->Bits < CommonRegisterBits;
+  };
+  if (CreatesSeveral(Instruction::Load) || any_of(Created, IsShortLoad))
     return "the backend may no longer fold the loads";
   auto EntersShuffle = [](const Node *N) {
     return isOpcode(*N, Instruction::InsertElement) && !N->Operands[0]->IR &&

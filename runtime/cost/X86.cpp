@@ -1,8 +1,5 @@
 #include "runtime/cost/Corrections.h"
-
-#include "llvm/Analysis/VectorUtils.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
+#include "runtime/cost/X86Patterns.h"
 
 using namespace llvm;
 
@@ -13,66 +10,6 @@ namespace {
 constexpr int BlockBits = 128;
 /// What SSE2 needs in place of one pmaddwd.
 constexpr int WideMultiplication = 6;
-
-/// Whether V is a bound of the lanes that Cut gives.
-bool saturates(const Value *V, const TruncInst &Cut) {
-  using namespace PatternMatch;
-  const auto *Clamp = dyn_cast<MinMaxIntrinsic>(V);
-  const APInt *Bound = nullptr;
-  if (!Clamp || !match(Clamp->getRHS(), m_APInt(Bound)))
-    return false;
-  unsigned Bits = Cut.getType()->getScalarSizeInBits();
-  return (Bits == 8 || Bits == 16) && Cut.getType()->isVectorTy() &&
-         (Bound->isZero() || Bound->isMask(Bits) || Bound->isMask(Bits - 1) ||
-          (~*Bound).isMask(Bits - 1));
-}
-
-/// Whether V is one of the two bounds that a pack applies itself.
-bool isBoundOfPack(const Value &V) {
-  if (!isa<MinMaxIntrinsic>(V) || !V.hasOneUse())
-    return false;
-  const User *Next = V.user_back();
-  if (isa<MinMaxIntrinsic>(Next) && Next->hasOneUse())
-    Next = Next->user_back();
-  const auto *Cut = dyn_cast<TruncInst>(Next);
-  return Cut && saturates(&V, *Cut) && saturates(Cut->getOperand(0), *Cut);
-}
-
-/// Whether V leads from 16-bit lanes to nothing but sums of two products.
-bool isPartOfPmaddwd(const Value &V) {
-  using namespace PatternMatch;
-  auto Field = m_SExt(m_Shuffle(m_Value(), m_Value()));
-  auto Product = m_Mul(Field, Field);
-  if (isa<ShuffleVectorInst, SExtInst>(V)
-          ? !V.hasOneUser()
-          : !match(&V, Product) || !V.hasOneUse())
-    return false;
-  if (isa<BinaryOperator>(V))
-    return V.getType()->getScalarSizeInBits() == 32 &&
-           match(V.user_back(), m_Add(Product, Product));
-  return !isa<ShuffleVectorInst>(V.user_back()) &&
-         isPartOfPmaddwd(*V.user_back());
-}
-
-/// Whether one pmaddwd or pmuludq may serve for it, in place of slower code.
-bool isNarrowProduct(const Value &V) {
-  using namespace PatternMatch;
-  unsigned Bits = V.getType()->getScalarSizeInBits();
-  auto Wide = m_ZExtOrSExt(m_Value());
-  return V.getType()->isVectorTy() &&
-         (Bits == 32
-              ? match(&V, m_Mul(m_SExt(m_Value()), m_SExt(m_Value())))
-              : Bits == 64 && (match(&V, m_NUWMul(m_Value(), m_Value())) ||
-                               match(&V, m_Mul(Wide, Wide))));
-}
-
-/// One instruction shifts all lanes by one count, from whichever block.
-bool isShiftBySplat(const Value &V) {
-  const auto *Shift = dyn_cast<BinaryOperator>(&V);
-  return Shift && Shift->isShift() && V.getType()->isVectorTy() &&
-         !isa<Constant>(Shift->getOperand(1)) &&
-         getSplatValue(Shift->getOperand(1));
-}
 
 /// Whether it is part of a pmovzx or a pmovsx. A shuffle cannot read so little.
 bool isExtendedLoad(const Node &N) {
@@ -151,6 +88,11 @@ public:
     if (Here.N.IR && (isFoldedLoad(Here.N) || isPartOfPmaddwd(*Here.N.IR) ||
                       feedsPavg(*Here.N.IR)))
       return mayBeFree(Alone);
+    if (Here.N.IR && Widest && extendsInPlace(*Here.N.IR))
+      return {std::min(Alone.Least, registers(Here.N)), Alone.Most};
+    if (Here.N.IR && Widest && Here.is(Instruction::ShuffleVector) &&
+        Here.usersAre([&](const Instruction &I) { return extendsInPlace(I); }))
+      return mayBeFree(Alone);
     // A multiplication in another block would no longer know that it is narrow.
     if (Here.is(Instruction::ShuffleVector) && !Here.N.IR && Here.Stands &&
         isa<ZExtInst, SExtInst>(Here.Stands) &&
@@ -159,9 +101,11 @@ public:
                  I.getParent() != cast<Instruction>(Here.Stands)->getParent();
         }))
       return Alone + Price(0, WideMultiplication * registers(Here.N));
-    if (Here.is(Instruction::ShuffleVector) && !Here.N.IR && Sse41)
-      Alone.Most += isExtendedLoad(*Here.N.Operands[0]) &&
-                    isExtendedLoad(*Here.N.Operands[1]);
+    // Each load becomes an instruction of its own.
+    if (Here.is(Instruction::ShuffleVector) && !Here.N.IR && Sse41 &&
+        isExtendedLoad(*Here.N.Operands[0]) &&
+        isExtendedLoad(*Here.N.Operands[1]))
+      Alone.Most += 2;
     if (Here.N.IR && Widest &&
         (isNarrowProduct(*Here.N.IR) || isShiftBySplat(*Here.N.IR)))
       return {std::min(Alone.Least, registers(Here.N)), Alone.Most};
@@ -169,8 +113,10 @@ public:
     // controls.
     if (Here.InLoop && !Avx2 && Here.is(Instruction::ShuffleVector) &&
         !Here.N.IR && Here.N.Bits == 8 &&
-        isOpcode(*Here.N.Operands[1], Instruction::Load) &&
-        Here.N.Operands[0]->Shape >= 4 * Here.N.Shape)
+        isOpcode(*Here.N.Operands[0], Instruction::Load) &&
+        Here.N.Operands[0]->Shape +
+                isOpcode(*Here.N.Operands[1], Instruction::Load) >
+            4 * Here.N.Shape)
       return Alone + Price(0, Here.N.Shape);
     // AVX-512 truncates as it stores.
     if (Avx512 && Here.N.IR && Here.is(Instruction::Trunc) &&
@@ -240,6 +186,16 @@ private:
   int registers(const Typed &Vector) const {
     return divideCeil(Vector.Shape * Vector.Bits,
                       registerBits(Vector.Bits).second);
+  }
+
+  /// With AVX2 the backend sees this of few widths.
+  bool extendsInPlace(const Value &Extension) const {
+    const ShuffleVectorInst *Field = fieldInPlace(Extension);
+    if (!Field)
+      return false;
+    unsigned From = Field->getType()->getScalarSizeInBits(),
+             To = Extension.getType()->getScalarSizeInBits();
+    return !Avx2 || (From == 16 && To == 32) || (Avx512 && To == 16);
   }
 
   /// Whether its one user can read it from memory. Before AVX that takes an

@@ -89,3 +89,22 @@ define i1 @two_truth_values(<4 x float> %a, <4 x float> %b) nounwind {
   %r = xor i1 %x, %y
   ret i1 %r
 }
+
+; CHECK-LABEL: narrowed_shift:
+; CHECK: shrn
+; CHECK-NEXT: ret
+; PRICE: trunc in narrowed_shift costs 0 to
+define <4 x i16> @narrowed_shift(<4 x i32> %a) nounwind {
+  %s = lshr <4 x i32> %a, splat (i32 5)
+  %r = trunc <4 x i32> %s to <4 x i16>
+  ret <4 x i16> %r
+}
+
+; CHECK-LABEL: one_condition:
+; CHECK: csetm
+; CHECK-NEXT: dup
+; PRICE: select in one_condition costs {{.}} to {{[4-9]}}
+define <4 x i32> @one_condition(i1 %c, <4 x i32> %a, <4 x i32> %b) nounwind {
+  %r = select i1 %c, <4 x i32> %a, <4 x i32> %b
+  ret <4 x i32> %r
+}

@@ -206,3 +206,65 @@ loop:
 done:
   ret void
 }
+
+; CHECK-LABEL: vector_select:
+; CHECK: test
+; CHECK-NEXT: j
+; PRICE: select in vector_select costs 2 to 5
+define <4 x float> @vector_select(i1 %c, <4 x float> %a, <4 x float> %b) nounwind {
+  %r = select i1 %c, <4 x float> %a, <4 x float> %b
+  ret <4 x float> %r
+}
+
+; CHECK-LABEL: product_of_small_numbers:
+; CHECK: vpmaddwd
+; PRICE: mul in product_of_small_numbers costs 1 to
+define <8 x i32> @product_of_small_numbers(<8 x i8> %a) nounwind {
+  %x = zext <8 x i8> %a to <8 x i32>
+  %r = mul <8 x i32> %x, splat (i32 77)
+  ret <8 x i32> %r
+}
+
+; CHECK-LABEL: product_of_halves:
+; CHECK: vpmuludq
+; CHECK-NEXT: ret
+; PRICE: mul in product_of_halves costs 1 to
+define <4 x i64> @product_of_halves(<4 x i64> %a, <4 x i64> %b) nounwind {
+  %x = lshr <4 x i64> %a, splat (i64 32)
+  %y = lshr <4 x i64> %b, splat (i64 32)
+  %r = mul <4 x i64> %x, %y
+  ret <4 x i64> %r
+}
+
+; CHECK-LABEL: shift_by_splat:
+; CHECK: pslld %xmm1, %xmm0
+; CHECK-NEXT: ret
+; PRICE: shl in shift_by_splat costs 1 to 17
+define <4 x i32> @shift_by_splat(<4 x i32> %a, i32 %n) nounwind "target-cpu"="x86-64" {
+  %v = insertelement <4 x i32> poison, i32 %n, i64 0
+  %s = shufflevector <4 x i32> %v, <4 x i32> poison, <4 x i32> zeroinitializer
+  %r = shl <4 x i32> %a, %s
+  ret <4 x i32> %r
+}
+
+; CHECK-LABEL: field_in_place:
+; CHECK: vpsrld $16
+; CHECK-NEXT: ret
+; PRICE-DAG: zext in field_in_place costs 1 to
+; PRICE-DAG: shufflevector in field_in_place costs 0 to
+define <8 x i32> @field_in_place(<16 x i16> %a) nounwind {
+  %s = shufflevector <16 x i16> %a, <16 x i16> poison, <8 x i32> <i32 1, i32 3, i32 5, i32 7, i32 9, i32 11, i32 13, i32 15>
+  %r = zext <8 x i16> %s to <8 x i32>
+  ret <8 x i32> %r
+}
+
+; CHECK-LABEL: negated_factor:
+; CHECK-NOT: xor
+; CHECK: vfnmadd
+; PRICE: fneg in negated_factor costs 0 to
+define float @negated_factor(<4 x float> %v, float %b, float %c) nounwind {
+  %a = extractelement <4 x float> %v, i64 0
+  %n = fneg float %a
+  %r = call float @llvm.fmuladd.f32(float %n, float %b, float %c)
+  ret float %r
+}
