@@ -41,6 +41,31 @@ bool isShiftByImmediate(const Node &N) {
          N.Operands[1]->isSplatOf(N.Operands[1]->Lanes[0]);
 }
 
+/// Whether just one of two vectors gives a single lane. The backend takes what
+/// moved that lane for a splat, and does not merge it.
+bool takesLoneLane(const Node &Shuffle) {
+  int Length = Shuffle.Operands[0]->Shape;
+  std::array<int, 2> Last{-1, -1};
+  std::array<bool, 2> TakesSeveral{};
+  for (int Entry : Shuffle.mask()) {
+    if (Entry < 0)
+      continue;
+    int Before = std::exchange(Last[Entry >= Length], Entry);
+    TakesSeveral[Entry >= Length] |= Before >= 0 && Before != Entry;
+  }
+  return Last[0] >= 0 && Last[1] >= 0 && TakesSeveral[0] != TakesSeveral[1];
+}
+
+/// The backend splits such a shuffle before it merges any.
+bool leavesItsBlock(const Node &Shuffle) {
+  int Length = Shuffle.Operands[0]->Shape;
+  return any_of(enumerate(Shuffle.mask()), [&](auto Entry) {
+    return Entry.value() >= 0 &&
+           Entry.value() % Length * Shuffle.Bits / BlockBits !=
+               Entry.index() * Shuffle.Bits / BlockBits;
+  });
+}
+
 class X86 final : public Corrections {
 public:
   explicit X86(Target &Machine)
@@ -160,7 +185,8 @@ public:
                             BlockBits);
     };
     if (isOpcode(Move, Instruction::ShuffleVector))
-      return Fits(Move) && Fits(First) &&
+      return Fits(Move) && Fits(First) && !takesLoneLane(Merged) &&
+             !leavesItsBlock(Move) &&
              (IsRoot || !Placed{Move, nullptr}.isSplat()) &&
              First.Form != Node::Constant &&
              Move.Operands[1]->Form != Node::Constant;
@@ -257,8 +283,11 @@ private:
       return 1;
     if (Sse41 && S.LaneBits == 32 && S.movedLanes() == 1)
       return {1, 2};
+    if (S.LaneBits >= 32 && (S.HasZeros || Avx512))
+      return {1, 3};
+    // Integers may be shuffled apart and then blended.
     if (S.LaneBits >= 32)
-      return {2 - (S.HasZeros || Avx512), 2 + (S.HasZeros || Avx512)};
+      return {2, 2 + (Sse41 && !S.HoldsFloats)};
     if (!Ssse3)
       return S.LaneBits == 16 ? WordsWithoutPshufb : BytesWithoutPshufb;
     return S.ReadsTwo ? Price(2, 6) : Price(1, 2);
