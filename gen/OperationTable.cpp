@@ -250,8 +250,9 @@ std::string access(const Operation &Op) {
   if (Op.Access.Kind == MemoryAccess::None)
     return "{}";
   bool Writes = Op.Access.Kind == MemoryAccess::Writes;
-  return formatv("{{AccessInfo::{0}, {1}, {2}}", Writes ? "Writes" : "Reads",
-                 pointerOperand(Op), Writes ? storedOperand(Op) : 0);
+  return formatv("{{AccessInfo::{0}, {1}, {2}, {3}}",
+                 Writes ? "Writes" : "Reads", pointerOperand(Op),
+                 Writes ? storedOperand(Op) : 0, Op.Access.Consecutive);
 }
 
 std::string entry(const Derived &Known, const std::string &Name,

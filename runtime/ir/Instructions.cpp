@@ -199,19 +199,15 @@ Value *strideOf(const Instruction &Offset) {
 /// Only LLVM's own masked accesses take their alignment from an attribute. A
 /// new `vp` access must have one, or it would claim that of its type.
 static std::optional<unsigned> alignedArgument(const Instruction &Access) {
-  switch (cast<CallInst>(Access).getIntrinsicID()) {
+  switch (Intrinsic::ID Id = cast<CallInst>(Access).getIntrinsicID()) {
   case Intrinsic::masked_load:
   case Intrinsic::masked_gather:
-  case Intrinsic::vp_load:
-  case Intrinsic::vp_gather:
     return 0;
   case Intrinsic::masked_store:
   case Intrinsic::masked_scatter:
-  case Intrinsic::vp_store:
-  case Intrinsic::vp_scatter:
     return 1;
   default:
-    return std::nullopt;
+    return VPIntrinsic::getMemoryPointerParamPos(Id);
   }
 }
 

@@ -176,7 +176,7 @@ Refusal Memory::admit(Node &New) const {
   const Node &Pointer = *New.Operands[Info.Access.Pointer];
   if (!hasProvedOffsets(Pointer.Ty, 0, layout()))
     return "offsets in its address space have too few bits";
-  New.AlignmentLog = Pointer.Shape ? 0 : Log2(alignment(Pointer));
+  New.AlignmentLog = Info.Access.Consecutive ? Log2(alignment(Pointer)) : 0;
 
   // The same lanes at the same addresses are aligned as they were.
   auto IsAlike = [&](const Node &Old) {

@@ -239,6 +239,8 @@ struct AccessInfo {
   Form Kind = None;
   /// Positions among the operands.
   uint8_t Pointer = 0, Stored = 0;
+  /// Otherwise each lane has an address of its own.
+  bool Consecutive = false;
 };
 
 struct OperationInfo {
