@@ -161,7 +161,9 @@ std::string runsWrong(const Rule &Mutant, ArrayRef<Typing> Cases, Oracle &Judge,
       continue;
     Function &After = Case.result();
     Comparison Found = Judge.compare(*Before, After, Rng, Rounds);
-    if (Found.Outcome != Comparison::Agrees)
+    // A guard may be there to keep a right rule from types that LLVM fails on.
+    if (Found.Outcome != Comparison::Agrees &&
+        Found.Outcome != Comparison::BackendFails)
       return "  " + Found.Problem + "\n" + Found.Details +
              moduleText({Before, &After});
   }

@@ -128,9 +128,12 @@ Comparison Oracle::compare(Function &Before, Function &After, Random &Rng,
     std::string Why = toString(Outputs.takeError());
     // LLVM cannot compile all valid IR, but a rewrite must not make it so.
     if (!errorToBool(Cpu.run(&Before, Inputs).takeError())) {
-      Result.Outcome = Comparison::Differs;
-      Result.Problem =
-          "only the result fails to compile or run on the CPU: " + Why;
+      bool Compiles = !errorToBool(Cpu.run(&After, {}).takeError());
+      Result.Outcome =
+          Compiles ? Comparison::Differs : Comparison::BackendFails;
+      Result.Problem = (Compiles ? "only the result fails on the CPU: "
+                                 : "only the result fails to compile: ") +
+                       Why;
     }
     return Result;
   }

@@ -14,6 +14,8 @@ struct Comparison {
     Agrees,
     InvalidIR,
     Differs,
+    /// The interpreter sees no difference, but LLVM compiles only the first.
+    BackendFails,
     /// The CPU and the interpreter disagree on the first function already.
     CpuDisagrees,
   };
