@@ -128,10 +128,10 @@ Price priceInContext(const Placed &Here, Price Alone, Target &Machine,
   // The backend puts a vector of an odd length together from pieces.
   if (Here.is(Instruction::Load) && N.Shape > 0 && !isPowerOf2_32(N.Shape))
     Alone.Most += popcount(static_cast<unsigned>(N.Shape));
-  // One instruction loads a lane and inserts it. For a byte that takes as long
-  // as two, which counts in a loop.
-  if (Here.is(Instruction::Load) && !N.Shape && !(Here.InLoop && N.Bits == 8) &&
-      Here.usersAre(insertsLaterLane))
+  // One instruction loads a lane and inserts it. For a narrow lane that takes
+  // as long as two, which counts in a loop.
+  if (Here.is(Instruction::Load) && !N.Shape &&
+      !(Here.InLoop && N.Bits <= 16) && Here.usersAre(insertsLaterLane))
     Alone = mayBeFree(Alone);
   // A scalar can be loaded straight into a vector register.
   if ((Here.is(Instruction::BitCast) ||

@@ -17,6 +17,14 @@ static bool needsLoad(const Node &N) {
 /// Then no immediate can describe it.
 static bool splitsWords(ArrayRef<int> Mask, int LaneBits) {
   constexpr int WordBits = 32;
+  // A half that stays in its word, beside zeros, is shifted or blended.
+  auto StaysInWord = [&](auto Entry) {
+    return Entry.value() < 0 ||
+           Entry.value() / 2 == static_cast<int>(Entry.index() / 2);
+  };
+  if (2 * LaneBits == WordBits && is_contained(Mask, RegisterShuffle::Zero) &&
+      all_of(enumerate(Mask), StaysInWord))
+    return false;
   RegisterShuffle Whole{SmallVector<int, 64>(Mask), LaneBits};
   Whole.Mask.resize(PowerOf2Ceil(Mask.size()), RegisterShuffle::Poison);
   Whole.widen(WordBits);

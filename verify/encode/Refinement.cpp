@@ -179,6 +179,14 @@ private:
                    Options.size()];
   }
 
+  bool isUsedMoreInResult(const Term &Input) const {
+    auto More =
+        count_if(Uses, [&](const Nondet &Use) { return Use.Source == &Input; });
+    for (const std::unique_ptr<Term> &User : Encoded.rule().Terms)
+      More -= User->InPattern ? count(User->Operands, &Input) : 0;
+    return More > 0;
+  }
+
   /// An operand may be only partly undef, so all that the pattern is sure to be
   /// able to read is what the result could: one of its reads, of this lane.
   /// With one Turn throughout, equal openings get equal picks.
@@ -202,9 +210,10 @@ private:
     const Nondet *Next = OfUse.empty() ? Use : OfUse[Turn % OfUse.size()];
     Smt Picked = OfThisLane(*Next);
     // The reads mostly come in the same order. Another way looks for the one
-    // that the result made of this lane.
+    // that the result made of this lane, and comes first if the result has more
+    // uses to choose from.
     bool Looks = OfInput.size() > 1 && any_of(OfInput, IsCopied) &&
-                 choose(LooksForLane, 2);
+                 choose(LooksForLane, 2) != isUsedMoreInResult(*Unfixed.Source);
     if (Looks || IsCopied(Next) || any_of(OfUse, IsCopied))
       DependsOnRoot.insert(Unfixed.Site);
     if (!Looks)

@@ -103,3 +103,53 @@ define <8 x float> @field_as_float(<32 x i8> %a) "target-cpu"="x86-64-v3" "targe
   %r = uitofp <8 x i8> %field to <8 x float>
   ret <8 x float> %r
 }
+
+; CHECK-LABEL: @signed_field_as_float(
+; CHECK: ashr <8 x i32> {{.*}}, splat (i32 16)
+; CHECK-NEXT: sitofp <8 x i32>
+define void @signed_field_as_float(ptr %p, i64 %n) "target-cpu"="x86-64-v3" {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr <8 x float>, ptr %p, i64 %i
+  %a = load <16 x i16>, ptr %at
+  %field = shufflevector <16 x i16> %a, <16 x i16> poison, <8 x i32> <i32 0, i32 2, i32 4, i32 6, i32 8, i32 10, i32 12, i32 14>
+  %r = sitofp <8 x i16> %field to <8 x float>
+  store <8 x float> %r, ptr %at
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @signed_field_in_place(
+; CHECK: ashr <8 x i32> {{.*}}, splat (i32 16)
+; CHECK-NOT: sext
+define <8 x i32> @signed_field_in_place(<16 x i16> %a) "target-cpu"="x86-64-v3" {
+  %field = shufflevector <16 x i16> %a, <16 x i16> poison, <8 x i32> <i32 1, i32 3, i32 5, i32 7, i32 9, i32 11, i32 13, i32 15>
+  %r = sext <8 x i16> %field to <8 x i32>
+  ret <8 x i32> %r
+}
+
+; CHECK-LABEL: @byte_pairs(
+; CHECK-DAG: [[A:%.*]] = zext <8 x i8> %a to <8 x i16>
+; CHECK-DAG: [[B:%.*]] = sext <8 x i8> %b to <8 x i16>
+; CHECK: [[PAIRS:%.*]] = call <4 x i32> @llvm.x86.sse2.pmadd.wd(<8 x i16> [[A]], <8 x i16> [[B]])
+; CHECK-NEXT: add <4 x i32> %sum, [[PAIRS]]
+define <4 x i32> @byte_pairs(<4 x i32> %sum, <8 x i8> %a, <8 x i8> %b) "target-cpu"="x86-64-v2" {
+  %a0 = shufflevector <8 x i8> %a, <8 x i8> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  %a1 = shufflevector <8 x i8> %a, <8 x i8> poison, <4 x i32> <i32 1, i32 3, i32 5, i32 7>
+  %b0 = shufflevector <8 x i8> %b, <8 x i8> poison, <4 x i32> <i32 0, i32 2, i32 4, i32 6>
+  %b1 = shufflevector <8 x i8> %b, <8 x i8> poison, <4 x i32> <i32 1, i32 3, i32 5, i32 7>
+  %x0 = zext <4 x i8> %a0 to <4 x i32>
+  %x1 = zext <4 x i8> %a1 to <4 x i32>
+  %y0 = sext <4 x i8> %b0 to <4 x i32>
+  %y1 = sext <4 x i8> %b1 to <4 x i32>
+  %even = mul <4 x i32> %y0, %x0
+  %odd = mul <4 x i32> %x1, %y1
+  %half = add <4 x i32> %sum, %even
+  %r = add <4 x i32> %half, %odd
+  ret <4 x i32> %r
+}
