@@ -14,7 +14,7 @@ from typing import NamedTuple
 from timing import Word
 
 FOLDER = Path(__file__).resolve().parent / "kernels"
-SOURCES = [FOLDER / f"{name}.c" for name in ("first", "second", "third", "fourth", "fifth")]
+SOURCES = [FOLDER / f"{name}.c" for name in ("first", "second", "third", "fourth", "fifth", "sixth")]
 TIMED_CPUS = ["x86-64-v2", "x86-64-v3"]
 
 
