@@ -9,8 +9,10 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
-/// Past these, every lane counts as demanded.
-constexpr unsigned DeepestUser = 8, MostUses = 64;
+/// Past these, every lane counts as demanded. What is cut off depends on who
+/// asks first, so the cut is far. Each window would walk anew what is outside
+/// it, where a step therefore counts for more.
+constexpr unsigned DeepestUser = 256, StepOutsideWindow = 32, MostUses = 64;
 
 size_t wordCount(const Node &N) { return divideCeil(N.length(), 64); }
 
@@ -54,7 +56,8 @@ bool addReads(Graph &Nodes, Node *N, uint64_t *Lanes, Node *User,
   if (!IsBitcast && (!Known.Lanes || Known.Whole & Reader.Operands))
     return false;
 
-  LaneSet Wanted = demand(Nodes, User, Depth + 1);
+  LaneSet Wanted =
+      demand(Nodes, User, Depth + (User->Order ? 1 : StepOutsideWindow));
   if (IsBitcast && !Wanted.Words)
     return false;
   int64_t Patched =

@@ -20,7 +20,7 @@ define <4 x i16> @recurrence(<8 x i16> %0, <4 x i16> %1) {
   ret <4 x i16> %9
 }
 
-; The demand for %5 passes through more users than one question follows.
+; The demand for %5 passes through many users.
 define <3 x i16> @deep_demand(<8 x i16> %0, <8 x i1> %1) {
   %3 = insertelement <8 x i1> %1, i1 false, i64 6
   %4 = select <8 x i1> %3, <8 x i16> %0, <8 x i16> <i16 -4, i16 512, i16 4096, i16 32767, i16 -2, i16 -2, i16 -28996, i16 2>
@@ -51,3 +51,19 @@ define <16 x i8> @two_prices(ptr %0, <8 x i32> %1) "target-features"="+avx2" {
 }
 
 declare void @use(<16 x i8>)
+
+; The demand for the new shuffle is first asked from another place than in a second run.
+define <32 x i8> @long_way_to_user(<32 x i8> %0, <64 x i8> %1, <32 x i16> %2) "target-cpu"="x86-64-v3" "target-features"="+avx2" {
+  %4 = shufflevector <64 x i8> %1, <64 x i8> poison, <32 x i32> <i32 0, i32 2, i32 4, i32 6, i32 8, i32 10, i32 12, i32 14, i32 16, i32 18, i32 20, i32 22, i32 24, i32 26, i32 28, i32 30, i32 32, i32 34, i32 36, i32 38, i32 40, i32 42, i32 44, i32 46, i32 48, i32 50, i32 52, i32 54, i32 56, i32 58, i32 60, i32 62>
+  %5 = sext <32 x i8> %4 to <32 x i16>
+  %6 = add <32 x i16> %2, %5
+  %7 = icmp ugt <32 x i16> %6, splat (i16 -129)
+  %8 = select <32 x i1> %7, <32 x i16> %5, <32 x i16> splat (i16 -129)
+  %9 = mul <32 x i16> %8, %8
+  %10 = sub <32 x i16> %9, %2
+  %11 = mul <32 x i16> %10, splat (i16 -129)
+  %12 = trunc <32 x i16> %11 to <32 x i8>
+  %13 = call <32 x i8> @llvm.x86.avx2.pavg.b(<32 x i8> %0, <32 x i8> %12)
+  %14 = shufflevector <32 x i8> %0, <32 x i8> %13, <32 x i32> <i32 0, i32 32, i32 1, i32 33, i32 2, i32 34, i32 3, i32 35, i32 4, i32 36, i32 5, i32 37, i32 6, i32 38, i32 7, i32 39, i32 8, i32 40, i32 9, i32 41, i32 10, i32 42, i32 11, i32 43, i32 12, i32 44, i32 13, i32 45, i32 14, i32 46, i32 15, i32 47>
+  ret <32 x i8> %14
+}
