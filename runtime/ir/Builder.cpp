@@ -166,11 +166,16 @@ Node *Builder::findSame(Node &New) {
     return !Other->Forward && Other != Subject &&
            !(Other->Flags & ~New.Flags) && isSame(&New, Other);
   };
-  for (Node *Other : reverse(Proposed))
+  // What was proposed before an operand can use it only as a replacement.
+  const Node *Oldest = New.Operands[0]->Uses ? nullptr : New.Operands[0];
+  for (Node *Other : reverse(Proposed)) {
+    if (Other == Oldest)
+      break;
     if (Other->Op == New.Op && Other->Ty == New.Ty &&
         is_contained(ArrayRef(Other->Operands, 2), New.Operands[0]) &&
         Serves(Other))
       return Other;
+  }
 
   Node **End = New.Operands + Nodes.info(New).Arity;
   // Another load of the same address may see other memory.

@@ -53,7 +53,7 @@ define <16 x i8> @two_prices(ptr %0, <8 x i32> %1) "target-features"="+avx2" {
 declare void @use(<16 x i8>)
 
 ; The demand for the new shuffle is first asked from another place than in a second run.
-define <32 x i8> @long_way_to_user(<32 x i8> %0, <64 x i8> %1, <32 x i16> %2) "target-cpu"="x86-64-v3" "target-features"="+avx2" {
+define <32 x i8> @long_way_to_user(<32 x i8> %0, <64 x i8> %1, <32 x i16> %2) "target-features"="+avx2" {
   %4 = shufflevector <64 x i8> %1, <64 x i8> poison, <32 x i32> <i32 0, i32 2, i32 4, i32 6, i32 8, i32 10, i32 12, i32 14, i32 16, i32 18, i32 20, i32 22, i32 24, i32 26, i32 28, i32 30, i32 32, i32 34, i32 36, i32 38, i32 40, i32 42, i32 44, i32 46, i32 48, i32 50, i32 52, i32 54, i32 56, i32 58, i32 60, i32 62>
   %5 = sext <32 x i8> %4 to <32 x i16>
   %6 = add <32 x i16> %2, %5
