@@ -83,7 +83,10 @@ void TreeRewriter::simplify(Node *Proposed) {
     // A conversion on the way in may sink further, but only once, since
     // another rule may lift it again. Work in another block stays there.
     const OperationInfo &Info = Work.Nodes.info(*N);
-    if (!Sank && (Info.HasMask || (Info.Arity == 1 && operand(N, 0)->IR)) &&
+    // In a tree that shuffles, a cast is no conversion, but has been lifted.
+    bool Converts = Info.HasMask || (Info.Arity == 1 && operand(N, 0)->IR &&
+                                     !Work.Nodes.info(*Conversion).HasMask);
+    if (!Sank && Converts &&
         is_contained({Whole.Root->Block, {}}, operand(N, 0)->Block) &&
         Work.Build.proposedCount() < MostProposedForTree) {
       SaveAndRestore Outer(Work.Build.Subject, N);

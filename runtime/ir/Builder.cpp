@@ -95,6 +95,12 @@ Node *Builder::fold(Node *N) {
       return nullptr;
     Given[Position] = cast<Constant>(Operand->IR);
   }
+  // Trees ask this often, and LLVM would make the splat anew lane by lane.
+  if (N->Spelling->Opcode == Instruction::ShuffleVector && N->Shape > 0 &&
+      N->Ty == Given[0]->getType() && Given[0]->getSplatValue() &&
+      all_of(N->mask(),
+             [&](int Entry) { return Entry >= 0 && Entry < N->Shape; }))
+    return N->Operands[0];
   Function &F = Nodes.function();
   if (Info.Rounds &&
       (F.hasFnAttribute(Attribute::StrictFP) || !keepsDenormals(F)))
