@@ -42,14 +42,23 @@ bool Target::hasRegister(unsigned Bits) {
   return info().isTypeLegal(vectorType(Bits / 32, 32));
 }
 
+/// Neighbours often differ only in other attributes, and a subtarget is slow to
+/// make.
+void Target::updateSubtarget() {
+  StringRef Cpu = Current->getFnAttribute("target-cpu").getValueAsString(),
+            Features =
+                Current->getFnAttribute("target-features").getValueAsString();
+  std::string Name = (Arch->str() + " " + Cpu + " " + Features).str();
+  if (Name == SubtargetName)
+    return;
+  SubtargetName = std::move(Name);
+  Answers.clear();
+  Subtarget.reset(release::createSubtarget(*Arch, Cpu, Features));
+}
+
 bool Target::hasFeatures(StringRef Names) {
-  if (SubtargetHash != hash()) {
-    SubtargetHash = hash();
-    Answers.clear();
-    Subtarget.reset(release::createSubtarget(
-        *Arch, Current->getFnAttribute("target-cpu").getValueAsString(),
-        Current->getFnAttribute("target-features").getValueAsString()));
-  }
+  if (std::exchange(SubtargetHash, hash()) != hash())
+    updateSubtarget();
   if (!Subtarget)
     return false;
   auto [Answer, IsNew] = Answers.try_emplace(Names);

@@ -43,12 +43,14 @@ public:
 
 private:
   uint64_t computeHash();
+  void updateSubtarget();
 
   const llvm::Function *Current = nullptr;
   const llvm::Triple *Arch = nullptr;
   TargetInfoSource Source;
   const llvm::TargetTransformInfo *Info = nullptr;
   std::optional<uint64_t> Hash, SubtargetHash;
+  std::string SubtargetName;
   std::unique_ptr<llvm::MCSubtargetInfo> Subtarget;
   llvm::StringMap<bool> Answers;
 };
