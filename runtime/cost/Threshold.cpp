@@ -1,6 +1,7 @@
 #include "runtime/cost/Threshold.h"
 
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;

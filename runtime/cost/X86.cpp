@@ -1,6 +1,8 @@
 #include "runtime/cost/Corrections.h"
 #include "runtime/cost/X86Patterns.h"
 
+#include "llvm/IR/PatternMatch.h"
+
 using namespace llvm;
 
 namespace lanefold {
