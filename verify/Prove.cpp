@@ -208,12 +208,13 @@ private:
 
   /// Whether a query that rules out any failure has no example. Every proof
   /// ends here, so the contract gets all that it assumed.
-  bool accepts(const Answer &Found, const Encoder &Encoded) {
-    GaveOut |= !Found.isKnown();
-    if (Found.Impossible)
-      Assumptions.insert(Encoded.assumptions().begin(),
-                         Encoded.assumptions().end());
-    return Found.Impossible;
+  bool accepts(std::optional<bool> CanFail, const Encoder &Encoded) {
+    GaveOut |= !CanFail.has_value();
+    if (CanFail.value_or(true))
+      return false;
+    Assumptions.insert(Encoded.assumptions().begin(),
+                       Encoded.assumptions().end());
+    return true;
   }
 
   bool holdsAtEveryWidth(const Typing &Case) {
@@ -232,7 +233,7 @@ private:
     Encoder Encoded(Z, Claimed, How);
     for (Smt Fails : Refinement(Encoded).likelyFailures()) {
       Answer Found = solveAsCircuit(Z, Fails, Budget);
-      if (accepts(Found, Encoded) || !Found.isKnown())
+      if (accepts(Found.hasModel(), Encoded) || !Found.isKnown())
         return Found.Impossible;
     }
     return false;
@@ -255,8 +256,23 @@ private:
 
   bool isSafe(const Encoding &How, Effort Budget) {
     Encoder Encoded(Z, Claimed, How);
-    return accepts(Z.solve(anyBroken(Encoded, obligations(Encoded)), Budget),
+    return accepts(Z.hasModel(anyBroken(Encoded, obligations(Encoded)), Budget),
                    Encoded);
+  }
+
+  /// Z3 cancels one bitcast against another only at a known byte order.
+  std::optional<bool> canFail(Encoder &Encoded, Smt Failure, Effort Budget) {
+    if (count_if(make_pointee_range(Claimed.Terms), changesElements) < 2)
+      return Z.hasModel(Failure, Budget);
+    std::optional<bool> Can;
+    for (bool IsLittle : {true, false}) {
+      Can = Z.hasModel(
+          substitute(Failure, Encoded.littleEndian(), Z.boolean(IsLittle)),
+          Budget);
+      if (Can.value_or(true))
+        break;
+    }
+    return Can;
   }
 
   bool refines(const Encoding &How, Effort Budget) {
@@ -264,7 +280,7 @@ private:
       return true;
     Encoder Encoded(Z, Claimed, How);
     for (Refinement Query(Encoded); Query.widen();)
-      if (accepts(Z.solve(Query.failure(), Budget), Encoded))
+      if (accepts(canFail(Encoded, Query.failure(), Budget), Encoded))
         return true;
     Approximated |= Encoded.elements().isApproximate();
     return false;
@@ -284,10 +300,11 @@ private:
   /// The same claim as `refines`, with picks that are searched for.
   bool refinesBySearch(const Encoding &How, Effort Budget) {
     Search Picks(Z, Claimed, How);
-    return Picks.coversEveryUse() &&
-           accepts(Budget == Effort::Full ? Picks.decide()
-                                          : Picks.run(Z.boolean(true), Budget),
-                   Picks.encoder());
+    if (!Picks.coversEveryUse())
+      return false;
+    Answer Found = Budget == Effort::Full ? Picks.decide()
+                                          : Picks.run(Z.boolean(true), Budget);
+    return accepts(Found.hasModel(), Picks.encoder());
   }
 
   bool holds(const Encoding &How, Effort Budget) {
@@ -482,14 +499,14 @@ private:
     auto Ask = [&](unsigned Bound) {
       Encoder Encoded(Z, Claimed, {Case, Elements::Exact, Bound});
       Smt Applies = Encoded.applies();
-      return Z.solve(Applies && Encoded.axioms(), Effort::Modest);
+      return Z.hasModel(Applies && Encoded.axioms(), Effort::Modest);
     };
-    if (Ask(2).Example)
+    if (Ask(2).value_or(false))
       return true;
-    if (Answer Found = Ask(0); Found.Example || Found.Impossible)
-      return !Found.Impossible;
+    if (std::optional<bool> Known = Ask(0); Known.has_value())
+      return Known;
     for (unsigned Bound : Bounds)
-      if (Ask(Bound).Example)
+      if (Ask(Bound).value_or(false))
         return true;
     return std::nullopt;
   }

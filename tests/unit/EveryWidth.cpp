@@ -232,7 +232,8 @@ public:
   Lane row(unsigned From, unsigned Which, unsigned To) {
     Smt Position = Z.fresh(Z.integerSort());
     Smt Term = symbolic::row(Z, Position, read(From, Position),
-                             Z.integer(Which) * width(To), Little, sort(To));
+                             Z.integer(Which) * width(To), Z.integer(0), Little,
+                             sort(To));
     auto Value = [=, this] {
       APInt All = Values[From][0];
       for (unsigned Next = 1; All.getBitWidth() < (Which + 1) * Widths[To];

@@ -48,48 +48,51 @@ Value Encoder::bitcastAtAnyWidth(Frame &In, Smt Lane, Smt When) {
   const Ratio *Known = find_if(How.Ratios, [&](const Ratio &Given) {
     return std::minmax(Given.Wide, Given.Narrow) == std::minmax(From, To);
   });
-  Smt Parts = Known == How.Ratios.end() ? Smt() : Known->Parts;
-  Smt One = Z.integer(1), Width = Lanes.width(To);
+  bool LinesUp = Known != How.Ratios.end();
+  Smt Zero = Z.integer(0), One = Z.integer(1), Width = Lanes.width(To);
+  Smt Parts = LinesUp ? Known->Parts : Zero;
   SmtSort Sort = Lanes.sort(To);
+  auto IsPiece = [&](Smt At) { return symbolic::piece(Z, At, Parts); };
 
-  if (Parts.isSet() && (Parts.is(One) || Known->Wide == From)) {
+  if (LinesUp && (Parts.is(One) || Known->Wide == From)) {
     Value Whole = read(0, Lane / Parts, In, When, Access::Passes);
     Smt Piece = Lane % Parts;
     Smt First = ite(littleEndian(), Piece, Parts - One - Piece) * Width;
     return {Parts.is(One)
                 ? symbolic::call(Z, Primitive::Resize, Whole.Bits, Sort)
                 : symbolic::slice(Z, Whole.Bits, First, Sort),
-            Whole.Poison && symbolic::piece(Z, Piece),
+            Whole.Poison && IsPiece(Piece),
             False,
             {}};
   }
 
   // The source lane is counted from this one's first, if they line up.
   Smt Position = Z.fresh(Z.integerSort()), Step = Z.fresh(Z.integerSort());
-  Value Source = atAnyLane(Position, [&](Smt At) {
-    return Parts.isSet() ? read(0, Lane * Parts + At, In,
-                                When && within(At, Parts), Access::Passes)
-                         : read(0, At, In, When, Access::Passes);
-  });
-  auto PoisonAt = [&](Smt At) {
-    return substitute(Source.Poison, Position, At);
+  auto Part = [&](Smt At) {
+    return LinesUp ? read(0, Lane * Parts + At, In, When && within(At, Parts),
+                          Access::Passes)
+                   : read(0, At, In, When, Access::Passes);
   };
-  Smt First = Parts.isSet() ? Z.integer(0) : Lane * Width, Poison = False;
+  Smt First = LinesUp ? Zero : Lane * Width, Bits, Poison = False;
   constexpr int64_t MostUnrolled = 4;
-  if (!Parts.isSet()) {
-    // Counted from the vector's first bit, a piece is the same in every cast.
-    Poison = !forAll(Step, !(within(Step - First, Width) &&
-                             symbolic::piece(Z, Step) &&
-                             PoisonAt(Step / Lanes.width(From))));
-  } else if (Parts.number().value_or(INT64_MAX) <= MostUnrolled) {
-    for (int64_t Piece = 0; Piece < Parts.number(); ++Piece)
-      Poison = Poison || PoisonAt(Z.integer(Piece));
+  if (LinesUp && Parts.number().value_or(INT64_MAX) <= MostUnrolled) {
+    for (int64_t Piece = 0; Piece < Parts.number(); ++Piece) {
+      Value Next = Part(Z.integer(Piece));
+      Bits = Piece ? ite(equal(Position, Z.integer(Piece)), Next.Bits, Bits)
+                   : Next.Bits;
+      Poison = Poison || Next.Poison;
+    }
   } else {
-    Poison = !forAll(Step, !(within(Step, Parts) && symbolic::piece(Z, Step) &&
-                             PoisonAt(Step)));
+    Value Source = atAnyLane(Position, Part);
+    Bits = Source.Bits;
+    // Counted from the vector's first bit, a piece is the same in every cast.
+    Smt Inside = within(Step - First, LinesUp ? Parts : Width),
+        Holder = LinesUp ? Step : Step / Lanes.width(From);
+    Poison = !forAll(Step, !(Inside && IsPiece(Step) &&
+                             substitute(Source.Poison, Position, Holder)));
   }
-  return {symbolic::row(Z, Position, Source.Bits, First, littleEndian(), Sort),
-          Poison && symbolic::piece(Z, First),
+  return {symbolic::row(Z, Position, Bits, First, Parts, littleEndian(), Sort),
+          Poison && IsPiece(First),
           False,
           {}};
 }

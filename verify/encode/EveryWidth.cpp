@@ -31,6 +31,8 @@ public:
     for (const std::unique_ptr<Term> &Part : Claimed.Terms)
       if (changesElements(*Part) && !findRatio(*Part))
         Unrelated = Part.get();
+    if (Unrelated && composeRatio(*Unrelated))
+      Unrelated = nullptr;
     if (!isSafe())
       return std::nullopt;
     return Unrelated && dividesEitherWay(*Unrelated)
@@ -132,7 +134,7 @@ private:
           return Size.Kind == Expr::Width && Size.Element == Typed->Ty.Element;
         };
         if (Part->Kind == Expr::Multiply && Left.Kind == Expr::Literal &&
-            Left.Number > 1 && IsWidth(Right, Narrow))
+            Left.Number > 1 && Right.Kind == Expr::Width)
           Candidates.push_back(Parts(Z.integer(Left.Number)));
         else if (Part->Kind == Expr::Divide && IsWidth(Left, Wide))
           Candidates.push_back(ByWidth);
@@ -157,6 +159,21 @@ private:
         return true;
       }
     }
+    return false;
+  }
+
+  /// Two ratios in a row make a third, which no query finds.
+  bool composeRatio(const Term &Cast) {
+    for (const Ratio &Upper : How.Ratios)
+      for (const Ratio &Lower : How.Ratios)
+        if (Upper.Narrow == Lower.Wide &&
+            std::minmax(Upper.Wide, Lower.Narrow) ==
+                std::minmax(Cast.Ty.Element, Cast.Operands[0]->Ty.Element)) {
+          Ratio Both{Upper.Wide, Lower.Narrow, Upper.Parts * Lower.Parts};
+          RatioLaws = RatioLaws && ratioLaws(Both);
+          How.Ratios.push_back(Both);
+          return true;
+        }
     return false;
   }
 

@@ -35,7 +35,11 @@ public:
         Integers.assume(value(Fact));
     }
     Lanes.relateTerms();
-    return {Whole, std::move(Integers.Assumed)};
+    // Among the positions of a bitcast's bits, Z3 only loses its way in these.
+    bool IsNonlinear = Thorough && !HasPieces;
+    if (IsNonlinear)
+      append_range(Integers.Assumed, Integers.Nonlinear);
+    return {Whole, std::move(Integers.Assumed), IsNonlinear};
   }
 
 private:
@@ -76,6 +80,7 @@ private:
 
   Smt compute(Smt Term) {
     Meaning Means = symbolic::meaning(Term);
+    HasPieces |= Means.Kind == Meaning::Row || Means.Kind == Meaning::Slice;
     if (Term.isBinder() || Means.Kind == Meaning::Row)
       return link(Term, unknown(Term, "term " + Twine(Term.id()), {}));
     if (Means.Kind == Meaning::Piece)
@@ -323,7 +328,7 @@ private:
     Smt InRow =
         value(Parts[1]) + ite(Little, Position, width(Term) - One - Position);
     Values[Place.id()] = Integers.quotient(InRow, Size);
-    for (Smt Read : {Lane, symbolic::piece(Z, Place)})
+    for (Smt Read : {Lane, symbolic::piece(Z, Place, Parts[3])})
       Instances.add(Read, Grounding::Either);
     Smt InLane = Integers.remainder(InRow, Size);
     return bit(Lane, ite(Little, InLane, Size - One - InLane));
@@ -425,7 +430,7 @@ private:
   }
 
   const Solver &Z;
-  bool Thorough;
+  bool Thorough, HasPieces = false;
   Numbers Lanes;
   Products &Integers;
   Grounding Instances;
@@ -457,7 +462,9 @@ bool isImpossible(Solver &Z, Smt Formula, ArrayRef<Smt> Sizes, bool Thorough) {
     return true;
   Restated New = restate(Z, Formula, Sizes, Thorough);
   New.Laws.push_back(New.Formula);
-  return Z.refutesOnIntegers(allOf(New.Laws), Thorough);
+  // With the thorough laws a proof is found soon or not at all.
+  unsigned Steps = !Thorough ? 1'500'000 : New.IsNonlinear ? 500'000 : 150'000;
+  return Z.refutesOnIntegers(allOf(New.Laws), Steps, New.IsNonlinear);
 }
 
 } // namespace lanefold

@@ -17,6 +17,8 @@ struct Restated {
   Smt Formula;
   /// What is true of the functions in it.
   llvm::SmallVector<Smt> Laws;
+  /// Whether Z3 is told that products are such.
+  bool IsNonlinear;
 };
 
 /// What stands for the function that Term applies, if nothing is known of it.

@@ -45,6 +45,13 @@ Smt Numbers::wrapped(Smt Number, Smt Width) {
   return Residue;
 }
 
+/// A small negative number stays the same number.
+Smt Numbers::truncated(Smt Lane, Smt From, Smt To) {
+  Smt Low = wrapped(Lane, To), IfSmall = Lane - modulus(From) + modulus(To);
+  assume(From <= To || IfSmall < Zero || equal(Low, IfSmall));
+  return Low;
+}
+
 Smt Numbers::literal(Smt Number, Smt Width) {
   std::optional<int64_t> Known = Number.number();
   if (!Known)
@@ -301,7 +308,8 @@ Smt Numbers::call(Primitive Function, ArrayRef<Smt> Operands, Smt From,
     return Reversed;
   }
   case Resize:
-    return (From <= To).isTrue() ? A : ite(From <= To, A, wrapped(A, To));
+    return (From <= To).isTrue() ? A
+                                 : ite(From <= To, A, truncated(A, From, To));
   case ResizeSigned:
     return ite(From <= To,
                ite(isNegative(A, From), A + modulus(To) - modulus(From), A),

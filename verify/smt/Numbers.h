@@ -14,7 +14,7 @@ class Numbers {
 public:
   /// Thorough adds the laws that few proofs need, and that slow all others.
   Numbers(const Solver &Z, bool Thorough)
-      : Integers(Z, Thorough), Z(Z), Thorough(Thorough), Zero(Z.integer(0)),
+      : Integers(Z), Z(Z), Thorough(Thorough), Zero(Z.integer(0)),
         One(Z.integer(1)) {}
 
   /// From is the width of the lanes among Operands, and To that of the result.
@@ -59,6 +59,7 @@ private:
   Smt fitsSigned(Smt Number, Smt Width);
   Smt residue(Smt Number, Smt Width);
   Smt wrapped(Smt Number, Smt Width);
+  Smt truncated(Smt Lane, Smt From, Smt To);
   Smt polynomial(Smt Lane, Smt Width) const;
   Smt congruent(Smt Lane, Smt Polynomial, Smt Width);
   Smt multiply(Smt A, Smt B, Smt Width);

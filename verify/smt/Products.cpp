@@ -57,8 +57,7 @@ Smt Products::times(Smt A, Smt B) {
   if (!isNew(Product))
     return Product;
   assume(equal(Product, Z.unknown("times", Z.integerSort(), {B, A})));
-  if (Nonlinear)
-    assume(equal(Product, A * B));
+  Nonlinear.push_back(equal(Product, A * B));
   if (isNonNegative(A) && isNonNegative(B))
     NonNegative.insert(Product.id());
   for (auto [Count, Factor] : {std::pair(A, B), {B, A}}) {

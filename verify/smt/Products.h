@@ -13,8 +13,7 @@ namespace lanefold {
 
 class Products {
 public:
-  /// With Nonlinear, Z3 is also told that a product is one.
-  Products(const Solver &Z, bool Nonlinear) : Z(Z), Nonlinear(Nonlinear) {}
+  explicit Products(const Solver &Z) : Z(Z) {}
 
   Smt times(Smt A, Smt B);
   /// Nothing is known of these two unless Divisor is positive.
@@ -37,6 +36,8 @@ public:
   bool isNew(Smt Term) { return Stated.insert(Term.id()).second; }
 
   llvm::SmallVector<Smt> Assumed;
+  /// That each product is one.
+  llvm::SmallVector<Smt> Nonlinear;
   /// Those that `power` has been given.
   llvm::SmallVector<Smt> Exponents;
 
@@ -47,7 +48,6 @@ private:
   void addMultiple(Smt Factor, Multiple New);
 
   const Solver &Z;
-  bool Nonlinear;
   llvm::DenseSet<unsigned> Stated, Sizes, NonNegative;
   /// By the id of a factor.
   llvm::DenseMap<unsigned, llvm::SmallVector<Multiple>> Multiples;

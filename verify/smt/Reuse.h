@@ -1,6 +1,7 @@
 // A new Z3 context takes longer to set up than most proofs take, so each thread
 // keeps its last one. What a context has seen can sway a search, though. A used
-// one therefore gets only a few easy queries, which any would answer alike.
+// one therefore gets only a few easy queries, which any would answer alike,
+// and only it recalls the answers of other proofs.
 
 #ifndef LANEFOLD_VERIFY_SMT_REUSE_H
 #define LANEFOLD_VERIFY_SMT_REUSE_H

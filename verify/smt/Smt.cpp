@@ -99,9 +99,21 @@ static std::optional<Smt> bitsBelow(Smt Converted, Smt Limit) {
   return Bits.with(Z3_mk_bvult(Bits.context(), Bits, numeral(Bits, *Number)));
 }
 
+/// An integer as a term plus a number, which may be 0.
+static std::pair<Smt, int64_t> asOffset(Smt Number) {
+  if (Number.applies(Z3_OP_ADD))
+    if (SmallVector<Smt, 3> Parts = Number.arguments(); Parts.size() == 2)
+      if (std::optional<int64_t> Offset = Parts[1].number())
+        return {Parts[0], *Offset};
+  return {Number, 0};
+}
+
 Smt equal(Smt A, Smt B) {
   if (A.is(B) || (A.isNumeral() && B.isNumeral()))
     return truth(A, A.is(B));
+  // The narrow lanes of one wide lane are compared each with each.
+  if (auto Left = asOffset(A), Right = asOffset(B); Left.first.is(Right.first))
+    return truth(A, Left.second == Right.second);
   if (A.isNumeral() || A.isTrue() || A.isFalse())
     std::swap(A, B);
   if (B.isTrue() || B.isFalse())

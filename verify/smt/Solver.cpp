@@ -16,7 +16,8 @@ bool Solver::reuse(Deadline NewDeadline) {
     return false;
   Owner->Until = NewDeadline;
   UsesBits = UsesTables = false;
-  QueriesBefore = Queries;
+  // A proof whose answers are all recalled still adds terms.
+  QueriesBefore = ++Queries;
   return true;
 }
 
@@ -64,11 +65,14 @@ Solver::Engine Solver::own(Z3_solver Made) const {
   return Owner->own(Made, Z3_solver_inc_ref, Z3_solver_dec_ref);
 }
 
-constexpr unsigned FirstTry = 30'000, SecondTry = 300'000;
+constexpr unsigned FirstTry = 30'000, FirstTryInScope = 100'000,
+                   SecondTry = 300'000;
+/// Steps of bit-blasting that take as long as one of the core solver.
+constexpr unsigned BlastingSpeed = 5;
 
 void Solver::checkUsable() const {
   checkClock();
-  if (QueriesBefore && !WasEasy)
+  if (isReused() && !WasEasy)
     throw GaveUp{"it needs a new context"};
 }
 
@@ -79,13 +83,20 @@ void Solver::countQuery(bool IsEasy) {
     checkUsable();
 }
 
-bool Solver::refutesOnIntegers(Smt Formula, bool Nonlinear) {
+bool Solver::refutesOnIntegers(Smt Formula, unsigned Steps, bool Nonlinear) {
   checkClock();
-  Answer Found;
-  if (!Nonlinear)
-    Found = runInScope(Formula, FirstTry);
-  countQuery(Found.isKnown());
-  if (!Found.isKnown()) {
+  // Each law is a part of the formula, and takes some steps just to be read.
+  constexpr size_t StepsPerLaw = 100;
+  size_t LeastSteps = StepsPerLaw * Formula.arguments().size();
+  if (LeastSteps > Steps)
+    return false;
+  auto Solve = [&] {
+    Answer Found;
+    if (!Nonlinear && LeastSteps < FirstTryInScope)
+      Found = runInScope(Formula, FirstTryInScope);
+    countQuery(Found.isKnown());
+    if (Found.isKnown())
+      return Found.hasModel();
     Engine Running = own(Z3_mk_simple_solver(Context));
     // This procedure does not keep to a budget.
     auto Options =
@@ -93,9 +104,9 @@ bool Solver::refutesOnIntegers(Smt Formula, bool Nonlinear) {
     Z3_params_set_bool(Context, Options.get(), symbol(Context, "arith.nl.nra"),
                        false);
     Z3_solver_set_params(Context, Running.get(), Options.get());
-    Found = run(Running, Formula, Nonlinear ? 500'000 : 1'500'000);
-  }
-  return Found.Impossible;
+    return run(Running, Formula, Steps).hasModel();
+  };
+  return !Answered.hasModel(Formula, Steps, isReused(), Solve).value_or(true);
 }
 
 Answer Solver::solveCircuit(Smt Formula, Effort Budget) {
@@ -105,6 +116,12 @@ Answer Solver::solveCircuit(Smt Formula, Effort Budget) {
              Formula, static_cast<unsigned>(Budget));
 }
 
+std::optional<bool> Solver::hasModel(Smt Formula, Effort Budget) {
+  checkClock();
+  return Answered.hasModel(Formula, static_cast<unsigned>(Budget), isReused(),
+                           [&] { return solve(Formula, Budget).hasModel(); });
+}
+
 /// Z3's core solver starts fastest and keeps equal terms equal, but it can
 /// drown in bits that a SAT solver finds easy.
 Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
@@ -112,10 +129,24 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
   if (Formula.isFalse())
     return {true, std::nullopt};
   auto Core = [&] { return own(Z3_mk_simple_solver(Context)); };
+  auto Blasting = [&] {
+    return solverFrom(
+        {"simplify", "propagate-values", "solve-eqs", "bit-blast", "smt"});
+  };
   auto Steps = static_cast<unsigned>(Budget);
 
-  Answer Found =
-      UsesBits ? run(Core(), Formula, FirstTry) : runInScope(Formula, FirstTry);
+  Answer Found;
+  auto BlastsQuickly = [&] {
+    Found = run(Blasting(), Formula, BlastingSpeed * SecondTry);
+    return BlastingHelped = Found.isKnown();
+  };
+  // The next query is mostly the last one at another width.
+  bool IsLong = !Steps || Steps > SecondTry,
+       BlastsFirst = IsLong && BlastingHelped;
+  if (BlastsFirst && BlastsQuickly())
+    return Found;
+  Found = UsesBits ? run(Core(), Formula, FirstTry)
+                   : runInScope(Formula, FirstTryInScope);
   countQuery(Found.isKnown());
   if (Found.isKnown())
     return Found;
@@ -129,12 +160,13 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
   }
   if (BitsOnly)
     return run(own(Z3_mk_solver(Context)), Formula, Steps);
-  auto Blasting = [&] { return solverFrom({"simplify", "bit-blast", "smt"}); };
   // Either can be a hundred times slower than the other.
-  if (!Steps || Steps > SecondTry)
-    for (const Engine &Running : {Blasting(), Core()})
-      if (Found = run(Running, Formula, SecondTry); Found.isKnown())
-        return Found;
+  if (IsLong) {
+    if (!BlastsFirst && BlastsQuickly())
+      return Found;
+    if (Found = run(Core(), Formula, SecondTry); Found.isKnown())
+      return Found;
+  }
   Found = run(Blasting(), Formula,
               Steps ? Steps : static_cast<unsigned>(Effort::Great));
   return Found.isKnown() ? Found : run(Core(), Formula, Steps);

@@ -4,6 +4,7 @@
 #define LANEFOLD_VERIFY_SMT_SOLVER_H
 
 #include "verify/smt/Context.h"
+#include "verify/smt/Recollection.h"
 
 namespace lanefold {
 
@@ -28,6 +29,9 @@ struct Answer {
   std::optional<Model> Example;
 
   bool isKnown() const { return Impossible || Example; }
+  std::optional<bool> hasModel() const {
+    return isKnown() ? std::optional(!Impossible) : std::nullopt;
+  }
 };
 
 /// How much work one query may take. Z3 counts steps, so the answer does not
@@ -76,9 +80,11 @@ public:
 
   /// BitsOnly says that Formula has no integers, and may be bit-blasted.
   Answer solve(Smt Formula, Effort Budget, bool BitsOnly = false);
+  /// Nothing if that is not known. A formula like an earlier one is not solved.
+  std::optional<bool> hasModel(Smt Formula, Effort Budget);
   /// Whether a formula on integers, without quantifiers, is found to have no
-  /// model within a fixed budget.
-  bool refutesOnIntegers(Smt Formula, bool Nonlinear);
+  /// model within that many steps.
+  bool refutesOnIntegers(Smt Formula, unsigned Steps, bool Nonlinear);
   /// For a formula on bits and floats alone, without quantifiers.
   Answer solveCircuit(Smt Formula, Effort Budget);
   /// A model of Needed. Of wishes that conflict, the last is given up.
@@ -92,6 +98,7 @@ public:
 private:
   using Engine = std::shared_ptr<_Z3_solver>;
 
+  bool isReused() const { return QueriesBefore; }
   Engine own(Z3_solver Made) const;
   Engine solverFrom(llvm::ArrayRef<const char *> Tactics) const;
   void countQuery(bool IsEasy);
@@ -103,8 +110,9 @@ private:
   std::shared_ptr<SmtContext> Owner;
   Z3_context Context;
   Engine Scoped;
+  Recollection Answered;
   mutable bool UsesBits = false;
-  bool UsesTables = false;
+  bool UsesTables = false, BlastingHelped = false;
   /// QueriesBefore is those of earlier proofs, and so 0 in a new context.
   unsigned Queries = 0, QueriesBefore = 0;
   bool WasEasy = true;

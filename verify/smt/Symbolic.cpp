@@ -32,18 +32,18 @@ Smt slice(const Solver &Z, Smt Whole, Smt First, SmtSort Result) {
   return Z.unknown("@slice", Result, {Whole, First});
 }
 
-Smt row(const Solver &Z, Smt Position, Smt Lane, Smt First, Smt Little,
-        SmtSort Result) {
+Smt row(const Solver &Z, Smt Position, Smt Lane, Smt First, Smt Parts,
+        Smt Little, SmtSort Result) {
   // With one name for the variable, equal rows are one term.
   Smt Named = Z.unknown("@position", Z.integerSort());
   Z3_app Bound = Z3_to_app(Named.context(), Named);
   Smt Lanes = Named.with(Z3_mk_lambda_const(Named.context(), 1, &Bound,
                                             substitute(Lane, Position, Named)));
-  return Z.unknown("@row", Result, {Lanes, First, Little});
+  return Z.unknown("@row", Result, {Lanes, First, Little, Parts});
 }
 
-Smt piece(const Solver &Z, Smt Position) {
-  return Z.unknown("@piece", Z.booleanSort(), Position);
+Smt piece(const Solver &Z, Smt Position, Smt Parts) {
+  return Z.unknown("@piece " + Twine(Parts.id()), Z.booleanSort(), Position);
 }
 
 Meaning meaning(Smt Term) {
@@ -59,7 +59,7 @@ Meaning meaning(Smt Term) {
               .Case("literal", Meaning::Literal)
               .Case("slice", Meaning::Slice)
               .Case("row", Meaning::Row)
-              .Case("piece", Meaning::Piece)
+              .StartsWith("piece", Meaning::Piece)
               .Default(Meaning::Unknown)};
 }
 

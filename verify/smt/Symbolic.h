@@ -23,12 +23,13 @@ Smt literal(const Solver &Z, Smt Number, SmtSort Result);
 Smt slice(const Solver &Z, Smt Whole, Smt First, SmtSort Result);
 /// The bits from bit First up of an endless row of lanes, in which Lane is the
 /// one at Position. With Little, the row starts at the low bit of each lane and
-/// of the result, and otherwise at the high bit.
-Smt row(const Solver &Z, Smt Position, Smt Lane, Smt First, Smt Little,
-        SmtSort Result);
-/// True. A quantifier over the pieces of a lane is instantiated where this has
-/// been said of a number.
-Smt piece(const Solver &Z, Smt Position);
+/// of the result, and otherwise at the high bit. Parts is as for `piece`.
+Smt row(const Solver &Z, Smt Position, Smt Lane, Smt First, Smt Parts,
+        Smt Little, SmtSort Result);
+/// True. A quantifier over the Parts pieces of a lane is instantiated where
+/// this has been said of a number, and of the same Parts. That is 0 for single
+/// bits.
+Smt piece(const Solver &Z, Smt Position, Smt Parts);
 
 struct Meaning {
   enum Form : uint8_t { Unknown, Call, Literal, Slice, Row, Piece };
