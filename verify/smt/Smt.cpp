@@ -138,6 +138,19 @@ Smt isOneOf(Smt Term, ArrayRef<Smt> Options) {
   return Some;
 }
 
+/// What Number adds to Base, if it is written so.
+static Smt offsetFrom(Smt Base, Smt Number) {
+  if (Number.is(Base))
+    return numeral(Base, 0);
+  bool Adds = Number.applies(Z3_OP_ADD);
+  if (!Adds && !Number.applies(Z3_OP_SUB))
+    return {};
+  SmallVector<Smt, 3> Parts = Number.arguments();
+  if (Parts.size() != 2 || !Parts[0].is(Base))
+    return {};
+  return Adds ? Parts[1] : numeral(Base, 0) - Parts[1];
+}
+
 Smt ite(Smt Condition, Smt Then, Smt Else) {
   if (Condition.isTrue() || Then.is(Else))
     return Then;
@@ -147,6 +160,14 @@ Smt ite(Smt Condition, Smt Then, Smt Else) {
     return Then.isTrue() ? Condition || Else : !Condition && Else;
   if (Else.isTrue() || Else.isFalse())
     return Else.isTrue() ? !Condition || Then : Condition && Then;
+  // Z3 is twice as quick on a choice between offsets as on one between sums.
+  for (Smt Arm : {Then, Else})
+    if (Arm.applies(Z3_OP_ADD) || Arm.applies(Z3_OP_SUB)) {
+      Smt Base = Arm.arguments()[0];
+      if (Smt A = offsetFrom(Base, Then), B = offsetFrom(Base, Else);
+          A.isSet() && B.isSet() && !Base.isNumeral())
+        return Base + ite(Condition, A, B);
+    }
   return Then.with(Z3_mk_ite(Then.context(), Condition, Then, Else));
 }
 
