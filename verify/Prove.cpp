@@ -279,9 +279,13 @@ private:
     if (Claimed.Kind == Rule::InRange)
       return true;
     Encoder Encoded(Z, Claimed, How);
-    for (Refinement Query(Encoded); Query.widen();)
+    for (Refinement Query(Encoded); Query.widen();) {
+      // Bit-blasting is slow to find that what was left out is needed.
+      if (Budget == Effort::Glance && Encoded.elements().isApproximate())
+        Budget = Effort::Peek;
       if (accepts(canFail(Encoded, Query.failure(), Budget), Encoded))
         return true;
+    }
     Approximated |= Encoded.elements().isApproximate();
     return false;
   }

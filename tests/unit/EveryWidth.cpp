@@ -46,6 +46,11 @@ APInt laneOf(Numbers Given) {
   return Given.front().trunc(Given.back().getZExtValue());
 }
 
+APInt repeated(const APInt &Lane, unsigned Width) {
+  return APInt::getSplat(std::max(Width, Lane.getBitWidth()), Lane)
+      .trunc(Width);
+}
+
 /// The functions that Products.cpp and Numbers.cpp leave uninterpreted.
 StringMap<Meaning> realMeanings() {
   return {{"times", [](Numbers N) { return times(N[0], N[1]); }},
@@ -63,6 +68,16 @@ StringMap<Meaning> realMeanings() {
            [](Numbers N) { return number(laneOf(N).countr_zero()); }},
           {"reversed",
            [](Numbers N) { return laneOf(N).reverseBits().zext(NumberBits); }},
+          {"repeated",
+           [](Numbers N) {
+             return repeated(N[0].trunc(N[1].getZExtValue()),
+                             N[2].getZExtValue())
+                 .zext(NumberBits);
+           }},
+          {"break in period",
+           [](Numbers N) {
+             return number((N[0] ^ N[0].lshr(N[1])).countr_zero() % NumberBits);
+           }},
           {"bit",
            [](Numbers N) {
              return number(N[1].ult(N[2]) && N[0][N[1].getZExtValue()]);
@@ -228,6 +243,11 @@ public:
     return {Term, To, [=] { return Cut(Whole.Value(), First); }};
   }
 
+  Lane repeat(const Lane &Part, unsigned To) {
+    return {symbolic::repeat(Z, Part.Term, sort(To)), To,
+            [=, this] { return repeated(Part.Value(), Widths[To]); }};
+  }
+
   /// Lane Which of a bitcast from the inputs of type From, over and over.
   Lane row(unsigned From, unsigned Which, unsigned To) {
     Smt Position = Z.fresh(Z.integerSort());
@@ -357,7 +377,7 @@ Lanes::Lane drawLane(Lanes &Make, Random &Draw, unsigned Type, unsigned Depth) {
   constexpr std::array Shifts{ShiftLeft, ShiftRight, ShiftRightSigned};
   constexpr std::array Products{Multiply,  ShiftLeft,    Divide,
                                 Remainder, DivideSigned, RemainderSigned};
-  switch (Draw.below(16)) {
+  switch (Draw.below(19)) {
   case 0:
   case 1:
     return Twice(Draw.among(Shifts), Draw.among(Shifts),
@@ -384,6 +404,17 @@ Lanes::Lane drawLane(Lanes &Make, Random &Draw, unsigned Type, unsigned Depth) {
   case 11:
     return Twice(Draw.among({And, Add, Multiply}), Draw.among({And, Add}),
                  Make.call(And, {A, Make.call(Not, {B})}));
+  case 12:
+    return Make.repeat(Part(Other), Type);
+  case 13:
+    return Make.call(
+        Resize,
+        {Make.call(Draw.among({Less, LessSigned}),
+                   {Make.repeat(Part(Other), Type),
+                    Draw.percent(50) ? A : Make.repeat(Part(Other), Type)})},
+        Type);
+  case 14:
+    return Make.call(Field, {Make.call(And, {A, B})}, Type);
   default:
     Lanes::Lane Made = Make.call(Draw.among(integerPrimitives()), {A, B}, Type);
     return Made.Type == Type ? Made : Make.call(Resize, {Made}, Type);
@@ -436,6 +467,24 @@ TEST_CASE("the laws between several operations hold at any width") {
     }
   }
   CHECK(Make.Checked > 10 * Make.Skipped);
+}
+
+TEST_CASE("the laws of a repeated lane hold at every small value") {
+  Random Draw(1, "repeated");
+  for (Primitive Order : {Primitive::Less, Primitive::LessSigned}) {
+    Lanes Make;
+    Make.state(
+        Make.call(Order, {Make.repeat(Make.input(1, 0), 0), Make.input(0, 0)}),
+        Make.input(2, 0));
+    for (auto [Wide, Narrow] : {std::pair(4U, 2U), {4, 1}, {3, 2}, {2, 3}})
+      for (unsigned Sample = 0; Sample < 1U << (Wide + Narrow); ++Sample) {
+        Make.draw(Draw, Wide, Narrow);
+        Make.Values[0][0] = APInt(8, Sample).trunc(Wide);
+        Make.Values[1][0] = APInt(8, Sample >> Wide).trunc(Narrow);
+        REQUIRE(Make.firstUntruth() == "");
+      }
+    CHECK(Make.Skipped == 0);
+  }
 }
 
 TEST_CASE("a law is found to fail of a function that lacks it") {

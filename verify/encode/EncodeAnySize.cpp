@@ -42,36 +42,46 @@ Smt Encoder::pick(const Nondet &Unfixed) {
   return anything(Read);
 }
 
-Value Encoder::bitcastAtAnyWidth(Frame &In, Smt Lane, Smt When) {
-  unsigned From = In.Applied->Operands[0]->Ty.Element,
-           To = In.Applied->Ty.Element;
-  const Ratio *Known = find_if(How.Ratios, [&](const Ratio &Given) {
-    return std::minmax(Given.Wide, Given.Narrow) == std::minmax(From, To);
+const Ratio *Encoder::ratioOf(unsigned A, unsigned B) const {
+  const Ratio *Found = find_if(How.Ratios, [&](const Ratio &Given) {
+    return std::minmax(Given.Wide, Given.Narrow) == std::minmax(A, B);
   });
-  bool LinesUp = Known != How.Ratios.end();
-  Smt Zero = Z.integer(0), One = Z.integer(1), Width = Lanes.width(To);
-  Smt Parts = LinesUp ? Known->Parts : Zero;
-  SmtSort Sort = Lanes.sort(To);
+  return Found == How.Ratios.end() ? nullptr : Found;
+}
+
+/// Lane, of the element To, once the lanes that Wider gives are cut up.
+Value Encoder::pieceOfWider(const Ratio &Cut, unsigned To, Smt Lane,
+                            function_ref<Value(Smt)> Wider) {
+  // In two steps it is the very term that two bitcasts give.
+  if (std::optional<unsigned> Middle = Cut.Through; Middle && To == Cut.Narrow)
+    return pieceOfWider(*ratioOf(*Middle, To), To, Lane, [&](Smt Holder) {
+      return pieceOfWider(*ratioOf(Cut.Wide, *Middle), *Middle, Holder, Wider);
+    });
+  Value Whole = Wider(Lane / Cut.Parts);
+  Smt One = Z.integer(1), Piece = Lane % Cut.Parts;
+  Smt First =
+      ite(littleEndian(), Piece, Cut.Parts - One - Piece) * Lanes.width(To);
+  return {Cut.Parts.is(One)
+              ? symbolic::call(Z, Primitive::Resize, Whole.Bits, Lanes.sort(To))
+              : symbolic::slice(Z, Whole.Bits, First, Lanes.sort(To)),
+          Whole.Poison && symbolic::piece(Z, Piece, Cut.Parts),
+          False,
+          {}};
+}
+
+/// Lane, of the element To, once the lanes of the element From are joined.
+/// Source gives one of those, if a condition holds.
+Value Encoder::rowOfLanes(unsigned From, unsigned To, Smt Lane, Smt When,
+                          function_ref<Value(Smt, Smt)> Source) {
+  const Ratio *LinesUp = ratioOf(From, To);
+  Smt Zero = Z.integer(0), Width = Lanes.width(To);
+  Smt Parts = LinesUp ? LinesUp->Parts : Zero;
   auto IsPiece = [&](Smt At) { return symbolic::piece(Z, At, Parts); };
-
-  if (LinesUp && (Parts.is(One) || Known->Wide == From)) {
-    Value Whole = read(0, Lane / Parts, In, When, Access::Passes);
-    Smt Piece = Lane % Parts;
-    Smt First = ite(littleEndian(), Piece, Parts - One - Piece) * Width;
-    return {Parts.is(One)
-                ? symbolic::call(Z, Primitive::Resize, Whole.Bits, Sort)
-                : symbolic::slice(Z, Whole.Bits, First, Sort),
-            Whole.Poison && IsPiece(Piece),
-            False,
-            {}};
-  }
-
   // The source lane is counted from this one's first, if they line up.
   Smt Position = Z.fresh(Z.integerSort()), Step = Z.fresh(Z.integerSort());
   auto Part = [&](Smt At) {
-    return LinesUp ? read(0, Lane * Parts + At, In, When && within(At, Parts),
-                          Access::Passes)
-                   : read(0, At, In, When, Access::Passes);
+    return LinesUp ? Source(Lane * Parts + At, When && within(At, Parts))
+                   : Source(At, When);
   };
   Smt First = LinesUp ? Zero : Lane * Width, Bits, Poison = False;
   constexpr int64_t MostUnrolled = 4;
@@ -83,18 +93,34 @@ Value Encoder::bitcastAtAnyWidth(Frame &In, Smt Lane, Smt When) {
       Poison = Poison || Next.Poison;
     }
   } else {
-    Value Source = atAnyLane(Position, Part);
-    Bits = Source.Bits;
+    Value Any = atAnyLane(Position, Part);
+    Bits = Any.Bits;
     // Counted from the vector's first bit, a piece is the same in every cast.
     Smt Inside = within(Step - First, LinesUp ? Parts : Width),
         Holder = LinesUp ? Step : Step / Lanes.width(From);
     Poison = !forAll(Step, !(Inside && IsPiece(Step) &&
-                             substitute(Source.Poison, Position, Holder)));
+                             substitute(Any.Poison, Position, Holder)));
   }
-  return {symbolic::row(Z, Position, Bits, First, Parts, littleEndian(), Sort),
+  bool IsUniform = LinesUp && substitute(Bits, Position, Zero).is(Bits);
+  return {IsUniform ? symbolic::repeat(Z, Bits, Lanes.sort(To))
+                    : symbolic::row(Z, Position, Bits, First, Parts,
+                                    littleEndian(), Lanes.sort(To)),
           Poison && IsPiece(First),
           False,
           {}};
+}
+
+Value Encoder::bitcastAtAnyWidth(Frame &In, Smt Lane, Smt When) {
+  unsigned From = In.Applied->Operands[0]->Ty.Element,
+           To = In.Applied->Ty.Element;
+  auto Source = [&](Smt At, Smt IsRead) {
+    return read(0, At, In, IsRead, Access::Passes);
+  };
+  if (const Ratio *Known = ratioOf(From, To);
+      Known && (Known->Parts.is(Z.integer(1)) || Known->Wide == From))
+    return pieceOfWider(*Known, To, Lane,
+                        [&](Smt Holder) { return Source(Holder, When); });
+  return rowOfLanes(From, To, Lane, When, Source);
 }
 
 /// The reduction is an unknown, of which this says only that equal lanes give

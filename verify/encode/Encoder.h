@@ -86,6 +86,8 @@ enum class Undefs : uint8_t {
 struct Ratio {
   unsigned Wide, Narrow;
   Smt Parts;
+  /// Set if it follows from two others, which meet in this element.
+  std::optional<unsigned> Through;
 };
 
 struct Encoding {
@@ -262,6 +264,11 @@ private:
   Value leaf(const Term &Part, Smt Lane, Place From);
   Value applied(const Term &Part, Smt Lane, Place From);
   Value bitcast(Frame &In, Smt Lane, Smt When);
+  const Ratio *ratioOf(unsigned A, unsigned B) const;
+  Value pieceOfWider(const Ratio &Cut, unsigned To, Smt Lane,
+                     llvm::function_ref<Value(Smt)> Wider);
+  Value rowOfLanes(unsigned From, unsigned To, Smt Lane, Smt When,
+                   llvm::function_ref<Value(Smt, Smt)> Source);
   Value bitcastAtAnyWidth(Frame &In, Smt Lane, Smt When);
   Value atAnyLane(Smt Position, llvm::function_ref<Value(Smt)> Part);
   Smt open(Nondet Unfixed, Place From);

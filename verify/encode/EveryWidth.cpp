@@ -7,6 +7,7 @@
 #include "verify/smt/Arithmetic.h"
 #include "verify/smt/Symbolic.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -14,12 +15,33 @@ using namespace llvm;
 namespace lanefold {
 namespace {
 
+/// Those conjuncts of Formula that read no lane and no entry of a mask.
+Smt partsOnNumbers(Smt Formula) {
+  Smt Kept = truth(Formula, true);
+  if (Formula.applies(Z3_OP_AND)) {
+    for (Smt Part : Formula.arguments())
+      Kept = Kept && partsOnNumbers(Part);
+    return Kept;
+  }
+  SmallSetVector<Z3_ast, 16> Parts;
+  Parts.insert(Formula);
+  for (size_t Next = 0; Next < Parts.size(); ++Next) {
+    Smt Part = Formula.with(Parts[Next]);
+    if (Part.isBinder() ||
+        (Part.applies(Z3_OP_UNINTERPRETED) && !Part.arguments().empty()))
+      return Kept;
+    Parts.insert_range(Part.arguments());
+  }
+  return Formula;
+}
+
 class EveryWidth {
 public:
   EveryWidth(Solver &Z, const Rule &Claimed, const Typing &Types)
       : Z(Z), Claimed(Claimed),
         How{withForcedWidths(Z, Claimed, Types), Elements::Symbolic},
-        Sized(Z, Claimed, How), RatioLaws(Z.boolean(true)) {
+        Sized(Z, Claimed, How), SizeConditions(partsOnNumbers(Sized.applies())),
+        RatioLaws(Z.boolean(true)) {
     for (const std::unique_ptr<Term> &Part : Claimed.Terms)
       for (Smt Size : {length(*Part), width(*Part)})
         if (!Size.isNumeral())
@@ -54,7 +76,7 @@ private:
 
   bool dividesEitherWay(const Term &Cast) {
     const Term &Source = *Cast.Operands[0];
-    return isImpossible(Sized.applies() && !holds(quotient(Cast, Source)) &&
+    return isImpossible(SizeConditions && !holds(quotient(Cast, Source)) &&
                         !holds(quotient(Source, Cast)));
   }
 
@@ -147,13 +169,12 @@ private:
       Unspelled.push_back(ByWidth);
     }
     append_range(Candidates, Unspelled);
-    Smt Applies = Sized.applies();
     DenseSet<std::pair<unsigned, unsigned>> Tried;
     for (const Ratio &Guess : Candidates) {
       if (!Tried.insert({Guess.Wide, Guess.Parts.id()}).second)
         continue;
       Smt Laws = ratioLaws(Guess);
-      if (isImpossible(Applies && Laws && !holds(Guess))) {
+      if (isImpossible(SizeConditions && Laws && !holds(Guess))) {
         How.Ratios.push_back(Guess);
         RatioLaws = RatioLaws && Laws;
         return true;
@@ -169,7 +190,8 @@ private:
         if (Upper.Narrow == Lower.Wide &&
             std::minmax(Upper.Wide, Lower.Narrow) ==
                 std::minmax(Cast.Ty.Element, Cast.Operands[0]->Ty.Element)) {
-          Ratio Both{Upper.Wide, Lower.Narrow, Upper.Parts * Lower.Parts};
+          Ratio Both{Upper.Wide, Lower.Narrow, Upper.Parts * Lower.Parts,
+                     Upper.Narrow};
           RatioLaws = RatioLaws && ratioLaws(Both);
           How.Ratios.push_back(Both);
           return true;
@@ -241,7 +263,7 @@ private:
     for (const std::unique_ptr<Term> &Part : Claimed.Terms)
       if (Part->Kind != Term::ConstantIndex && !width(*Part).isNumeral())
         Other = Other || !isOneOf(width(*Part), Common);
-    return !Other.isFalse() && isImpossible(Sized.applies() && Other);
+    return !Other.isFalse() && isImpossible(SizeConditions && Other);
   }
 
   bool refines(Encoder &Encoded) {
@@ -336,6 +358,8 @@ private:
   /// Only for the sizes and the guards.
   Encoder Sized;
   SmallVector<Smt> Sizes;
+  /// What the types and the guards say of lengths and widths alone.
+  Smt SizeConditions;
   Smt RatioLaws;
   DenseSet<std::pair<unsigned, unsigned>> Asked;
 };

@@ -36,18 +36,20 @@ static const Expr *maskRead(const Expr &Part) {
 }
 
 Smt Encoder::appliesWithMasksSpelled() {
-  // Grounding.h finds its instances by the entries of masks.
-  if (How.Level == Elements::Symbolic)
-    return applies();
   Smt AsMatched = applies();
   SmallDenseMap<int64_t, SpelledMask> Found;
   auto Consider = [&](const Expr &Loop, const Expr &Entry, const Expr &Value) {
     const Expr *Mask = maskRead(Entry);
-    if (!Mask)
+    auto IsPosition = [&](const Expr &Part) {
+      return Part.Kind == Expr::Variable && Part.Number == Loop.Number;
+    };
+    // Grounding.h finds its instances by the entries of masks, and needs none
+    // only for a splat.
+    if (!Mask ||
+        (How.Level == Elements::Symbolic && anyExpr(Value, IsPosition)))
       return;
     Frame Top = ruleFrame();
-    if (const Expr &Position = unnamed(unnamed(Entry)[1]);
-        Position.Kind == Expr::Variable && Position.Number == Loop.Number &&
+    if (IsPosition(unnamed(unnamed(Entry)[1])) &&
         evaluate(Loop[0], Top).Bits.is(count(*Mask, Top)))
       Found.try_emplace(Mask->Number, SpelledMask{&Loop, &Value});
   };

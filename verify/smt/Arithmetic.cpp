@@ -85,6 +85,10 @@ private:
       return link(Term, unknown(Term, "term " + Twine(Term.id()), {}));
     if (Means.Kind == Meaning::Piece)
       return Z.boolean(true);
+    if (Means.Kind == Meaning::Repeat) {
+      Smt Lane = Term.arguments()[0];
+      return link(Term, Lanes.repeated(value(Lane), width(Lane), width(Term)));
+    }
     if (Term.isNumeral())
       return isLane(Term.sort()) ? number(Term) : Term;
     SmallVector<Smt, 3> Parts = Term.arguments();
@@ -155,6 +159,7 @@ private:
     case Z3_OP_EQ:
       if (isLane(Parts[0].sort()) && Parts[0].width() != 1)
         Equations.push_back({Parts[0], Parts[1], Term});
+      compareRepeated(Parts);
       return equal(New[0], New[1]);
     case Z3_OP_LT:
       return New[1].is(Zero) && Integers.isNonNegative(New[0])
@@ -194,6 +199,8 @@ private:
     Smt Result = Lanes.call(Function, New, From, To);
     Meaning Inner = symbolic::meaning(Parts[0]);
     auto InnerPart = [&](size_t Index) { return Parts[0].arguments()[Index]; };
+    if (Function == Less || Function == LessSigned)
+      compareRepeated(Parts);
     switch (Function) {
     case Sign:
     case LessSigned:
@@ -210,6 +217,11 @@ private:
       for (unsigned Side : {0, 1})
         if (isOneLess(Parts[Side], Parts[1 - Side]))
           Lanes.clearLowestBit(New[1 - Side], From);
+      break;
+    case Field:
+      if (Inner.is(And))
+        Lanes.maskField(value(InnerPart(0)), value(InnerPart(1)), New[1],
+                        New[2], From);
       break;
     case ShiftLeft:
       if ((Inner.is(ShiftRight) || Inner.is(ShiftRightSigned)) &&
@@ -244,6 +256,24 @@ private:
       break;
     }
     return Result;
+  }
+
+  /// What is compared with a repeated lane is one too, unless some bit differs
+  /// from the one a lane further on.
+  void compareRepeated(ArrayRef<Smt> Sides) {
+    auto IsRepeated = [](Smt Side) {
+      return symbolic::meaning(Side).Kind == Meaning::Repeat;
+    };
+    if (IsRepeated(Sides[0]) == IsRepeated(Sides[1]))
+      return;
+    Smt Other = Sides[IsRepeated(Sides[0])],
+        Lane = Sides[IsRepeated(Sides[1])].arguments()[0], Step = width(Lane);
+    Smt Low = symbolic::call(Z, Primitive::Resize, Other, Lane.sort());
+    Smt Position = Breaks.emplace_back(Lanes.breakInPeriod(value(Other), Step));
+    Integers.assume(
+        equal(value(Other), Lanes.repeated(value(Low), Step, width(Other))) ||
+        (within(Position, width(Other) - Step) &&
+         !equal(bit(Other, Position), bit(Other, Position + Step))));
   }
 
   bool isOneLess(Smt Less, Smt Term) {
@@ -288,6 +318,7 @@ private:
                             ReverseBytes},
                            Means.Function)
             : Means.Kind == Meaning::Slice || Means.Kind == Meaning::Row ||
+                  Means.Kind == Meaning::Repeat ||
                   Term.applies(Z3_OP_EXTRACT) || Term.applies(Z3_OP_CONCAT);
     return Structured[Term.id()] = Has;
   }
@@ -356,6 +387,8 @@ private:
       return Parts.size() == 2 ? ite(Position < width(Parts[1]), Same(1),
                                      At(Position - width(Parts[1])))
                                : Smt();
+    if (Means.Kind == Meaning::Repeat)
+      return At(Integers.remainder(Position, width(Parts[0])));
     if (Means.Kind == Meaning::Slice)
       return within(Position + value(Parts[1]), width(Parts[0])) &&
              At(Position + value(Parts[1]));
@@ -421,10 +454,13 @@ private:
           (within(Position, width(Sides.Left)) &&
            !equal(bit(Sides.Left, Position), bit(Sides.Right, Position))));
     }
-    for (size_t Next = 0; Thorough && Next < Count; ++Next)
+    SmallVector<Smt> Shared = Breaks;
+    if (Thorough)
+      append_range(Shared, Witnesses);
+    for (size_t Next = 0; Next < Count; ++Next)
       if (Equation Sides = Equations[Next];
           Helps(Sides, Grounding::True) && HasStructure(Sides))
-        for (Smt Position : Witnesses)
+        for (Smt Position : Shared)
           for (Smt Side : {Sides.Left, Sides.Right})
             bit(Side, Position);
   }
@@ -442,7 +478,8 @@ private:
   /// The lanes of which some bit has been asked for.
   DenseSet<unsigned> Probed;
   SmallVector<Equation> Equations;
-  SmallVector<Smt> Witnesses;
+  /// Positions at which lanes may differ, and at which one may stop repeating.
+  SmallVector<Smt> Witnesses, Breaks;
 };
 
 } // namespace

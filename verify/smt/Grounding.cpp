@@ -96,9 +96,11 @@ static void solveFor(Smt Variable, Smt Argument, Smt Wanted,
 }
 
 SmallVector<Smt> Grounding::candidates(const Quantifier &Open) const {
-  if (Open.Triggers.empty())
-    return Positions;
   SmallVector<Smt> Values;
+  if (Open.Triggers.empty()) {
+    Values.push_back(Z.integer(0));
+    append_range(Values, Positions);
+  }
   for (const auto &[Where, Argument] : Open.Triggers)
     for (Smt Given : Arguments.lookup(Where))
       solveFor(Open.Variable, Argument, Given, Values);

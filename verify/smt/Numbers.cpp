@@ -168,11 +168,35 @@ Smt Numbers::trailingZeros(Smt Lane, Smt Width) {
   return Count;
 }
 
+/// A whole number of copies has the sign and the order of one.
+Smt Numbers::repeated(Smt Lane, Smt From, Smt To) {
+  Smt Whole = Z.unknown("repeated", Z.integerSort(), {Lane, From, To});
+  if (!Integers.isNew(ranged(Whole, To)))
+    return Whole;
+  Smt IsCut = !equal(Integers.remainder(To, From), Zero);
+  assume(IsCut || equal(isNegative(Whole, To), isNegative(Lane, From)));
+  for (const auto &[Other, OtherFrom, OtherTo, OtherWhole] : Repetitions)
+    if (OtherFrom.is(From) && OtherTo.is(To))
+      assume(IsCut || (equal(Lane < Other, Whole < OtherWhole) &&
+                       equal(Other < Lane, OtherWhole < Whole)));
+  Repetitions.push_back({Lane, From, To, Whole});
+  return Whole;
+}
+
 void Numbers::clearLowestBit(Smt Lane, Smt Width) {
   Smt Below = call(Primitive::Subtract, {Lane, One}, Width, Width);
   assume(equal(conjunction(Lane, Below, Width),
                ite(equal(Lane, Zero), Zero,
                    Lane - Integers.power(trailingZeros(Lane, Width)))));
+}
+
+void Numbers::maskField(Smt A, Smt B, Smt First, Smt Count, Smt Width) {
+  auto FieldOf = [&](Smt Lane) {
+    return call(Primitive::Field, {Lane, First, Count}, Width, Width);
+  };
+  for (auto [Lane, Mask] : {std::pair(A, B), {B, A}})
+    assume(!equal(FieldOf(Mask), allOnes(Count)) ||
+           equal(FieldOf(conjunction(A, B, Width)), FieldOf(Lane)));
 }
 
 Smt Numbers::bit(Smt Lane, Smt Position, Smt Width) {
@@ -194,6 +218,10 @@ Smt Numbers::bit(Smt Lane, Smt Position, Smt Width) {
 
 Smt Numbers::differingBit(Smt A, Smt B) const {
   return Z.unknown("differing bit", Z.integerSort(), {A, B});
+}
+
+Smt Numbers::breakInPeriod(Smt Lane, Smt Step) const {
+  return Z.unknown("break in period", Z.integerSort(), {Lane, Step});
 }
 
 void Numbers::undoShift(Primitive Outer, bool IsSigned, Smt Lane, Smt Amount,

@@ -27,9 +27,13 @@ public:
   Smt bit(Smt Lane, Smt Position, Smt Width);
   /// A position at which two lanes differ, if they do.
   Smt differingBit(Smt A, Smt B) const;
+  /// A position whose bit differs from the one Step higher, if there is one.
+  Smt breakInPeriod(Smt Lane, Smt Step) const;
   Smt trailingZeros(Smt Lane, Smt Width);
   /// The number of set bits.
   Smt ones(Smt Lane, Smt Width);
+  /// Lane, of From bits, over and over in To bits.
+  Smt repeated(Smt Lane, Smt From, Smt To);
 
   /// States what becomes of Lane in a shift that is then undone by the other
   /// one. Outer is that second shift, and IsSigned says which right shift.
@@ -37,6 +41,8 @@ public:
                  Smt Width);
   /// States what clearing the lowest set bit of Lane leaves.
   void clearLowestBit(Smt Lane, Smt Width);
+  /// States what a field of `A & B` is, if that of A or of B is all ones.
+  void maskField(Smt A, Smt B, Smt First, Smt Count, Smt Width);
   /// States the laws between all the terms that were made.
   void relateTerms();
 
@@ -77,7 +83,7 @@ private:
   llvm::DenseMap<std::pair<unsigned, unsigned>, Smt> Polynomials;
   llvm::DenseSet<std::pair<unsigned, unsigned>> Ranged;
   llvm::SmallVector<Application> Conjunctions, Bits, Counts, Reversals,
-      Divisions;
+      Divisions, Repetitions;
   /// The literals that are one less than a power of two.
   llvm::SmallVector<int64_t> LowMasks;
 };

@@ -65,7 +65,7 @@ Solver::Engine Solver::own(Z3_solver Made) const {
   return Owner->own(Made, Z3_solver_inc_ref, Z3_solver_dec_ref);
 }
 
-constexpr unsigned FirstTry = 30'000, FirstTryInScope = 100'000,
+constexpr unsigned FirstTry = 30'000, FirstTryOnIntegers = 100'000,
                    SecondTry = 300'000;
 /// Steps of bit-blasting that take as long as one of the core solver.
 constexpr unsigned BlastingSpeed = 5;
@@ -77,7 +77,7 @@ void Solver::checkUsable() const {
 }
 
 void Solver::countQuery(bool IsEasy) {
-  constexpr unsigned FewQueries = 16;
+  constexpr unsigned FewQueries = 40;
   WasEasy &= IsEasy && ++Queries <= QueriesBefore + FewQueries;
   if (!WasEasy)
     checkUsable();
@@ -92,10 +92,10 @@ bool Solver::refutesOnIntegers(Smt Formula, unsigned Steps, bool Nonlinear) {
     return false;
   auto Solve = [&] {
     Answer Found;
-    if (!Nonlinear && LeastSteps < FirstTryInScope)
-      Found = runInScope(Formula, FirstTryInScope);
+    if (!Nonlinear)
+      Found = runInScope(Formula, isReused() ? FirstTryOnIntegers : Steps);
     countQuery(Found.isKnown());
-    if (Found.isKnown())
+    if (!Nonlinear)
       return Found.hasModel();
     Engine Running = own(Z3_mk_simple_solver(Context));
     // This procedure does not keep to a budget.
@@ -146,9 +146,9 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
   if (BlastsFirst && BlastsQuickly())
     return Found;
   Found = UsesBits ? run(Core(), Formula, FirstTry)
-                   : runInScope(Formula, FirstTryInScope);
+                   : runInScope(Formula, IsLong ? SecondTry : Steps);
   countQuery(Found.isKnown());
-  if (Found.isKnown())
+  if (Found.isKnown() || Budget == Effort::Peek || (!UsesBits && !IsLong))
     return Found;
   if (!UsesBits)
     return run(Core(), Formula, Steps);
@@ -174,8 +174,10 @@ Answer Solver::solve(Smt Formula, Effort Budget, bool BitsOnly) {
 
 /// Setting up a solver takes as long as a query about lengths and masks does.
 Answer Solver::runInScope(Smt Formula, unsigned Steps) {
-  if (!Scoped)
+  if (!Scoped) {
     Scoped = own(Z3_mk_simple_solver(Context));
+    ScopedSteps.reset();
+  }
   Z3_solver_push(Context, Scoped.get());
   Answer Found = run(Scoped, Formula, Steps);
   // Z3 can crash when it pops a scope in which it ran out of steps.
@@ -211,7 +213,8 @@ Model Solver::modelOf(Z3_solver Running) const {
 }
 
 Answer Solver::run(const Engine &Running, Smt Formula, unsigned Steps) {
-  limit(Running.get(), Steps);
+  if (Running != Scoped || std::exchange(ScopedSteps, Steps) != Steps)
+    limit(Running.get(), Steps);
   auto Query = [Formula, Raw = Running.get()] {
     Z3_solver_assert(Formula.context(), Raw, Formula);
     return Z3_solver_check(Formula.context(), Raw);

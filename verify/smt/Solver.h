@@ -37,6 +37,8 @@ struct Answer {
 /// How much work one query may take. Z3 counts steps, so the answer does not
 /// depend on the speed of the machine.
 enum class Effort : unsigned {
+  /// Too little for bit-blasting.
+  Peek = 250'000,
   Glance = 300'000,
   Modest = 3'000'000,
   Great = 50'000'000,
@@ -110,6 +112,8 @@ private:
   std::shared_ptr<SmtContext> Owner;
   Z3_context Context;
   Engine Scoped;
+  /// The limit that Scoped has.
+  std::optional<unsigned> ScopedSteps;
   Recollection Answered;
   mutable bool UsesBits = false;
   bool UsesTables = false, BlastingHelped = false;

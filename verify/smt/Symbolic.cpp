@@ -42,6 +42,10 @@ Smt row(const Solver &Z, Smt Position, Smt Lane, Smt First, Smt Parts,
   return Z.unknown("@row", Result, {Lanes, First, Little, Parts});
 }
 
+Smt repeat(const Solver &Z, Smt Lane, SmtSort Result) {
+  return Z.unknown("@repeat", Result, Lane);
+}
+
 Smt piece(const Solver &Z, Smt Position, Smt Parts) {
   return Z.unknown("@piece " + Twine(Parts.id()), Z.booleanSort(), Position);
 }
@@ -59,6 +63,7 @@ Meaning meaning(Smt Term) {
               .Case("literal", Meaning::Literal)
               .Case("slice", Meaning::Slice)
               .Case("row", Meaning::Row)
+              .Case("repeat", Meaning::Repeat)
               .StartsWith("piece", Meaning::Piece)
               .Default(Meaning::Unknown)};
 }

@@ -26,13 +26,15 @@ Smt slice(const Solver &Z, Smt Whole, Smt First, SmtSort Result);
 /// of the result, and otherwise at the high bit. Parts is as for `piece`.
 Smt row(const Solver &Z, Smt Position, Smt Lane, Smt First, Smt Parts,
         Smt Little, SmtSort Result);
+/// Lane over and over, from the low bit up.
+Smt repeat(const Solver &Z, Smt Lane, SmtSort Result);
 /// True. A quantifier over the Parts pieces of a lane is instantiated where
 /// this has been said of a number, and of the same Parts. That is 0 for single
 /// bits.
 Smt piece(const Solver &Z, Smt Position, Smt Parts);
 
 struct Meaning {
-  enum Form : uint8_t { Unknown, Call, Literal, Slice, Row, Piece };
+  enum Form : uint8_t { Unknown, Call, Literal, Slice, Row, Repeat, Piece };
 
   Form Kind = Unknown;
   Primitive Function{};
