@@ -43,8 +43,9 @@ public:
     // `ins` overwrites its operand, which may need a copy.
     if (S.movedLanes() == 1 || S.lanes() == 2)
       return {1, 2};
+    // With two registers there may be a copy on the way in and on the way out.
     if (S.lanes() == 4)
-      return Price(perfectShuffle(S)) + Price(0, S.ReadsTwo);
+      return Price(perfectShuffle(S)) + Price(0, 2 * S.ReadsTwo);
     return S.reversesWithin(128) ? Price(2, 3) : Table;
   }
 
