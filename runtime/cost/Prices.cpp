@@ -4,8 +4,6 @@
 #include "runtime/cost/LlvmCosts.h"
 #include "runtime/cost/ShufflePrice.h"
 
-#include "llvm/IR/CFG.h"
-
 using namespace llvm;
 
 namespace lanefold {
@@ -102,13 +100,13 @@ Price Prices::alone(const Node &N, bool InLoop) {
     for (int Entry : N.mask())
       Key = Key * MaskRadix + Entry;
   }
-  // The two largest keys are the map's own.
-  auto [Entry, IsNew] = Known.try_emplace(mix(Key, 0) >> 1);
-  if (IsNew)
-    Entry->second = Info.HasMask
-                        ? priceOfShuffle(N, InLoop, Machine, corrections())
-                        : llvmCost(Machine.info(), Nodes, N);
-  return Entry->second;
+  Key = mix(Key, 0);
+  Answer &Slot = Known[Key % Known.size()];
+  if (Slot.Question != Key)
+    Slot = {Key, Info.HasMask
+                     ? priceOfShuffle(N, InLoop, Machine, corrections())
+                     : llvmCost(Machine.info(), Nodes, N)};
+  return Slot.Given;
 }
 
 Price Prices::byDefault(Node &N, Node &Root, const Node *Repeated) {
@@ -123,8 +121,7 @@ Price Prices::byDefault(Node &N, Node &Root, const Node *Repeated) {
   Placed Here{N, N.IR ? N.IR : latest(&Root) == &N ? Root.IR : nullptr};
   if (Repeated)
     Here.Twin = Repeated->IR;
-  Here.InLoop = is_contained(successors(Root.Block), Root.Block) &&
-                corrections().knowsLoops();
+  Here.InLoop = Nodes.isLoop(Root.Block) && corrections().knowsLoops();
   if (Here.InLoop && isInvariant(N, *Root.Block))
     return {0, 1};
   Price Found =

@@ -45,8 +45,13 @@ private:
   const CostModel Custom;
   std::unique_ptr<Corrections> Corrected;
   uint64_t CorrectedHash = 0;
-  /// By a hash of the question. A collision can only misprice a rewrite.
-  llvm::DenseMap<uint64_t, Price> Known;
+  struct Answer {
+    /// A hash. A collision can only misprice a rewrite.
+    uint64_t Question = 0;
+    Price Given;
+  };
+  /// Most masks come once, so a new answer takes the place of an old one.
+  std::array<Answer, 4096> Known;
 };
 
 } // namespace lanefold

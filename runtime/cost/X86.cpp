@@ -106,7 +106,7 @@ public:
 
   Price inContext(const Placed &Here, Price Alone) const override {
     // The load unit can broadcast.
-    if (Avx && Here.readsLoad() && Here.isSplat())
+    if (Avx && Here.isSplat() && Here.readsLoad())
       return {0, Here.N.Bits < 32 && !Avx2};
     // A truncation is a shuffle too, and the two are merged.
     if (Here.is(Instruction::ShuffleVector) &&

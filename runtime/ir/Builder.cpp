@@ -177,9 +177,8 @@ Node *Builder::findSame(Node &New) {
   for (Node *Other : reverse(Proposed)) {
     if (Other == Oldest)
       break;
-    if (Other->Op == New.Op && Other->Ty == New.Ty &&
-        is_contained(ArrayRef(Other->Operands, 2), New.Operands[0]) &&
-        Serves(Other))
+    if (is_contained(ArrayRef(Other->Operands, 2), New.Operands[0]) &&
+        Other->Op == New.Op && Other->Ty == New.Ty && Serves(Other))
       return Other;
   }
 

@@ -21,7 +21,9 @@ public:
         Asked(hasRunBefore(Subject, Root) ? Subject.IR : nullptr) {
     // Of a lane's value, ValueTracking takes undef to be whatever suits it.
     const auto *Known = dyn_cast_or_null<Constant>(Asked);
-    if (Subject.Form == Node::Undef || (Known && Known->containsUndefElement()))
+    if (Subject.Form == Node::Undef ||
+        (Known && !isa<ConstantDataVector>(Known) &&
+         Known->containsUndefElement()))
       Valued = nullptr;
   }
 
@@ -55,7 +57,7 @@ public:
   unsigned signBits() const {
     if (!Valued)
       return 1;
-    ConstantRange Range = Finder.deepRange(*Valued);
+    ConstantRange Range = Finder.Deep.of(*Valued);
     return std::max(
         release::computeNumSignBits(Valued, query(/*UseBranches=*/false)),
         Range.isEmptySet() ? 1 : width() + 1 - Range.getMinSignedBits());
@@ -66,7 +68,7 @@ public:
     if (!Valued)
       return Range;
     SimplifyQuery Here = query();
-    Range = Range.intersectWith(Finder.deepRange(*Valued), Order);
+    Range = Range.intersectWith(Finder.Deep.of(*Valued), Order);
     Range =
         Range.intersectWith(computeConstantRange(Valued, IsSigned, true,
                                                  Here.AC, Here.CxtI, Here.DT),
@@ -95,13 +97,14 @@ FactFinder::~FactFinder() = default;
 void FactFinder::start() {
   Assumptions.reset();
   Branches.reset();
-  Deep.forget();
+  KnownIn = 0;
 }
 
-ConstantRange FactFinder::deepRange(const Value &Integer) {
-  if (std::exchange(DeepVersion, Nodes.Version) != Nodes.Version)
-    Deep.forget();
-  return Deep.of(Integer);
+void FactFinder::forgetIfChanged() {
+  if (std::exchange(KnownIn, Nodes.Version) == Nodes.Version)
+    return;
+  Deep.forget();
+  Measured.clear();
 }
 
 SimplifyQuery FactFinder::queryAt(const Node &Root, bool UseBranches) {
@@ -138,6 +141,7 @@ constexpr auto Signed = ConstantRange::Signed,
 
 bool FactFinder::knows(Fact Which, const Node &Subject, const Node &Root,
                        int64_t Bound) {
+  forgetIfChanged();
   Knowledge V(*this, Subject, Root);
   switch (Which) {
 #define MEASURE(...)
@@ -151,6 +155,18 @@ bool FactFinder::knows(Fact Which, const Node &Subject, const Node &Root,
 }
 
 Lane FactFinder::measure(Fact Which, const Node &Subject, const Node &Root) {
+  forgetIfChanged();
+  if (!hasRunBefore(Subject, Root))
+    return measureAnew(Which, Subject, Root);
+  auto [Entry, IsNew] =
+      Measured.try_emplace({static_cast<unsigned>(Which), Subject.IR, Root.IR});
+  if (IsNew)
+    Entry->second = measureAnew(Which, Subject, Root);
+  return Entry->second;
+}
+
+Lane FactFinder::measureAnew(Fact Which, const Node &Subject,
+                             const Node &Root) {
   Knowledge V(*this, Subject, Root);
   switch (Which) {
 #define FACT(...)

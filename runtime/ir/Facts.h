@@ -32,11 +32,16 @@ private:
 
   /// With UseBranches, the conditions that lead to Root count too.
   llvm::SimplifyQuery queryAt(const Node &Root, bool UseBranches);
-  llvm::ConstantRange deepRange(const llvm::Value &Integer);
+  Lane measureAnew(Fact Which, const Node &Subject, const Node &Root);
+  void forgetIfChanged();
 
   Graph &Nodes;
+  /// These two hold for this version of the graph.
+  unsigned KnownIn = 0;
   Ranges Deep;
-  unsigned DeepVersion = 0;
+  /// By the fact, the subject and the root.
+  llvm::DenseMap<std::tuple<unsigned, llvm::Value *, llvm::Value *>, Lane>
+      Measured;
   // Each is made when it is first needed.
   std::unique_ptr<llvm::AssumptionCache> Assumptions;
   std::unique_ptr<llvm::DomConditionCache> Branches;

@@ -115,6 +115,7 @@ Graph::Graph(const RuleSet &Rules)
 void Graph::start(Function &Next) {
   Current = &Next;
   Dominators.reset();
+  LastBlock = nullptr;
   forgetNodes();
 }
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Support/Allocator.h"
@@ -50,6 +51,12 @@ public:
   void forgetNodes();
   /// No rewrite changes it.
   const llvm::DominatorTree &dominators();
+  /// Whether Block is a loop by itself.
+  bool isLoop(const llvm::BasicBlock *Block) {
+    if (std::exchange(LastBlock, Block) != Block)
+      LastIsLoop = llvm::is_contained(llvm::successors(Block), Block);
+    return LastIsLoop;
+  }
   llvm::Function &function() const { return *Current; }
   const OperationInfo &info(const Node &N) const {
     return Rules.Operations.data()[N.Op];
@@ -181,6 +188,8 @@ private:
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 20> Arena;
   llvm::SmallVector<Node *> Calls;
   std::optional<llvm::DominatorTree> Dominators;
+  const llvm::BasicBlock *LastBlock = nullptr;
+  bool LastIsLoop = false;
   /// The constants that rules ask for most.
   Node *LastPoison = nullptr;
   std::array<Node *, 16> LowIndices{};

@@ -55,6 +55,7 @@ Refusal checkEffects(const Function &Callee, const CallInst *Call,
 
 void Legality::start() {
   Verified.clear();
+  IntrinsicAttributes.clear();
   ImplementsOperation.reset();
   Funclets.clear();
 }
@@ -242,7 +243,10 @@ Refusal Legality::checkIntrinsic(Node &New, const Node &Root) {
   SmallVector<Type *> Overloads;
   if (!Signature || !Intrinsic::getIntrinsicSignature(Id, Signature, Overloads))
     return OtherTypes;
-  AttributeList Attributes = release::intrinsicAttributes(Id, Signature);
+  auto [Entry, IsNew] = IntrinsicAttributes.try_emplace({Id, Signature});
+  if (IsNew)
+    Entry->second = release::intrinsicAttributes(Id, Signature);
+  AttributeList Attributes = Entry->second;
   if (Attributes.hasFnAttr(Attribute::Convergent) ||
       !(Nodes.info(New).Access.Kind ||
         Attributes.getMemoryEffects().doesNotAccessMemory()))

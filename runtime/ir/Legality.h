@@ -52,6 +52,9 @@ private:
   Graph &Nodes;
   Target &Machine;
   llvm::DenseSet<std::pair<const BindingInfo *, llvm::FunctionType *>> Verified;
+  llvm::DenseMap<std::pair<llvm::Intrinsic::ID, llvm::FunctionType *>,
+                 llvm::AttributeList>
+      IntrinsicAttributes;
   std::optional<bool> ImplementsOperation;
   llvm::DenseMap<llvm::BasicBlock *, llvm::ColorVector> Funclets;
 };
