@@ -24,12 +24,16 @@ Value Encoder::atAnyLane(Smt Position, function_ref<Value(Smt)> Part) {
 /// the opening alone, and then equal openings get equal picks.
 Smt Encoder::pick(const Nondet &Unfixed) {
   bool CanImitate = !Unfixed.Frozen && Unfixed.Kind != Nondet::Choice;
-  auto [AtAnyLane, Imitated] =
+  auto ReadWith = [&](size_t Keys) {
+    return CanImitate ? ResultReads.lookup({Unfixed.Source, Keys}) : 0;
+  };
+  size_t Keys = Unfixed.Keys.size();
+  bool MayMove = RowParts.isSet() && Keys > 2 && !ReadWith(Keys);
+  auto [AtAnyLane, MovesRow, Imitated] =
       Pickings
-          .try_emplace({Unfixed.Site, Current.Lane.isSet()}, Unfixed.AtAnyLane,
-                       CanImitate ? ResultReads.lookup(
-                                        {Unfixed.Source, Unfixed.Keys.size()})
-                                  : 0)
+          .try_emplace(
+              {Unfixed.Site, Current.Lane.isSet()},
+              Picking{Unfixed.AtAnyLane, MayMove, ReadWith(Keys - MayMove)})
           .first->second;
   if (AtAnyLane != Unfixed.AtAnyLane)
     throw GaveUp{"a value is read both whole and lane by lane"};
@@ -39,6 +43,11 @@ Smt Encoder::pick(const Nondet &Unfixed) {
     return Unfixed.Default;
   Nondet Read = Unfixed;
   Read.Site = Imitated;
+  // The result has the row at the lane that the pattern moves it to.
+  if (MovesRow) {
+    Read.Keys[1] = Read.Keys[0] * RowParts + Read.Keys[1] % RowParts;
+    Read.Keys.erase(Read.Keys.begin());
+  }
   return anything(Read);
 }
 
@@ -93,6 +102,7 @@ Value Encoder::rowOfLanes(unsigned From, unsigned To, Smt Lane, Smt When,
       Poison = Poison || Next.Poison;
     }
   } else {
+    SaveAndRestore Inner(RowParts, LinesUp ? Parts : Smt());
     Value Any = atAnyLane(Position, Part);
     Bits = Any.Bits;
     // Counted from the vector's first bit, a piece is the same in every cast.

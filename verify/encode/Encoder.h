@@ -296,10 +296,14 @@ private:
   Smt True, False;
   llvm::SmallVector<Smt> Lengths, Axioms;
   std::vector<std::pair<Primitive, Laws::Reduction>> Reductions;
-  /// By site, for traps and for lanes: whether the pattern picks there for any
-  /// lane at once, and if so the site in the result that it imitates, or 0.
-  llvm::DenseMap<std::pair<unsigned, unsigned>, std::pair<bool, unsigned>>
-      Pickings;
+  /// Whether the pattern picks for any lane at once, and then whether a copy of
+  /// its row comes on top, and the site in the result that it imitates, or 0.
+  struct Picking {
+    bool AtAnyLane, MovesRow;
+    unsigned Imitated;
+  };
+  /// By site, for traps and for lanes.
+  llvm::DenseMap<std::pair<unsigned, unsigned>, Picking> Pickings;
   /// By an input or a constant, and a number of keys: where the result reads
   /// it.
   llvm::DenseMap<std::pair<const Term *, size_t>, unsigned> ResultReads;
@@ -309,6 +313,8 @@ private:
   };
   llvm::SmallDenseMap<int64_t, SpelledMask> SpelledMasks;
   bool ReadsAnyLane = false;
+  /// How many lanes the row has that is being read, if they line up.
+  Smt RowParts;
   /// The operation whose choice is being picked.
   Frame *Choosing = nullptr;
   std::set<Assumption> Assumptions;

@@ -86,7 +86,7 @@ void Solver::countQuery(bool IsEasy) {
 bool Solver::refutesOnIntegers(Smt Formula, unsigned Steps, bool Nonlinear) {
   checkClock();
   // Each law is a part of the formula, and takes some steps just to be read.
-  constexpr size_t StepsPerLaw = 100;
+  constexpr size_t StepsPerLaw = 125;
   size_t LeastSteps = StepsPerLaw * Formula.arguments().size();
   if (LeastSteps > Steps)
     return false;
