@@ -108,3 +108,13 @@ define <4 x i32> @one_condition(i1 %c, <4 x i32> %a, <4 x i32> %b) nounwind {
   %r = select i1 %c, <4 x i32> %a, <4 x i32> %b
   ret <4 x i32> %r
 }
+
+; CHECK-LABEL: two_copies:
+; CHECK: mov v2.16b, v0.16b
+; CHECK-COUNT-2: mov v2.s[
+; CHECK-NEXT: mov v0.16b, v2.16b
+; PRICE: shufflevector in two_copies costs 2 to 4
+define <4 x float> @two_copies(<4 x float> %a, <4 x float> %b) nounwind {
+  %r = shufflevector <4 x float> %a, <4 x float> %b, <4 x i32> <i32 7, i32 1, i32 2, i32 2>
+  ret <4 x float> %r
+}
