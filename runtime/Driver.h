@@ -43,7 +43,7 @@ private:
   Workspace Work;
   const Options Chosen;
   Walk Pending;
-  Threshold Stakes{Work.Profit.Model, Work.Changes};
+  Threshold Stakes{Work.Nodes, Work.Profit.Model, Work.Changes};
   TreeRewriter Trees{Work};
   Committer Edits{Work, Pending};
   /// Window has every node that has an Order.

@@ -1,6 +1,5 @@
 #include "runtime/cost/Threshold.h"
 
-#include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -53,7 +52,7 @@ bool Threshold::isReached() const {
 
 double Threshold::likelyGain(Node &Root) const {
   const BasicBlock &Where = *Root.Block;
-  bool InLoop = is_contained(successors(&Where), &Where);
+  bool InLoop = Nodes.isLoop(&Where);
   double Gain = 0;
   for (const Transaction::Step &Done : Changes.since({})) {
     if (!Done.Life)

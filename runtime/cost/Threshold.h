@@ -11,8 +11,8 @@ namespace lanefold {
 
 class Threshold {
 public:
-  Threshold(Prices &Model, const Transaction &Changes)
-      : Model(Model), Changes(Changes) {}
+  Threshold(Graph &Nodes, Prices &Model, const Transaction &Changes)
+      : Nodes(Nodes), Model(Model), Changes(Changes) {}
 
   /// With no function, nothing is held back.
   void start(const llvm::Function *F);
@@ -36,6 +36,7 @@ private:
   double likelyGain(Node &Root) const;
   bool tally(Decision &Judged, Node &Root);
 
+  Graph &Nodes;
   Prices &Model;
   const Transaction &Changes;
   /// False once every rewrite is admitted.

@@ -79,9 +79,8 @@ Value Encoder::pieceOfWider(const Ratio &Cut, unsigned To, Smt Lane,
 }
 
 /// Lane, of the element To, once the lanes of the element From are joined.
-/// Source gives one of those, if a condition holds.
-Value Encoder::rowOfLanes(unsigned From, unsigned To, Smt Lane, Smt When,
-                          function_ref<Value(Smt, Smt)> Source) {
+Value Encoder::rowOfLanes(unsigned From, unsigned To, Smt Lane, Frame &In,
+                          Smt When) {
   const Ratio *LinesUp = ratioOf(From, To);
   Smt Zero = Z.integer(0), Width = Lanes.width(To);
   Smt Parts = LinesUp ? LinesUp->Parts : Zero;
@@ -89,8 +88,9 @@ Value Encoder::rowOfLanes(unsigned From, unsigned To, Smt Lane, Smt When,
   // The source lane is counted from this one's first, if they line up.
   Smt Position = Z.fresh(Z.integerSort()), Step = Z.fresh(Z.integerSort());
   auto Part = [&](Smt At) {
-    return LinesUp ? Source(Lane * Parts + At, When && within(At, Parts))
-                   : Source(At, When);
+    return LinesUp ? read(0, Lane * Parts + At, In, When && within(At, Parts),
+                          Access::Passes)
+                   : read(0, At, In, When, Access::Passes);
   };
   Smt First = LinesUp ? Zero : Lane * Width, Bits, Poison = False;
   constexpr int64_t MostUnrolled = 4;
@@ -123,14 +123,12 @@ Value Encoder::rowOfLanes(unsigned From, unsigned To, Smt Lane, Smt When,
 Value Encoder::bitcastAtAnyWidth(Frame &In, Smt Lane, Smt When) {
   unsigned From = In.Applied->Operands[0]->Ty.Element,
            To = In.Applied->Ty.Element;
-  auto Source = [&](Smt At, Smt IsRead) {
-    return read(0, At, In, IsRead, Access::Passes);
-  };
   if (const Ratio *Known = ratioOf(From, To);
       Known && (Known->Parts.is(Z.integer(1)) || Known->Wide == From))
-    return pieceOfWider(*Known, To, Lane,
-                        [&](Smt Holder) { return Source(Holder, When); });
-  return rowOfLanes(From, To, Lane, When, Source);
+    return pieceOfWider(*Known, To, Lane, [&](Smt Holder) {
+      return read(0, Holder, In, When, Access::Passes);
+    });
+  return rowOfLanes(From, To, Lane, In, When);
 }
 
 /// The reduction is an unknown, of which this says only that equal lanes give

@@ -267,8 +267,7 @@ private:
   const Ratio *ratioOf(unsigned A, unsigned B) const;
   Value pieceOfWider(const Ratio &Cut, unsigned To, Smt Lane,
                      llvm::function_ref<Value(Smt)> Wider);
-  Value rowOfLanes(unsigned From, unsigned To, Smt Lane, Smt When,
-                   llvm::function_ref<Value(Smt, Smt)> Source);
+  Value rowOfLanes(unsigned From, unsigned To, Smt Lane, Frame &In, Smt When);
   Value bitcastAtAnyWidth(Frame &In, Smt Lane, Smt When);
   Value atAnyLane(Smt Position, llvm::function_ref<Value(Smt)> Part);
   Smt open(Nondet Unfixed, Place From);

@@ -91,12 +91,13 @@ bool Solver::refutesOnIntegers(Smt Formula, unsigned Steps, bool Nonlinear) {
   if (LeastSteps > Steps)
     return false;
   auto Solve = [&] {
-    Answer Found;
-    if (!Nonlinear)
-      Found = runInScope(Formula, isReused() ? FirstTryOnIntegers : Steps);
-    countQuery(Found.isKnown());
-    if (!Nonlinear)
+    if (!Nonlinear) {
+      Answer Found =
+          runInScope(Formula, isReused() ? FirstTryOnIntegers : Steps);
+      countQuery(Found.isKnown());
       return Found.hasModel();
+    }
+    countQuery(false);
     Engine Running = own(Z3_mk_simple_solver(Context));
     // This procedure does not keep to a budget.
     auto Options =
